@@ -1,0 +1,66 @@
+package capture
+
+import (
+	"errors"
+	"path/filepath"
+
+	"github.com/orunmila-dev/orunmila/capture/internal/adapter"
+	"github.com/orunmila-dev/orunmila/capture/internal/settings"
+)
+
+// Setup says which agents' settings to edit.
+type Setup struct {
+	// Agents are ids. With none, Install takes the agents that it finds, and Uninstall takes all.
+	Agents []string
+	// Root is the work tree. With Global, the user's own settings are edited in place of its.
+	Root   string
+	Global bool
+	// Program is how a shell starts orunmila.
+	Program string
+}
+
+// Configured is one settings file that Install or Uninstall looked at.
+type Configured struct {
+	Agent   string
+	Path    string
+	Changed bool
+}
+
+// Install registers our hooks with agents. It goes on past a file that it cannot edit, and returns every error.
+func (s Store) Install(setup Setup) ([]Configured, error) {
+	return s.configure(setup, settings.Edit.Install, func(a adapter.Adapter, place adapter.Place) bool { return a.Found != nil && a.Found(place) })
+}
+
+// Uninstall removes what Install added.
+func (s Store) Uninstall(setup Setup) ([]Configured, error) {
+	return s.configure(setup, settings.Edit.Uninstall, func(adapter.Adapter, adapter.Place) bool { return true })
+}
+
+func (s Store) configure(setup Setup, apply func(settings.Edit, string) (bool, error), byDefault func(adapter.Adapter, adapter.Place) bool) (done []Configured, err error) {
+	place := placeOf(setup.Root, setup.Global)
+	var chosen []adapter.Adapter
+	for _, id := range setup.Agents {
+		a, err := adapterFor(id)
+		if err != nil {
+			return nil, err
+		}
+		chosen = append(chosen, a)
+	}
+	for _, a := range adapters() {
+		if len(setup.Agents) == 0 && byDefault(a, place) {
+			chosen = append(chosen, a)
+		}
+	}
+	for _, a := range chosen {
+		if a.Configure == nil {
+			continue
+		}
+		for _, edit := range a.Configure(place, setup.Program+" hook "+a.ID) {
+			changed, failure := apply(edit, filepath.Join(s.Dir, "installs"))
+			if err = errors.Join(err, failure); failure == nil {
+				done = append(done, Configured{Agent: a.ID, Path: edit.Path, Changed: changed})
+			}
+		}
+	}
+	return done, err
+}

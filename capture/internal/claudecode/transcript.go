@@ -1,0 +1,216 @@
+package claudecode
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/orunmila-dev/orunmila/capture/internal/adapter"
+	"github.com/orunmila-dev/orunmila/capture/internal/event"
+)
+
+// clientText starts the user rows that the client wrote itself.
+var clientText = []string{"<local-command-", "<bash-input>", "<bash-stdout>", "<bash-stderr>", "<system-reminder>", "<teammate-message", "[Request interrupted by user"}
+
+// reader turns the rows of one file into events.
+type reader struct {
+	session event.Session
+	beside  string // the folder of files that belong to the transcript
+	calls   map[string]call
+	seen    map[string]bool // ids of rows and of messages
+	current *row
+	at      time.Time
+	// command is a slash command that becomes a prompt only if the model answers it.
+	command *event.Event
+	// subagent is set while reading a subagent's own file.
+	subagent string
+}
+
+func readTranscript(text io.Reader, path string) (event.Session, error) {
+	beside := strings.TrimSuffix(path, ".jsonl")
+	main, err := readRows(text, beside, "")
+	if err != nil {
+		return main, err
+	}
+	files, _ := os.ReadDir(filepath.Join(beside, "subagents"))
+	var links []event.Event
+	for _, file := range files {
+		if name, ok := strings.CutSuffix(file.Name(), ".jsonl"); ok {
+			events, link, err := readSubagent(beside, name)
+			if err != nil {
+				return main, fmt.Errorf("subagent file %s: %w", file.Name(), err)
+			}
+			main.Events, links = event.Interleave(main.Events, events), append(links, link)
+		}
+	}
+	main.Events = event.Fold(append(main.Events, links...))
+	return main, nil
+}
+
+// readSubagent also returns the part that ties the subagent to the call that started it.
+func readSubagent(beside, name string) (events []event.Event, link event.Event, err error) {
+	base := filepath.Join(beside, "subagents", name)
+	file, err := os.Open(base + ".jsonl")
+	if err != nil {
+		return nil, link, err
+	}
+	defer file.Close()
+	id := strings.TrimPrefix(name, "agent-")
+	var meta struct{ ToolUseID string }
+	_ = json.Unmarshal([]byte(adapter.FileEnd(base+".meta.json")), &meta) // older clients wrote none
+	session, err := readRows(adapter.Text(file), beside, id)
+	return session.Events, event.Event{CallID: meta.ToolUseID, Target: id, Contained: true}, err
+}
+
+func readRows(text io.Reader, beside, subagent string) (event.Session, error) {
+	r := &reader{beside: beside, subagent: subagent, calls: map[string]call{}, seen: map[string]bool{}}
+	r.session.Skipped = map[string]int{}
+	err := eachRow(text, r.read, func(line int) {
+		r.session.Events = append(r.session.Events, event.Event{Kind: event.Gap, Time: r.at, Text: fmt.Sprintf("transcript line %d is cut off", line)})
+	})
+	return r.session, err
+}
+
+func (r *reader) read(row *row) {
+	if row.UUID != "" && r.seen[row.UUID] {
+		return
+	}
+	r.seen[row.UUID] = true
+	r.current = row
+	if at, err := time.Parse(time.RFC3339Nano, row.Timestamp); err == nil {
+		r.at = at
+	}
+	r.session.ID = cmp.Or(row.SessionID, row.StreamSession, r.session.ID)
+	r.session.Root = cmp.Or(r.session.Root, row.Cwd)
+	switch {
+	case row.Type == "assistant":
+		r.assistant(row)
+	case row.Type == "user":
+		r.user(row)
+	case row.Type == "attachment" && row.Attachment.Type == "queued_command":
+		r.typed(row.Attachment.Prompt.text())
+	case row.Type == "progress" && row.Data != nil && row.Data.Message != nil:
+		inner := row.Data.Message
+		inner.AgentID, inner.Cwd, inner.UUID = cmp.Or(row.Data.AgentID, row.ParentToolUseID), row.Cwd, ""
+		r.session.Events = append(r.session.Events, event.Event{CallID: row.ParentToolUseID, Target: inner.AgentID})
+		r.read(inner)
+	case row.Type == "result", row.Subtype == "stop_hook_summary", row.Subtype == "turn_duration":
+		r.endTurn()
+	case row.Subtype == "task_notification":
+		news := event.Event{CallID: row.ToolUseID, Target: row.TaskID}
+		news.Status, _ = taskStatus(row.Status, 0)
+		r.emit(news)
+	default:
+		r.session.Skipped[row.Type]++
+	}
+}
+
+func (r *reader) speaker() string {
+	row := r.current
+	if row.IsSidechain {
+		return cmp.Or(r.subagent, row.AgentID, "subagent")
+	}
+	return cmp.Or(r.subagent, row.AgentID, row.StreamAgent, row.ParentCall)
+}
+
+func (r *reader) emit(events ...event.Event) {
+	for _, e := range events {
+		e.Time, e.Subagent, e.Dir = r.at, r.speaker(), cmp.Or(r.current.Cwd, r.session.Root)
+		r.session.Events = append(r.session.Events, e)
+	}
+}
+
+func (r *reader) endTurn() {
+	if n := len(r.session.Events); n > 0 && r.session.Events[n-1].Kind == event.Message {
+		r.emit(event.Event{Kind: event.TurnEnd})
+	}
+}
+
+func (r *reader) assistant(row *row) {
+	if row.Message.Model == "<synthetic>" {
+		return
+	}
+	if r.command != nil {
+		r.session.Events, r.command = append(r.session.Events, *r.command), nil
+	}
+	if row.ParentCall != "" {
+		r.session.Events = append(r.session.Events, event.Event{CallID: row.ParentCall, Target: r.speaker()})
+	}
+	for _, b := range row.Message.Content {
+		var e event.Event
+		if b.Type == "tool_use" {
+			r.calls[b.ID] = newCall(b.ID, b.Name, b.Input)
+			e = r.calls[b.ID].started()
+		} else if b.Type == "text" && strings.TrimSpace(b.Text) != "" {
+			e = event.Event{Kind: event.Message, Text: b.Text}
+		}
+		if e.Kind == "" {
+			continue
+		}
+		e.Model = row.Message.Model
+		if usage := row.Message.Usage; !r.seen[row.Message.ID] { // each row of a message repeats its usage
+			r.seen[row.Message.ID] = true
+			e.InputTokens, e.OutputTokens = usage.Input+usage.CacheRead+usage.CacheCreated, usage.Output
+		}
+		r.emit(e)
+	}
+}
+
+func (r *reader) user(row *row) {
+	answered := false
+	for _, b := range row.Message.Content {
+		if c, ok := r.calls[b.ToolUseID]; ok && b.Type == "tool_result" {
+			delete(r.calls, b.ToolUseID)
+			r.emit(c.finished(r.outcome(row, b))...)
+		}
+		answered = answered || b.Type == "tool_result"
+	}
+	text := strings.TrimSpace(row.Message.Content.text())
+	switch {
+	case answered || r.speaker() != "":
+	case row.IsCompactSummary:
+		r.session.Partial = r.session.Partial || len(r.session.Events) == 0
+	case strings.HasPrefix(text, "Stop hook feedback"), strings.HasPrefix(text, "<task-notification>"), strings.HasPrefix(text, "<teammate-message"):
+		r.endTurn()
+		if news, ok := notification(text); ok {
+			r.emit(news)
+		}
+	case !row.IsMeta && !row.IsSynthetic:
+		r.typed(text)
+	}
+}
+
+func (r *reader) typed(text string) {
+	if news, ok := notification(text); ok {
+		r.emit(news)
+	} else if strings.HasPrefix(text, "<command-") {
+		r.command = &event.Event{Kind: event.Prompt, Time: r.at, Text: strings.TrimSpace(between(text, "command-name") + " " + between(text, "command-args"))}
+	} else if r.command = nil; !slices.ContainsFunc(clientText, func(start string) bool { return strings.HasPrefix(text, start) }) {
+		r.emit(event.Event{Kind: event.Prompt, Text: text})
+	}
+}
+
+func (r *reader) outcome(row *row, b block) outcome {
+	end := outcome{result: *cmp.Or(row.StreamResult, &row.ToolUseResult), text: b.Content.text(), status: event.OK}
+	switch {
+	case row.ToolCallEnded == "stopped_during_run":
+		end.status = event.CutOff
+	case row.ToolDenialKind != "":
+		end.status = event.Denied
+	case b.IsError:
+		end.status = event.Failed
+	}
+	// Only the file's name is trusted: a transcript must not make us read an arbitrary path.
+	if saved := end.result.PersistedOutputPath; saved != "" {
+		if whole := adapter.FileEnd(filepath.Join(r.beside, "tool-results", filepath.Base(saved))); whole != "" {
+			end.result.Stdout, end.result.PersistedOutputPath = whole, ""
+		}
+	}
+	return end
+}

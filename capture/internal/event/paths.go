@@ -1,0 +1,52 @@
+package event
+
+import (
+	"path"
+	"strings"
+)
+
+// IsAbs knows both kinds of absolute path, since a transcript may come from another system.
+func IsAbs(name string) bool {
+	return strings.HasPrefix(name, "/") || strings.HasPrefix(name, "~") || len(name) > 2 && name[1] == ':' && (name[2] == '/' || name[2] == '\\')
+}
+
+// Relative returns name, seen from dir, as a path below one of the roots, or else as an absolute path.
+// The roots are spellings of one folder.
+func Relative(name, dir string, roots ...string) string {
+	if name == "" {
+		return ""
+	}
+	if name = slashed(name); !IsAbs(name) {
+		name = path.Join(slashed(dir), name)
+	}
+	name = path.Clean(name)
+	for _, root := range roots {
+		root = slashed(root)
+		if name == root {
+			return "."
+		}
+		if inside, ok := strings.CutPrefix(name, root+"/"); ok && root != "" {
+			return inside
+		}
+	}
+	return name
+}
+
+func slashed(name string) string {
+	if len(name) > 2 && name[1] == ':' {
+		return strings.ReplaceAll(name, `\`, "/")
+	}
+	return name
+}
+
+// Relativize rewrites the paths that an agent reported. It must run only once on an event.
+func (e *Event) Relativize(roots ...string) {
+	if e.Kind == Read || e.Kind == Write {
+		e.Target = Relative(e.Target, e.Dir, roots...)
+	}
+	for i := range e.Changes {
+		change := &e.Changes[i]
+		change.Path, change.OldPath = Relative(change.Path, e.Dir, roots...), Relative(change.OldPath, e.Dir, roots...)
+	}
+	e.Dir = Relative(e.Dir, "", roots...)
+}

@@ -1,0 +1,109 @@
+// Package ledger stores events as append-only, hash-chained JSON Lines.
+//
+// A session is a file NAME.jsonl with a folder NAME.d of sidecars, one a turn.
+// Lines hold what happened; sidecars hold the words and contents, so that those
+// can be removed without breaking the chain.
+package ledger
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/orunmila-dev/orunmila/capture/internal/event"
+	"github.com/orunmila-dev/orunmila/gitint"
+)
+
+// Version is the format that this release writes.
+const Version = 1
+
+// Extension ends the name of every session file.
+const Extension = ".jsonl"
+
+// ErrNewer means that a later release wrote the file.
+var ErrNewer = errors.New("written by a newer orunmila; upgrade to use it")
+
+// Line is one line of a session file.
+type Line struct {
+	Version int `json:"v"`
+	Seq     int `json:"seq"`
+	// Prev is the SHA-256 of the previous whole line, without its line ending.
+	Prev string `json:"prev,omitempty"`
+	// Part numbers the sidecar in use: the Seq of the turn's first line.
+	Part    int          `json:"part"`
+	Header  *Header      `json:"session,omitempty"`
+	Event   *event.Event `json:"event,omitempty"`
+	Content *Pointer     `json:"content,omitempty"`
+}
+
+// Header describes a session. It is the first line of its file.
+type Header struct {
+	ID         string `json:"id"`
+	Agent      string `json:"agent"`
+	Root       string `json:"root"`
+	Transcript string `json:"transcript,omitempty"`
+	// Partial means that recording began in the middle of the conversation.
+	Partial bool `json:"partial,omitempty"`
+}
+
+// Pointer locates a line's content in its sidecar.
+type Pointer struct {
+	Offset int64  `json:"offset"`
+	Size   int64  `json:"size"`
+	Hash   string `json:"hash"`
+}
+
+// content is the part of an event that lives in a sidecar.
+type content struct {
+	Text   string          `json:"text,omitempty"`
+	Output string          `json:"output,omitempty"`
+	Hunks  [][]gitint.Hunk `json:"hunks,omitempty"` // one list for each of the event's changes
+}
+
+func split(e event.Event) (event.Event, *content) {
+	if e.Kind == event.Ack || e.Kind == event.Gap { // their text is ours or a reason meant to be shown, and must outlive pruning
+		return e, nil
+	}
+	c := content{Text: e.Text, Output: e.Output}
+	e.Text, e.Output, e.Changes = "", "", slices.Clone(e.Changes)
+	for i := range e.Changes {
+		c.Hunks, e.Changes[i].Hunks = append(c.Hunks, e.Changes[i].Hunks), nil
+	}
+	if c.Text == "" && c.Output == "" && c.Hunks == nil {
+		return e, nil
+	}
+	return e, &c
+}
+
+func (c content) restore(e *event.Event) {
+	e.Text, e.Output = c.Text, c.Output
+	for i := range min(len(c.Hunks), len(e.Changes)) {
+		e.Changes[i].Hunks = c.Hunks[i]
+	}
+}
+
+// Path returns a session's file in dir. An id that is not a plain name is hashed, so none can lead elsewhere.
+func Path(dir, agent, id string) string {
+	plain := id != "" && len(id) <= 80 && strings.Trim(id, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_") == ""
+	if !plain {
+		id = event.HashOf([]byte(id))[:32]
+	}
+	return filepath.Join(dir, agent+"."+id+Extension)
+}
+
+// SidecarDir returns the folder beside a session file that holds its contents.
+func SidecarDir(path string) string { return strings.TrimSuffix(path, Extension) + ".d" }
+
+func sidecarPath(path string, part int) string {
+	return filepath.Join(SidecarDir(path), strconv.Itoa(part)+Extension)
+}
+
+func checkVersion(path string, version int) error {
+	if version > Version {
+		return fmt.Errorf("%s has format %d: %w", path, version, ErrNewer)
+	}
+	return nil
+}

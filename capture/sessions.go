@@ -1,0 +1,152 @@
+package capture
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/orunmila-dev/orunmila/capture/internal/adapter"
+	"github.com/orunmila-dev/orunmila/capture/internal/event"
+	"github.com/orunmila-dev/orunmila/capture/internal/ledger"
+	"github.com/orunmila-dev/orunmila/gitint"
+)
+
+// Ref names a session without reading it.
+type Ref struct {
+	Agent    string
+	ID       string
+	Modified time.Time
+
+	root, recorded, transcript string
+}
+
+// Sessions lists a work tree's sessions, newest first: those in the ledger, and those that only their agent recorded.
+func (s Store) Sessions(repo *gitint.Repo) ([]Ref, error) {
+	dir := s.treeDir(repo)
+	files, err := os.ReadDir(dir)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	refs := map[string]Ref{}
+	for _, file := range files {
+		name, isSession := strings.CutSuffix(file.Name(), ledger.Extension)
+		agent, id, _ := strings.Cut(name, ".")
+		if info, err := file.Info(); isSession && agent != personAgent && err == nil && info.Size() > 0 {
+			recorded := filepath.Join(dir, file.Name())
+			refs[recorded] = Ref{Agent: agent, ID: id, Modified: info.ModTime(), root: repo.Root, recorded: recorded}
+		}
+	}
+	for _, a := range adapters() {
+		if a.Transcripts == nil {
+			continue
+		}
+		for _, transcript := range a.Transcripts(placeOf(repo.Root, false)) {
+			if info, err := os.Stat(transcript.Path); err == nil {
+				key := ledger.Path(dir, a.ID, transcript.Session)
+				ref := refs[key]
+				ref.Agent, ref.ID, ref.root, ref.transcript = a.ID, transcript.Session, repo.Root, transcript.Path
+				if info.ModTime().After(ref.Modified) {
+					ref.Modified = info.ModTime()
+				}
+				refs[key] = ref
+			}
+		}
+	}
+	var list []Ref
+	for _, ref := range refs {
+		list = append(list, ref)
+	}
+	slices.SortFunc(list, func(a, b Ref) int {
+		return cmp.Or(b.Modified.Compare(a.Modified), cmp.Compare(a.ID, b.ID), cmp.Compare(a.Agent, b.Agent))
+	})
+	return list, nil
+}
+
+// Load reads the session, with hooks and transcript merged. It has no events if it turns out to belong to another work tree.
+func (r Ref) Load() (Session, error) {
+	if r.recorded == "" {
+		session, err := ReadTranscript(r.transcript, r.root)
+		if errors.Is(err, errNoConversation) || err == nil && session.Root != r.root {
+			return Session{ID: r.ID, Agent: r.Agent, Root: r.root}, nil
+		}
+		return session, err
+	}
+	session, err := readRecorded(r.recorded, r.root, ledger.Whole)
+	if err != nil {
+		return session, err
+	}
+	header, _ := ledger.ReadHeader(r.recorded)
+	file := cmp.Or(r.transcript, header.Transcript)
+	if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() {
+		return session, nil
+	}
+	transcript, err := ReadTranscript(file, r.root)
+	switch {
+	case errors.Is(err, errNoConversation):
+	case err != nil: // hooks alone are a complete record, so this is reported and no more
+		session.Skipped = map[string]int{err.Error(): 1}
+	default:
+		if transcript.Root != r.root {
+			reroot(transcript, r.root)
+		}
+		session.Events = event.Merge(session.Events, transcript.Events)
+		session.Sources, session.Partial, session.Skipped = append(session.Sources, "transcript"), session.Partial && transcript.Partial, transcript.Skipped
+	}
+	return session, nil
+}
+
+// reroot rewrites the paths of a session that began in another folder and came to this work tree later.
+func reroot(session Session, root string) {
+	for i := range session.Events {
+		e := &session.Events[i]
+		dir := event.Relative(e.Dir, session.Root)
+		e.Dir = session.Root
+		e.Relativize(root)
+		e.Dir = event.Relative(dir, "", root)
+	}
+}
+
+// Mentions reports whether the session's record names any of the files. It is much cheaper than Load, and errs towards true.
+func (r Ref) Mentions(paths []string) bool {
+	const mostNames = 64
+	var names [][]byte
+	for _, file := range paths {
+		name := path.Base(file)
+		if len(paths) > mostNames || strings.ContainsFunc(name, func(c rune) bool { return c < ' ' || c > '~' || strings.ContainsRune(`"\<>&`, c) }) {
+			return true // JSON may spell such a name with escapes
+		}
+		names = append(names, []byte(name))
+	}
+	// Subagents' calls may be in files of their own, beside the transcript.
+	if r.transcript != "" && r.recorded == "" && adapter.Exists(strings.TrimSuffix(r.transcript, filepath.Ext(r.transcript))) {
+		return len(names) > 0
+	}
+	return len(names) > 0 && (fileHolds(r.recorded, names) || fileHolds(r.transcript, names))
+}
+
+func fileHolds(name string, needles [][]byte) bool {
+	const overlap = 256 // longer than any file name
+	file, err := os.Open(name)
+	if err != nil {
+		return name != ""
+	}
+	defer file.Close()
+	buffer := make([]byte, 64<<10)
+	for offset := int64(0); ; offset += int64(len(buffer) - overlap) {
+		n, err := file.ReadAt(buffer, offset)
+		if slices.ContainsFunc(needles, func(needle []byte) bool { return bytes.Contains(buffer[:n], needle) }) {
+			return true
+		}
+		if err != nil {
+			return !errors.Is(err, io.EOF)
+		}
+	}
+}

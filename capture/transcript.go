@@ -1,0 +1,82 @@
+package capture
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/orunmila-dev/orunmila/capture/internal/adapter"
+	"github.com/orunmila-dev/orunmila/capture/internal/event"
+	"github.com/orunmila-dev/orunmila/gitint"
+)
+
+// errNoConversation marks a transcript that is sound but holds nothing, such as a session that was opened and closed.
+var errNoConversation = errors.New("holds no prompt, message or call")
+
+// ReadTranscript reads an agent's own record of a session, and recognises the agent by content.
+// Paths become relative to root if the session worked there, and otherwise to the folder where it began.
+func ReadTranscript(path, root string) (Session, error) {
+	session, err := readTranscript(path, root)
+	if err != nil {
+		return Session{}, fmt.Errorf("transcript %s: %w", path, err)
+	}
+	return session, nil
+}
+
+func readTranscript(path, root string) (Session, error) {
+	const headSize = 256 << 10
+	file, err := os.Open(path)
+	if err != nil {
+		return Session{}, errors.Unwrap(err)
+	}
+	defer file.Close()
+	text := bufio.NewReaderSize(adapter.Text(file), headSize)
+	head, err := text.Peek(headSize)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return Session{}, err
+	}
+	if len(bytes.TrimSpace(head)) == 0 {
+		return Session{}, errNoConversation
+	}
+	known := adapters()
+	i := slices.IndexFunc(known, func(a adapter.Adapter) bool { return a.Recognises != nil && a.Recognises(head) })
+	if i < 0 {
+		return Session{}, errors.New("not in the format of any agent that orunmila knows")
+	}
+	session, err := known[i].Read(text, path)
+	if err != nil {
+		return Session{}, err
+	}
+	if !slices.ContainsFunc(session.Events, func(e Event) bool { return e.Kind != Gap }) {
+		if len(session.Events) > 0 {
+			return Session{}, errors.New(session.Events[0].Text)
+		}
+		return Session{}, fmt.Errorf("in the format of %s, but %w", known[i].ID, errNoConversation)
+	}
+	session.Agent, session.Sources = known[i].ID, []string{"transcript"}
+	if session.ID == "" {
+		session.ID = strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
+	}
+	roots := []string{session.Root}
+	if root != "" && (session.Root == "" || within(root, session.Root)) {
+		session.Root, roots = root, spellings(root, session.Root)
+	}
+	for i := range session.Events {
+		session.Events[i].Relativize(roots...)
+	}
+	return session, nil
+}
+
+// within reports whether dir belongs to the work tree at root, and not to one nested in it.
+func within(root, dir string) bool {
+	if repo, err := gitint.Find(dir); err == nil {
+		return repo.Root == root
+	}
+	return !event.IsAbs(event.Relative(dir, "", root))
+}

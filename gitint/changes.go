@@ -1,0 +1,143 @@
+package gitint
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strings"
+)
+
+const submoduleMode = "160000"
+
+// Staged returns what the next commit would add to HEAD. During a merge, rebase,
+// cherry-pick or revert that is the conflict resolution alone.
+func (r *Repo) Staged() ([]File, error) {
+	indexAgainst := func(base string) ([]File, error) {
+		return r.rawDiff("diff-index", "--cached", "--ita-invisible-in-index", base)
+	}
+	files, err := indexAgainst("HEAD")
+	if err != nil && r.revision("HEAD") == "" {
+		var empty string
+		if empty, err = r.treeOrEmpty("HEAD"); err == nil {
+			files, err = indexAgainst(empty)
+		}
+	}
+	theirs := r.incoming()
+	if err != nil || theirs == "" {
+		return files, err
+	}
+	againstTheirs, err := indexAgainst(theirs)
+	return newToBoth(files, againstTheirs), err
+}
+
+// Replaying reports whether a merge, rebase, cherry-pick or revert is under way.
+func (r *Repo) Replaying() bool { return r.incoming() != "" }
+
+func (r *Repo) incoming() string {
+	switch {
+	case r.hasState("MERGE_HEAD"):
+		return "MERGE_HEAD"
+	case r.hasState("CHERRY_PICK_HEAD"):
+		return "CHERRY_PICK_HEAD"
+	case r.hasState("REVERT_HEAD"):
+		return r.revision("REVERT_HEAD^")
+	case r.hasState("rebase-merge"), r.hasState("rebase-apply"):
+		return r.revision("REBASE_HEAD")
+	}
+	return ""
+}
+
+// newToBoth keeps the hunks that add a line which neither side of a merge had.
+func newToBoth(ours, theirs []File) (resolved []File) {
+	fresh := map[[2]string]bool{}
+	for _, file := range theirs {
+		for _, line := range file.Added() {
+			fresh[[2]string{file.Path, "+" + line}] = true
+		}
+	}
+	for _, file := range ours {
+		file.Hunks = slices.DeleteFunc(file.Hunks, func(hunk Hunk) bool {
+			return !slices.ContainsFunc(hunk.Lines, func(line string) bool { return fresh[[2]string{file.Path, line}] })
+		})
+		if len(file.Hunks) > 0 {
+			resolved = append(resolved, file)
+		}
+	}
+	return resolved
+}
+
+// WorkTree returns every uncommitted change, untracked files included.
+func (r *Repo) WorkTree() ([]File, error) {
+	_, dirty, err := r.Status(context.Background())
+	if err != nil {
+		return nil, err
+	}
+	var files []File
+	for _, entry := range dirty {
+		before, err := r.Blob(entry.HeadBlob)
+		if err != nil {
+			return nil, err
+		}
+		after, err := r.WorkFile(entry.Path)
+		gone := errors.Is(err, fs.ErrNotExist)
+		switch {
+		case gone && entry.HeadBlob == "":
+		case gone:
+			files = append(files, Compare(entry.Path, Deleted, before, nil))
+		case err != nil:
+			files = append(files, File{Path: entry.Path, Op: Modified, Opaque: true})
+		case entry.HeadBlob == "":
+			files = append(files, Compare(entry.Path, Added, nil, after))
+		default:
+			files = append(files, Compare(entry.Path, Modified, before, after))
+		}
+	}
+	return files, nil
+}
+
+// Between returns the change from one revision to another. If from does not
+// exist, as the parent of a first commit, every file is new.
+func (r *Repo) Between(from, to string) ([]File, error) {
+	base, err := r.treeOrEmpty(from)
+	if err != nil {
+		return nil, err
+	}
+	return r.rawDiff("diff-tree", "-r", base, to)
+}
+
+func (r *Repo) rawDiff(command string, args ...string) ([]File, error) {
+	out, err := r.git(slices.Concat([]string{command, "--raw", "-z", "--no-abbrev", "-M"}, args, []string{"--"})...)
+	if err != nil {
+		return nil, err
+	}
+	var files []File
+	for fields := strings.Split(out, "\x00"); len(fields) > 2; {
+		meta := strings.Fields(strings.TrimPrefix(fields[0], ":"))
+		if len(meta) != 5 {
+			return nil, fmt.Errorf("git %s printed an unexpected record: %q", command, fields[0])
+		}
+		op, oldPath := Modified, ""
+		switch meta[4][0] {
+		case 'A':
+			op = Added
+		case 'D':
+			op = Deleted
+		case 'R':
+			op, oldPath, fields = Renamed, fields[1], fields[1:]
+		}
+		file := File{Path: fields[1], Op: op, Opaque: true}
+		if meta[0] != submoduleMode && meta[1] != submoduleMode && meta[4] != "U" {
+			before, errBefore := r.Blob(meta[2])
+			after, errAfter := r.Blob(meta[3])
+			if err := errors.Join(errBefore, errAfter); err != nil {
+				return nil, fmt.Errorf("%s: %w", file.Path, err)
+			}
+			file = Compare(file.Path, op, before, after)
+		}
+		file.OldPath = oldPath
+		files, fields = append(files, file), fields[2:]
+	}
+	return files, nil
+}

@@ -1,0 +1,84 @@
+package gitint
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// Commit is one commit of a range.
+type Commit struct {
+	ID          string
+	AuthorEmail string
+	Message     string
+	Merge       bool
+}
+
+// Range is the work that one revision adds to another.
+type Range struct {
+	Base    string // the merge base
+	Head    string
+	Files   []File
+	Commits []Commit // oldest first
+}
+
+// Range reads "A..B". The diff starts at the merge base, so what A gained in the meantime is left out.
+func (r *Repo) Range(spec string) (Range, error) {
+	from, to, ok := strings.Cut(strings.Replace(spec, "...", "..", 1), "..")
+	if !ok {
+		return Range{}, fmt.Errorf("range %q: write it as A..B, such as main..HEAD", spec)
+	}
+	var ends [2]string
+	for i, name := range []string{cmp.Or(from, "HEAD"), cmp.Or(to, "HEAD")} {
+		if ends[i] = r.revision(name + "^{commit}"); ends[i] == "" {
+			return Range{}, fmt.Errorf("range %q: %q is not a commit in this repository", spec, name)
+		}
+	}
+	base, err := r.git("merge-base", ends[0], ends[1])
+	if err != nil {
+		return Range{}, fmt.Errorf("range %q: its ends share no history here (in a shallow clone, fetch more of it)", spec)
+	}
+	result := Range{Base: strings.TrimSpace(base), Head: ends[1]}
+	if result.Files, err = r.Between(result.Base, result.Head); err != nil {
+		return Range{}, err
+	}
+	log, err := r.git("log", "-z", "--reverse", "--no-show-signature", "--encoding=UTF-8", "--format=%H%n%P%n%ae%n%B", ends[0]+".."+ends[1], "--")
+	for record := range strings.SplitSeq(log, "\x00") {
+		if f := strings.SplitN(record, "\n", 4); len(f) == 4 {
+			result.Commits = append(result.Commits, Commit{ID: f[0], Merge: strings.Contains(f[1], " "), AuthorEmail: f[2], Message: f[3]})
+		}
+	}
+	return result, err
+}
+
+// LastCommitted returns when each file was last committed, among the commits
+// that revision has gained since the given time.
+func (r *Repo) LastCommitted(revision string, paths []string, since time.Time) (map[string]time.Time, error) {
+	const mostPathspecs = 200 // a longer list may not fit on a command line, and filters little
+	args := []string{"log", "-z", "--name-only", "--no-renames", "--no-show-signature", "--format=/%ct",
+		"--since=" + since.Add(-time.Second).Format(time.RFC3339), revision, "--"}
+	if len(paths) <= mostPathspecs {
+		args = append(args, paths...)
+	}
+	out, err := r.git(args...)
+	if err != nil {
+		if r.revision(revision) == "" {
+			return nil, nil
+		}
+		return nil, err
+	}
+	last := map[string]time.Time{}
+	var at time.Time
+	for field := range strings.SplitSeq(out, "\x00") {
+		field = strings.TrimPrefix(field, "\n")
+		if stamp, ok := strings.CutPrefix(field, "/"); ok { // no path starts with a slash
+			seconds, _ := strconv.ParseInt(stamp, 10, 64)
+			at = time.Unix(seconds, 0)
+		} else if field != "" && at.After(last[field]) {
+			last[field] = at
+		}
+	}
+	return last, nil
+}

@@ -1,0 +1,106 @@
+package gitint
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/go-git/go-billy/v5/osfs"
+	"github.com/go-git/go-git/v5/plumbing"
+	"github.com/go-git/go-git/v5/plumbing/cache"
+	"github.com/go-git/go-git/v5/storage/filesystem"
+)
+
+// MaxContent is the size past which a file counts as binary and is not read further.
+const MaxContent = 4 << 20
+
+const sha1Digits = 40
+
+type objectStore struct{ storage *filesystem.Storage }
+
+// Blob returns up to MaxContent+1 bytes of an object. An empty or all-zero id is empty content.
+func (r *Repo) Blob(id string) ([]byte, error) {
+	if strings.Trim(id, "0") == "" {
+		return nil, nil
+	}
+	if len(id) == sha1Digits {
+		if content, err := r.storedBlob(id); err == nil {
+			return content, nil
+		}
+	}
+	// go-git cannot read SHA-256 repositories, maintenance packs or the missing objects of a partial clone.
+	cmd := r.command(context.Background(), "cat-file", "blob", id)
+	out, err := cmd.StdoutPipe()
+	if err != nil {
+		return nil, err
+	}
+	if err := cmd.Start(); err != nil {
+		return nil, err
+	}
+	content, _ := readCapped(out)
+	_ = out.Close()
+	if err := cmd.Wait(); err != nil && len(content) <= MaxContent {
+		return nil, fmt.Errorf("git cannot read object %s: %w", id, err)
+	}
+	return content, nil
+}
+
+func (r *Repo) storedBlob(id string) ([]byte, error) {
+	if r.objects.storage == nil {
+		r.objects.storage = filesystem.NewStorageWithOptions(osfs.New(r.CommonDir), cache.NewObjectLRU(16*cache.MiByte),
+			filesystem.Options{AlternatesFS: osfs.New("/"), LargeObjectThreshold: MaxContent})
+	}
+	object, err := r.objects.storage.EncodedObject(plumbing.BlobObject, plumbing.NewHash(id))
+	if err != nil {
+		return nil, err
+	}
+	reader, err := object.Reader()
+	if err != nil {
+		return nil, err
+	}
+	defer reader.Close()
+	return readCapped(reader)
+}
+
+// FileAt returns a file as it is in a revision, or an error that wraps fs.ErrNotExist.
+func (r *Repo) FileAt(revision, path string) ([]byte, error) {
+	id := r.revision(revision + ":" + path)
+	if id == "" {
+		return nil, fmt.Errorf("%s:%s: %w", revision, path, fs.ErrNotExist)
+	}
+	return r.Blob(id)
+}
+
+// WorkFile returns up to MaxContent+1 bytes of a work-tree file. A symbolic link
+// gives its target's name, as in git. Pipes, devices and folders give nothing.
+func (r *Repo) WorkFile(path string) ([]byte, error) {
+	full := filepath.Join(r.Root, filepath.FromSlash(path))
+	info, err := os.Lstat(full)
+	switch {
+	case err != nil:
+		return nil, err
+	case info.Mode()&fs.ModeSymlink != 0:
+		target, err := os.Readlink(full)
+		return []byte(target), err
+	case !info.Mode().IsRegular():
+		return nil, nil
+	}
+	file, err := os.Open(full)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return readCapped(file)
+}
+
+func readCapped(r io.Reader) ([]byte, error) { return io.ReadAll(io.LimitReader(r, MaxContent+1)) }
+
+// isBinary follows git: a NUL byte among the first 8,000.
+func isBinary(content []byte) bool {
+	return len(content) > MaxContent || bytes.IndexByte(content[:min(len(content), 8000)], 0) >= 0
+}
