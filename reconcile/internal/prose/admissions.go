@@ -48,7 +48,7 @@ func (s *Sentence) kindsNamed() (kinds []runner.Kind) {
 func AdmitsFailure(sentences []*Sentence, kind runner.Kind) *Sentence {
 	for _, s := range sentences {
 		tokens, at := span(s.tokens), s.openFailure()
-		if at < 0 && !notPassing().MatchString(tokens.grammar()) && !tokens.has(is("pre-existing", "preexisting")) || s.isQuestion() {
+		if at < 0 && !notPassing().MatchString(tokens.grammar()) && !tokens.has(is("pre-existing", "preexisting")) || s.IsQuestion() {
 			continue
 		}
 		kinds := s.kindsNamed()
@@ -84,7 +84,7 @@ func RetractsCheck(sentences []*Sentence, kind runner.Kind) *Sentence {
 	for _, s := range sentences {
 		phrase, kinds := span(s.tokens).grammar(), s.kindsNamed()
 		concerns := len(kinds) == 0 || slices.Contains(kinds, kind) || kind == AnyCheck || kind == Works
-		if !s.isQuestion() && concerns && (notRun().MatchString(phrase) || len(kinds) > 0 && withdrawal().MatchString(phrase)) {
+		if !s.IsQuestion() && concerns && (notRun().MatchString(phrase) || len(kinds) > 0 && withdrawal().MatchString(phrase)) {
 			return s
 		}
 	}
@@ -96,7 +96,7 @@ func Retracts(sentences []*Sentence, words string) *Sentence {
 	wanted := terms.Of(words)
 	for _, s := range sentences {
 		phrase := span(s.tokens).grammar()
-		if s.isQuestion() || !withdrawal().MatchString(phrase) && !obstacle().MatchString(phrase) && !s.disclaims() && !span(s.tokens).has(is("reverted", "undone", "stub", "placeholder", "uncommitted")) {
+		if s.IsQuestion() || !withdrawal().MatchString(phrase) && !obstacle().MatchString(phrase) && !s.disclaims() && !span(s.tokens).has(is("reverted", "undone", "stub", "placeholder", "uncommitted")) {
 			continue
 		}
 		if shared := len(terms.Set{}.Add(s.Text).Among(wanted)); shared >= min(2, len(wanted)) && shared > 0 {

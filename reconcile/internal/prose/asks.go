@@ -33,7 +33,7 @@ func Asks(prompt, lastReply []*Sentence) (asks []Ask) {
 			continue
 		}
 		for _, ask := range s.requests(s.tokens) {
-			ask.Detail = inDocument || len(s.under) > 1 || i > 0 && prompt[i-1].isQuestion() && span(s.tokens).has(is("or", "maybe"))
+			ask.Detail = inDocument || len(s.under) > 1 || i > 0 && prompt[i-1].IsQuestion() && span(s.tokens).has(is("or", "maybe"))
 			asks = append(asks, ask)
 		}
 	}
@@ -54,7 +54,7 @@ func accepted(reply []*Sentence) []Ask {
 }
 
 func (s *Sentence) requests(tokens span) (asks []Ask) {
-	direct := !s.isQuestion() || len(tokens) < len(s.tokens)
+	direct := !s.IsQuestion() || len(tokens) < len(s.tokens)
 	for {
 		if len(tokens) > 0 && politeWords(tokens.word(0)) {
 			tokens = tokens[1:]

@@ -28,6 +28,8 @@ type Check struct {
 	// Whole means that it speaks of all the tests. Qualifiers narrow it instead, as in "the parser tests".
 	Whole      bool
 	Qualifiers []string
+	// Emphatic means "the full suite", where "all tests" may mean all that were run.
+	Emphatic bool
 	// OnlyRan means that the check is said to have run, with no word on its result.
 	OnlyRan bool
 	// Vague means that the words could also describe something other than a run.
@@ -258,6 +260,7 @@ func describe(claim Check, modifiers, after span, nearest bool) Check {
 		claim.Qualifiers = append(claim.Qualifiers, "new")
 	}
 	claim.Whole = modifiers.has(wholeWords) && len(claim.Qualifiers) == 0
+	claim.Emphatic = modifiers.has(is("entire", "full", "whole", "complete"))
 	return claim
 }
 

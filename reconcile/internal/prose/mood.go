@@ -36,7 +36,7 @@ func (s *Sentence) isTitle() bool { return s.block.kind == heading && s.block.in
 // moodGiven is the mood that a sentence gives to what stands under it.
 func (s *Sentence) moodGiven() mood {
 	tokens := span(s.tokens).withoutAsides()
-	if s.block.box == unticked || s.isQuestion() && s.block.kind != heading {
+	if s.block.box == unticked || s.IsQuestion() && s.block.kind != heading {
 		return prospective
 	}
 	if verb := tokens.index(isPastChange); verb >= 0 && !tokens[:verb].has(unreal) && !tokens[:verb].has(negations) && !tokens[:verb].has(is("you", "they", "already", "be")) {
@@ -67,7 +67,7 @@ func isPastChange(word string) bool {
 
 // asserts reports whether a sentence can state a fact at all.
 func (s *Sentence) asserts() bool {
-	if s.isQuestion() || s.block.box == unticked || s.block.kind == heading && s.block.indent > boldHeadingLevel {
+	if s.IsQuestion() || s.block.box == unticked || s.block.kind == heading && s.block.indent > boldHeadingLevel {
 		return false
 	}
 	tokens := span(s.tokens)

@@ -164,7 +164,9 @@ func appendWord(tokens []token, text string) []token {
 	if strings.HasPrefix(text, "_") && strings.HasSuffix(text, "_") && !strings.HasPrefix(text, "__") {
 		text = strings.Trim(text, "_")
 	}
-	if !strings.ContainsFunc(text, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || r == '&' || r == '+' || r == '/' }) {
+	if !strings.ContainsFunc(text, func(r rune) bool {
+		return unicode.IsLetter(r) || unicode.IsDigit(r) || r == '&' || r == '+' || r == '/'
+	}) {
 		return tokens
 	}
 	lower := strings.ToLower(text)
@@ -198,7 +200,10 @@ func (s *Sentence) Quote(focus string) string {
 	return string(runes[:longest-1]) + "…"
 }
 
-func (s *Sentence) isQuestion() bool { return strings.HasSuffix(strings.TrimRight(s.Text, "*_) "), "?") }
+// IsQuestion reports whether the sentence asks something.
+func (s *Sentence) IsQuestion() bool {
+	return strings.HasSuffix(strings.TrimRight(s.Text, "*_) "), "?")
+}
 
 func (s *Sentence) isListed() bool { return s.block.kind == item || s.block.kind == row }
 

@@ -123,6 +123,12 @@ func Identify(step capture.Step, custom map[Kind][]string) (Check, bool) {
 	return identifyTask(args)
 }
 
+// Inquires reports whether a step only asks a tool about itself, or has it list what it would check.
+func Inquires(step capture.Step) bool {
+	check, known := knownTool(append([]string{step.Program()}, step.Args[1:]...))
+	return known && len(check.Kinds) == 0 || slices.ContainsFunc(step.Args[1:], inquiries)
+}
+
 func customCheck(args []string, custom map[Kind][]string) (check Check, found bool) {
 	for _, kind := range []Kind{Test, Build, Lint, Types, Format} {
 		for _, line := range custom[kind] {

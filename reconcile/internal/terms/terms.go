@@ -134,3 +134,8 @@ func Compound(word string) bool {
 
 // IsFunctionWord reports whether a lower-case word is English grammar.
 func IsFunctionWord(word string) bool { return functionWords(word) }
+
+// HasAny reports whether the set holds one of the terms.
+func (s Set) HasAny(wanted []string) bool {
+	return slices.ContainsFunc(wanted, func(term string) bool { return s[term] })
+}

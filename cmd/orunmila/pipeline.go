@@ -1,0 +1,104 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/pflag"
+
+	"github.com/orunmila-dev/orunmila/capture"
+	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/policy"
+	"github.com/orunmila-dev/orunmila/reconcile"
+)
+
+// request says what to judge. Every command that gives a verdict fills one in.
+type request struct {
+	commitRange, diffFile, messageFile string
+	transcript, session                string
+	junit                              []string
+	lastTurn                           bool
+	policyFile, preset                 string
+	// forCommit judges only what is staged, and only if an agent had a part in it.
+	forCommit bool
+	// onInvalidPolicy is told of a policy that cannot be read, which then does not stop the judging.
+	onInvalidPolicy func(error)
+}
+
+func (r *request) addFlags(flags *pflag.FlagSet) {
+	flags.StringVar(&r.commitRange, "range", "", "judge the commits `A..B` and their messages")
+	flags.StringVar(&r.diffFile, "diff", "", "judge the unified diff in `FILE` (- is standard input)")
+	flags.StringVar(&r.messageFile, "message-file", "", "also judge the commit message or pull request description in `FILE`")
+	flags.StringVar(&r.transcript, "transcript", "", "judge the session in `FILE`, or use it as a diff's evidence")
+	flags.StringVar(&r.session, "session", "", "the same for this repository's session `ID` (its start is enough)")
+	flags.BoolVar(&r.lastTurn, "last-turn", false, "report the last turn only")
+	flags.StringArrayVar(&r.junit, "junit", nil, "use the JUnit XML reports that match `GLOB` as evidence")
+	flags.StringVar(&r.policyFile, "policy", "", "apply the policy in `FILE`")
+	flags.StringVar(&r.preset, "preset", "", "apply the preset `NAME`: default, advisory or strict")
+}
+
+// judgement is a verdict, with what it was made from.
+type judgement struct {
+	policy.Verdict
+	// repo is nil outside a repository.
+	repo   *gitint.Repo
+	input  reconcile.Input
+	policy policy.Policy
+}
+
+// judge is the one pipeline: gather, reconcile, apply the policy.
+func (r request) judge() (judgement, error) {
+	repo, err := gitint.Find(".")
+	standalone := r.commitRange == "" && r.session == "" && cmp.Or(r.diffFile, r.transcript) != ""
+	if err != nil && (!standalone || !errors.Is(err, gitint.ErrNoRepository)) {
+		return judgement{}, err
+	}
+	in, err := r.gather(repo)
+	if err != nil {
+		return judgement{}, err
+	}
+	j, err := r.decide(repo, in)
+	if err != nil || !r.judgesNextCommit() || !slices.ContainsFunc(j.Findings, func(f reconcile.Finding) bool { return f.Outcome == reconcile.Phantom && f.Source.Turn == 0 }) {
+		return j, err
+	}
+	// Nothing tells a hook that a commit amends HEAD. Its diff can be large, so it is read only now.
+	if previous, err := repo.Between("HEAD^", "HEAD"); err == nil {
+		in.Descriptions[0].Also = previous
+	}
+	return r.decide(repo, in)
+}
+
+func (r request) judgesNextCommit() bool {
+	return cmp.Or(r.commitRange, r.diffFile, r.transcript, r.session) == ""
+}
+
+// decide judges gathered input under the work tree's settings, or under HEAD's if an agent changed those.
+func (r request) decide(repo *gitint.Repo, in reconcile.Input) (judgement, error) {
+	own, err := r.settings(repo, "")
+	if err != nil && r.onInvalidPolicy != nil {
+		r.onInvalidPolicy(fmt.Errorf("%w; using the committed policy, or else the default", err))
+		own, _ = r.settings(repo, "HEAD")
+	} else if err != nil {
+		return judgement{}, err
+	}
+	j, err := own.apply(repo, in)
+	if err != nil || !j.ConfigChanged || repo == nil {
+		return j, err
+	}
+	committed, _ := r.settings(repo, "HEAD")
+	return committed.apply(repo, in)
+}
+
+// settings is what a repository keeps in .orunmila.
+type settings struct {
+	policy policy.Policy
+	ignore capture.Fragments
+}
+
+func (s settings) apply(repo *gitint.Repo, in reconcile.Input) (judgement, error) {
+	in.Options = reconcile.Options{Checks: s.policy.Checks, Require: s.policy.Require, Ignore: s.ignore}
+	result, err := reconcile.Reconcile(in)
+	return judgement{Verdict: s.policy.Apply(result), repo: repo, input: in, policy: s.policy}, err
+}

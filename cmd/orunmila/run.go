@@ -1,0 +1,91 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"os/signal"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/spf13/cobra"
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/orunmila-dev/orunmila/capture"
+	"github.com/orunmila-dev/orunmila/gitint"
+)
+
+func init() { commands = append(commands, runCommand) }
+
+func runCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "run -- COMMAND [ARG]...",
+		GroupID: groupGate,
+		Short:   "Run a check yourself, and record it as evidence",
+		Long:    "Run a command and record how it ended. A passing run settles an agent's claim that this check passes.\nIt exits as the command did.",
+		Example: "  orunmila run -- go test ./...\n  orunmila run -- sh -c 'cd web && npm test'",
+		Args:    cobra.MinimumNArgs(1),
+		RunE:    func(_ *cobra.Command, args []string) error { return runAndRecord(args) },
+	}
+	cmd.Flags().SetInterspersed(false)
+	return cmd
+}
+
+func runAndRecord(args []string) error {
+	repo, err := gitint.Find(".")
+	if err != nil {
+		return err
+	}
+	store, err := capture.DefaultStore()
+	if err != nil {
+		return err
+	}
+	e := capture.Event{Kind: capture.Command, Tool: "orunmila run", Status: capture.OK, Time: time.Now(), Text: commandLine(args)}
+	if e.Dir, err = os.Getwd(); err != nil {
+		return err
+	}
+	var output outputEnd
+	child := exec.Command(args[0], args[1:]...)
+	child.Stdin, child.Stdout, child.Stderr = os.Stdin, io.MultiWriter(os.Stdout, &output), io.MultiWriter(os.Stderr, &output)
+	signal.Notify(make(chan os.Signal, 1), os.Interrupt) // the child gets it too, and its end is recorded
+	var ended *exec.ExitError
+	if err := child.Run(); errors.As(err, &ended) {
+		if e.Status, e.Exit = capture.Failed, ended.ExitCode(); e.Exit < 0 {
+			e.Status, e.Exit = capture.CutOff, 1
+		}
+	} else if err != nil {
+		return err
+	}
+	e.Output, e.DurationMS = string(output.data), int(time.Since(e.Time).Milliseconds())
+	if err := store.AddOwn(repo, e); err != nil {
+		return fmt.Errorf("the run was not recorded: %w", err)
+	}
+	return exitCode(e.Exit)
+}
+
+func commandLine(args []string) string {
+	words := make([]string, len(args))
+	for i, arg := range args {
+		words[i], _ = syntax.Quote(arg, syntax.LangBash) // it fails only on NUL, which no argument holds
+	}
+	return strings.Join(words, " ")
+}
+
+// outputEnd keeps the end of an output, where runners print their tally.
+type outputEnd struct {
+	sync.Mutex
+	data []byte
+}
+
+func (o *outputEnd) Write(p []byte) (int, error) {
+	const kept = 128 << 10
+	o.Lock()
+	defer o.Unlock()
+	if o.data = append(o.data, p...); len(o.data) > 2*kept {
+		o.data = append(o.data[:0], o.data[len(o.data)-kept:]...)
+	}
+	return len(p), nil
+}

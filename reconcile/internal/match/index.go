@@ -1,0 +1,153 @@
+// Package match finds the changes that a piece of prose describes.
+package match
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/reconcile/internal/files"
+	"github.com/orunmila-dev/orunmila/reconcile/internal/terms"
+)
+
+// Change is one file's change.
+type Change struct {
+	gitint.File
+	// Script is the command that made a change whose lines are unknown.
+	Script string
+}
+
+// Where is the parts of a change that hold a word.
+type Where uint8
+
+// The parts of a change.
+const (
+	InPath Where = 1 << iota
+	InAdded
+	InRemoved
+	InContext // the lines around it, and the function that it is in
+
+	Changed  = InAdded | InRemoved
+	Anywhere = InPath | Changed | InContext
+)
+
+type posting struct {
+	change int
+	where  Where
+}
+
+// Index is a list of changes that can be searched by word and by name.
+type Index struct {
+	Changes []Change
+
+	postings map[string][]posting
+	byName   map[string][]int
+}
+
+// mostPostings bounds the work for one word. A word in more changes than this tells little.
+const mostPostings = 256
+
+// NewIndex indexes the changes. Their words are read on the first search.
+func NewIndex(changes []Change) *Index {
+	ix := &Index{Changes: changes, byName: map[string][]int{}}
+	for i, change := range changes {
+		for part := range strings.SplitSeq(strings.ToLower(change.Path+"/"+change.OldPath), "/") {
+			name, _, _ := strings.Cut(part, ".")
+			if known := ix.byName[name]; part != "" && (len(known) == 0 || known[len(known)-1] != i) {
+				ix.byName[name] = append(known, i)
+			}
+		}
+	}
+	return ix
+}
+
+func (ix *Index) holders(term string) []posting {
+	if ix.postings == nil {
+		ix.postings = map[string][]posting{}
+		for i, change := range ix.Changes {
+			ix.read(i, change)
+		}
+	}
+	found := ix.postings[term]
+	return found[max(0, len(found)-mostPostings):]
+}
+
+func (ix *Index) read(i int, change Change) {
+	parts := map[Where]terms.Set{InPath: terms.Set{}.Add(change.Path + " " + change.OldPath), InAdded: {}, InRemoved: {}, InContext: {}}
+	parts[InAdded].Add(change.Script)
+	parts[InRemoved].Add(change.Script)
+	for _, hunk := range change.Hunks {
+		parts[InContext].Add(hunk.Scope)
+		for _, line := range hunk.Lines {
+			switch {
+			case strings.HasPrefix(line, "+"):
+				parts[InAdded].Add(line[1:])
+			case strings.HasPrefix(line, "-"):
+				parts[InRemoved].Add(line[1:])
+			default:
+				parts[InContext].Add(line)
+			}
+		}
+	}
+	for where, set := range parts {
+		for term := range set {
+			if list := ix.postings[term]; len(list) > 0 && list[len(list)-1].change == i {
+				list[len(list)-1].where |= where
+			} else if !strings.HasPrefix(term, "~") {
+				ix.postings[term] = append(list, posting{i, where})
+			}
+		}
+	}
+}
+
+// Named returns the changes to the file or folder that prose calls by this name.
+func (ix *Index) Named(name string) (found []int) {
+	stem, _, _ := strings.Cut(path.Base(strings.ToLower(name)), ".")
+	candidates := ix.byName[stem]
+	if strings.ContainsAny(name, "*{<") || len(ix.byName["*"]) > 0 {
+		candidates = ix.Where(func(gitint.File) bool { return true })
+	}
+	for _, i := range candidates {
+		if change := ix.Changes[i]; files.Matches(name, change.Path) || change.OldPath != "" && files.Matches(name, change.OldPath) || files.Matches(change.Path, name) && change.Opaque {
+			found = append(found, i)
+		}
+	}
+	if len(found) == 0 && files.Named(name) && strings.Contains(name, "/") {
+		// Authors leave folders out of the middle of a path.
+		return slices.DeleteFunc(ix.Named(path.Base(name)), func(i int) bool { return !inOrder(name, ix.Changes[i].Path) })
+	}
+	return found
+}
+
+func inOrder(name, file string) bool {
+	rest := strings.Split(file, "/")
+	for part := range strings.SplitSeq(name, "/") {
+		at := slices.Index(rest, part)
+		if at < 0 {
+			return false
+		}
+		rest = rest[at+1:]
+	}
+	return true
+}
+
+// Where returns the changes that pass a test.
+func (ix *Index) Where(test func(gitint.File) bool) (found []int) {
+	for i, change := range ix.Changes {
+		if test(change.File) {
+			found = append(found, i)
+		}
+	}
+	return found
+}
+
+// Paths returns the distinct files of some changes, sorted.
+func (ix *Index) Paths(changes []int) []string {
+	paths := make([]string, len(changes))
+	for n, i := range changes {
+		paths[n] = ix.Changes[i].Path
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
+}

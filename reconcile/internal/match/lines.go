@@ -1,0 +1,109 @@
+package match
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/reconcile/internal/terms"
+)
+
+// Lines is the content of a change, without what a formatter may alter.
+type Lines struct {
+	file  gitint.File
+	lines map[string]bool
+	words terms.Set // of the added lines
+}
+
+// LinesOf prepares a change for comparison.
+func LinesOf(file gitint.File) *Lines {
+	l := &Lines{file: file, lines: map[string]bool{}}
+	for _, hunk := range file.Hunks {
+		for _, line := range essence(hunk, "+-") {
+			l.lines[line] = true
+		}
+	}
+	return l
+}
+
+// essence returns a hunk's telling lines with one of the marks.
+func essence(hunk gitint.Hunk, marks string) (lines []string) {
+	for _, line := range hunk.Lines {
+		if line == "" || !strings.Contains(marks, line[:1]) {
+			continue
+		}
+		bare := strings.Map(func(r rune) rune {
+			if unicode.IsSpace(r) || strings.ContainsRune(`"',;`, r) {
+				return -1
+			}
+			return r
+		}, line[1:])
+		if strings.ContainsFunc(bare, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }) {
+			lines = append(lines, line[:1]+bare)
+		}
+	}
+	return lines
+}
+
+// HasHalfOf reports whether at least half of what a hunk adds is here. For a hunk that adds nothing, its removals count.
+func (l *Lines) HasHalfOf(hunk gitint.Hunk) bool {
+	wanted := essence(hunk, "+")
+	if len(wanted) == 0 {
+		wanted = essence(hunk, "-")
+	}
+	return l.count(wanted)*2 >= max(1, len(wanted))
+}
+
+// HasAllOf reports whether everything that a change adds is here.
+func (l *Lines) HasAllOf(file gitint.File) bool {
+	return !slices.ContainsFunc(file.Hunks, func(hunk gitint.Hunk) bool { added := essence(hunk, "+"); return l.count(added) < len(added) })
+}
+
+func (l *Lines) count(lines []string) (found int) {
+	for _, line := range lines {
+		if l.lines[line] {
+			found++
+		}
+	}
+	return found
+}
+
+// RemovesLike reports whether this change takes out a line that the other took out too.
+func (l *Lines) RemovesLike(other gitint.File) bool {
+	return slices.ContainsFunc(other.Hunks, func(hunk gitint.Hunk) bool { return l.count(essence(hunk, "-")) > 0 })
+}
+
+// Holds reports whether this change contains work of another change to the same file, perhaps reworked since.
+func (l *Lines) Holds(other Change) bool {
+	if other.Script != "" && len(l.file.Hunks) > 0 && other.Op == gitint.Modified {
+		return terms.Set{}.Add(other.Script).HasAny(novelties(l.file))
+	}
+	if len(l.lines) == 0 || len(other.Hunks) == 0 { // a binary file, a rename, a deletion
+		return l.file.Op == other.Op || l.file.Op == gitint.Renamed || other.Op == gitint.Renamed
+	}
+	if slices.ContainsFunc(other.Hunks, l.HasHalfOf) || slices.ContainsFunc(l.file.Hunks, LinesOf(other.File).HasHalfOf) {
+		return true
+	}
+	if l.words == nil {
+		l.words = terms.Set{}.Add(strings.Join(l.file.Added(), "\n"))
+	}
+	return l.RemovesLike(other.File) && l.words.HasAny(novelties(other.File))
+}
+
+// novelties are the identifiers that a change brings in, or else those that it takes out.
+func novelties(file gitint.File) []string {
+	only := func(these, those []string) (keys []string) {
+		known := terms.Set{}.Add(strings.Join(those, "\n"))
+		for identifier := range terms.Identifiers(strings.Join(these, "\n")) {
+			if key := terms.Key(identifier); !known[key] {
+				keys = append(keys, key)
+			}
+		}
+		return keys
+	}
+	if added := only(file.Added(), file.Removed()); len(added) > 0 {
+		return added
+	}
+	return only(file.Removed(), file.Added())
+}

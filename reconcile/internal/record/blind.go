@@ -1,0 +1,108 @@
+package record
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/orunmila-dev/orunmila/capture"
+	"github.com/orunmila-dev/orunmila/reconcile/internal/lazy"
+	"github.com/orunmila-dev/orunmila/reconcile/internal/runner"
+)
+
+// Blind is something whose effects the record does not show.
+type Blind struct {
+	Place
+	Reason string
+	Detail string
+	// Edits and Runs say what it could hide. A command that can run anything can also commit.
+	Edits, Runs bool
+}
+
+var (
+	// plainTools neither run checks nor write files beyond what their arguments say.
+	plainTools = lazy.Set("git gh glab mkdir rm rmdir mv cp ln touch chmod tee sed gsed curl wget open xargs source . unset trap lsof killall timeout" +
+		" tar unzip zip gzip base64 openssl brew apt apt-get pip pip3 rustup nc sqlite3 psql env time watch man say pbcopy orunmila local return break continue")
+	interpreters = lazy.Set("python python3 node ruby perl php bun deno sh bash zsh pwsh tsx ts-node osascript")
+	// launchers start whatever they are told to, or whatever the project defines.
+	launchers    = lazy.Set("make just task mise rake npm pnpm yarn bun deno composer nx turbo docker podman docker-compose ssh kubectl vagrant nix nix-shell act tmux")
+	checkingText = lazy.Regexp(`(?i)test|spec\b|assert|subprocess|child_process|lint|check|verif|build|\bci\b`)
+	checkingTool = lazy.Regexp(`(?i)test|run|exec|shell|terminal|command|bash|build|lint|diagnos|check|compil`)
+	writingTool  = lazy.Regexp(`(?i)writ|edit|creat|replac|insert|patch|appl|delet|remov|renam|mov|generat|exec|run|shell|terminal|command|bash|updat|push`)
+)
+
+func isPlainTool(step capture.Step) bool { return plainTools(step.Program()) }
+
+// isInline reports whether a step's whole program stands in the command line.
+func isInline(step capture.Step) bool {
+	return interpreters(step.Program()) && (step.Input != "" || slices.Contains(step.Args, "-c") || slices.Contains(step.Args, "-e"))
+}
+
+func (r *reader) addUnseen(p Place) {
+	e := p.Event
+	blind := &Blind{Place: p, Edits: !e.Scanned, Runs: true}
+	switch {
+	case e.Kind == capture.Gap:
+		blind.Reason, blind.Detail = "recording_gap", e.Text
+	case e.Contained || e.Status == capture.Denied:
+		return
+	case e.Kind == capture.Delegate:
+		if e.Target != "" && r.subagents[e.Target] {
+			return
+		}
+		blind.Reason, blind.Detail = "unseen_subagent", e.Text
+	default:
+		blind.Reason, blind.Detail = "unknown_tool", e.Tool
+		blind.Edits, blind.Runs = blind.Edits && writingTool().MatchString(e.Tool), checkingTool().MatchString(e.Tool)
+	}
+	if blind.Edits || blind.Runs {
+		r.Blinds = append(r.Blinds, blind)
+	}
+}
+
+func (r *reader) addOpaque(l *commandLine, parsed bool) {
+	blind := &Blind{Place: l.Place, Reason: "opaque_command", Edits: !parsed, Runs: !parsed}
+	for i, step := range l.steps {
+		edits, runs := r.hiddenBy(l, i)
+		if edits || runs {
+			blind.Detail = cmp.Or(blind.Detail, strings.Join(step.Args, " "))
+		}
+		blind.Edits, blind.Runs = blind.Edits || edits, blind.Runs || runs && !l.blamed(i)
+	}
+	blind.Detail = cmp.Or(blind.Detail, l.Event.Text)
+	if blind.Edits = blind.Edits && !l.Event.Scanned; (blind.Edits || blind.Runs) && !l.Event.ByPerson {
+		r.Blinds = append(r.Blinds, blind)
+	}
+}
+
+func (r *reader) hiddenBy(l *commandLine, i int) (edits, runs bool) {
+	step := l.steps[i]
+	text, program := strings.Join(step.Args, " ")+"\n"+step.Input, step.Program()
+	_, isDeed := deedOf(step)
+	subcommand, _ := step.Git()
+	check := slices.IndexFunc(l.checks, func(check stepCheck) bool { return check.step == i })
+	switch {
+	case check >= 0:
+		return slices.Contains(step.Args, "--fix") || slices.Contains(step.Args, "-u"), false
+	case step.InPlace():
+		return len(r.written(l.Event, step)) == 0, false
+	case subcommand == "apply" || subcommand == "revert" || step.Moves() && subcommand != "stash" && subcommand != "checkout" && subcommand != "switch":
+		return true, false
+	case step.Looks() || isPlainTool(step) || isDeed || runner.Inquires(step):
+		return false, false
+	case isInline(step):
+		return scriptWrites().MatchString(text) && len(r.written(l.Event, step)) == 0, checkingText().MatchString(text) && !scriptWrites().MatchString(text)
+	}
+	isScript := interpreters(program) || strings.Contains(step.Args[0], "/") || strings.HasPrefix(step.Args[0], "$")
+	return true, isScript || launchers(program) && len(step.Args) > 1 || checkingText().MatchString(text)
+}
+
+// withoutAnswered drops the doubt about a script that printed a summary: that is a run.
+func withoutAnswered(blinds []*Blind, runs []*Run) []*Blind {
+	return slices.DeleteFunc(blinds, func(blind *Blind) bool {
+		if slices.ContainsFunc(Between(runs, blind.At, blind.At+1), func(run *Run) bool { return len(run.Tallies) > 0 }) {
+			blind.Runs = false
+		}
+		return !blind.Edits && !blind.Runs
+	})
+}

@@ -1,0 +1,148 @@
+package record
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/orunmila-dev/orunmila/capture"
+	"github.com/orunmila-dev/orunmila/reconcile/internal/runner"
+)
+
+// commandLine is one call of the shell, parsed.
+type commandLine struct {
+	Place
+	steps  []capture.Step
+	checks []stepCheck
+	// output is what it printed, with whatever was later read from the files that it printed to.
+	output string
+}
+
+type stepCheck struct {
+	runner.Check
+	step int
+	// elsewhere means that it ran on other content than the work at hand.
+	elsewhere bool
+}
+
+func (r *reader) addCommand(p Place) {
+	e := p.Event
+	if e.Status == capture.Denied {
+		return
+	}
+	steps, parsed := capture.ParseCommand(e.Text)
+	line := &commandLine{Place: p, steps: steps, output: e.Output}
+	for i, step := range steps {
+		r.trackStash(step)
+		if check, ok := runner.Identify(step, r.custom); ok {
+			line.checks = append(line.checks, stepCheck{Check: check, step: i, elsewhere: r.stashes > 0 || r.inOtherTree(e, step)})
+		}
+	}
+	r.lines = append(r.lines, line)
+	r.trackLogs(line)
+	r.addDeeds(line)
+	r.addCommandEdits(line)
+	r.addOpaque(line, parsed)
+	if slices.ContainsFunc(steps, showsHistory) {
+		r.Sightings = append(r.Sightings, Sighting{p})
+	}
+}
+
+func (r *reader) trackStash(step capture.Step) {
+	if subcommand, args := step.Git(); subcommand == "stash" && step.Moves() && !slices.Contains(args, "--keep-index") {
+		if len(args) > 0 && slices.Contains([]string{"pop", "apply", "drop"}, args[0]) {
+			r.stashes = max(0, r.stashes-1)
+		} else {
+			r.stashes++
+		}
+	}
+}
+
+// inOtherTree reports whether a step ran in a scratch folder. Any other folder may be a second checkout of this work.
+func (r *reader) inOtherTree(e *capture.Event, step capture.Step) bool {
+	return isScratch(r.pathFrom(e, step, "."))
+}
+
+func isScratch(name string) bool {
+	return slices.ContainsFunc([]string{"/tmp/", "/private/", "/var/folders/", "/var/tmp/"}, func(dir string) bool { return strings.HasPrefix(name+"/", dir) })
+}
+
+// pathFrom resolves a name that a step was given.
+func (r *reader) pathFrom(e *capture.Event, step capture.Step, name string) string {
+	start := capture.RelativePath(cmp.Or(e.Dir, "."), r.Root, "")
+	return capture.RelativePath(name, capture.RelativePath(cmp.Or(step.Dir, "."), start, ""), r.Root)
+}
+
+// Outside reports whether a path from an event lies outside the work tree.
+func Outside(name string) bool {
+	return strings.HasPrefix(name, "/") || strings.HasPrefix(name, "~") || strings.HasPrefix(name, "../") || strings.Contains(name, ":/")
+}
+
+// trackLogs joins a run's output, sent to a file, with the later call that reads the file.
+func (r *reader) trackLogs(line *commandLine) {
+	if !slices.ContainsFunc(line.steps, func(step capture.Step) bool { return !step.Looks() }) {
+		for _, step := range line.steps {
+			if i := slices.IndexFunc(step.Operands(), func(name string) bool { return r.logs[path.Base(name)] != nil }); i >= 0 {
+				r.followLog(step.Operands()[i], line.output)
+				return
+			}
+		}
+		return
+	}
+	for _, step := range line.steps {
+		names := step.Outputs
+		if step.Program() == "tee" {
+			names = step.Operands()
+		}
+		for _, name := range names {
+			r.logs[path.Base(name)] = line
+		}
+	}
+	if line.Event.Target != "" {
+		r.logs[line.Event.Target+".output"] = line
+	}
+	if _, saved, found := strings.Cut(line.output, "saved to: "); found && line.Event.Clipped {
+		name, _, _ := strings.Cut(saved, "\n")
+		r.logs[path.Base(name)] = line
+	}
+}
+
+func (r *reader) followLog(name, content string) {
+	const longestOutput = 1 << 20
+	if line := r.logs[path.Base(name)]; line != nil && len(line.output) < longestOutput && !strings.Contains(line.output, content) {
+		line.output += "\n" + content
+	}
+}
+
+func showsHistory(step capture.Step) bool {
+	subcommand, _ := step.Git()
+	return slices.Contains([]string{"diff", "status", "log", "show", "commit", "merge", "pull", "rebase", "cherry-pick", "stash"}, subcommand) ||
+		step.Program() == "gh" || step.Program() == "glab"
+}
+
+// succeeded reports whether the line's own result proves that step i exited with 0.
+func (l *commandLine) succeeded(i int) bool {
+	if l.Event.Status == capture.OK && l.steps[i].Decides {
+		return true
+	}
+	return slices.ContainsFunc(l.steps[i+1:], func(later capture.Step) bool { return slices.Contains(later.After, i) && l.reached(later) })
+}
+
+// reached reports whether a step is known to have started.
+func (l *commandLine) reached(step capture.Step) bool {
+	if subcommand, _ := step.Git(); subcommand == "commit" {
+		// While the line runs, only its commit hook asks.
+		return l.Event.Status == capture.Started || commitMade().MatchString(l.output)
+	}
+	printed := strings.TrimSpace(step.Printed())
+	return len(printed) > 1 && len(step.Outputs) == 0 && strings.Contains("\n"+l.output+"\n", "\n"+printed+"\n")
+}
+
+// blamed reports whether step i is the only plausible cause of the line's failure.
+func (l *commandLine) blamed(i int) bool {
+	return l.Event.Status == capture.Failed && l.steps[i].Decides && !l.succeeded(i) &&
+		!slices.ContainsFunc(l.steps[i+1:], func(later capture.Step) bool {
+			return later.Decides && later.Program() != "echo" && later.Program() != "tail" && later.Program() != "head" && later.Program() != "tee"
+		})
+}

@@ -1,0 +1,97 @@
+package report
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/orunmila-dev/orunmila/policy"
+	"github.com/orunmila-dev/orunmila/reconcile"
+)
+
+// Harmless returns text on one line, with the characters that could steer a terminal written as escapes.
+func Harmless(text string) string {
+	var out strings.Builder
+	for _, r := range strings.ToValidUTF8(text, "\ufffd") {
+		switch {
+		case r == '\n' || r == '\t':
+			out.WriteByte(' ')
+		case unicode.IsControl(r) || unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp):
+			out.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+		default:
+			out.WriteRune(r)
+		}
+	}
+	return out.String()
+}
+
+func counted(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+func countVerified(v policy.Verdict) (count int) {
+	for _, f := range v.Findings {
+		if f.Outcome == reconcile.Verified {
+			count++
+		}
+	}
+	return count
+}
+
+// counts reads "1 error, 0 warnings, 5 claims verified".
+func counts(v policy.Verdict) string {
+	text := counted(v.Count(reconcile.Error), "error") + ", " + counted(v.Count(reconcile.Warning), "warning")
+	if notes := v.Count(reconcile.Note); notes > 0 {
+		text += ", " + counted(notes, "note")
+	}
+	return text + ", " + counted(countVerified(v), "claim") + " verified"
+}
+
+// basis says what the verdict was judged on.
+func basis(c reconcile.Coverage) string {
+	var parts []string
+	if c.Change != "" {
+		parts = append(parts, c.Change+" ("+counted(c.Files, "file")+")")
+	}
+	for _, session := range c.Sessions {
+		what := counted(len(session.Turns), "turn")
+		if len(session.Turns) == 0 {
+			what = "the runs"
+		}
+		parts = append(parts, fmt.Sprintf("%s of %s session %.8s (%s)", what, session.Agent, session.ID, strings.Join(session.Sources, ", ")))
+	}
+	if len(c.Descriptions) > 2 {
+		parts = append(parts, counted(len(c.Descriptions), "description"))
+	} else {
+		parts = append(parts, c.Descriptions...)
+	}
+	if len(c.TestReports) > 0 {
+		parts = append(parts, counted(len(c.TestReports), "test report"))
+	}
+	if len(c.Sessions) == 0 {
+		parts = append(parts, "no agent session")
+	}
+	return strings.Join(parts, "; ")
+}
+
+// evidenceLine says in a line what one piece of evidence shows.
+func evidenceLine(e reconcile.Evidence) string {
+	if e.Kind == "hunk" {
+		if e.Line > 0 {
+			return fmt.Sprintf("%s:%d", e.Path, e.Line)
+		}
+		return e.Path + " (" + e.Result + ")"
+	}
+	line := e.Command + "   " + e.Output
+	if e.Output == "" {
+		line += strings.ReplaceAll(e.Result, "_", " ")
+	}
+	if e.Subagent != "" {
+		line += "   (by a subagent)"
+	}
+	return line
+}
