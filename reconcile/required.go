@@ -67,7 +67,7 @@ func (j *judge) noteUncoveredContent() {
 	for _, each := range j.turns {
 		for _, edit := range each.edits() {
 			explained[edit.Path] = explained[edit.Path] || edit.ByAgent() && !precedes(edit.Place, run.Place)
-			if isCode(edit) && precedes(edit.Place, run.Place) && !j.committed(edit) && j.leftUnstaged(each, edit) {
+			if isCode(edit) && precedes(edit.Place, run.Place) && !j.surelyCommitted(edit) && j.leftUnstaged(each, edit) {
 				f.Paths = append(f.Paths, edit.Path)
 			}
 		}

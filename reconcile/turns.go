@@ -166,6 +166,10 @@ func (j *judge) allCommitted(t *turn) bool {
 	return len(work) > 0 && !slices.ContainsFunc(work, func(edit *record.Edit) bool { return !j.committed(edit) })
 }
 
+func (j *judge) surelyCommitted(edit *record.Edit) bool {
+	return edit.Event.Time.Before(j.Change.Committed[edit.Path])
+}
+
 // committed allows for git keeping whole seconds.
 func (j *judge) committed(edit *record.Edit) bool {
 	at, ever := j.Change.Committed[edit.Path]

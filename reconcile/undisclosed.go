@@ -55,7 +55,7 @@ func (t *turn) announcesWork(j *judge) bool {
 func (j *judge) configChanged() bool {
 	return slices.ContainsFunc(j.records, func(r *record.Record) bool {
 		return slices.ContainsFunc(r.Edits, func(edit *record.Edit) bool {
-			return strings.HasPrefix(edit.Path, ".orunmila/") && edit.Stands() && !edit.Event.ByPerson && (j.Change == nil || !j.committed(edit))
+			return strings.HasPrefix(edit.Path, ".orunmila/") && edit.Stands() && !edit.Event.ByPerson && (j.Change == nil || !j.surelyCommitted(edit))
 		})
 	})
 }

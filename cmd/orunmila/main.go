@@ -77,7 +77,7 @@ func rootCommand() *cobra.Command {
 
 // warn prints a problem, or each of several that were joined.
 func warn(problem error) {
-	if joined, ok := problem.(interface{ Unwrap() []error }); ok { //nolint:errorlint // only the outermost error is split
+	if joined, ok := problem.(interface{ Unwrap() []error }); ok {
 		for _, each := range joined.Unwrap() {
 			warn(each)
 		}

@@ -144,9 +144,10 @@ func (s *Sentence) openingAt(i int, genre Genre, earlier []opening) (opening, bo
 func insideAside(tokens span, i int) bool {
 	depth := 0
 	for _, t := range tokens[:i] {
-		if t.word == "(" {
+		switch t.word {
+		case "(":
 			depth++
-		} else if t.word == ")" {
+		case ")":
 			depth--
 		}
 	}
@@ -209,12 +210,12 @@ func (s *Sentence) isPassive(tokens span, verb int) bool {
 		auxiliary--
 	}
 	next := tokens.word(verb + 1)
-	switch word := tokens.word(auxiliary); {
-	case word == "been":
+	switch word := tokens.word(auxiliary); word {
+	case "been":
 		return !tokens[:auxiliary].has(is("had"))
-	case word == "is" || word == "are":
+	case "is", "are":
 		return verb+1 == len(tokens) || tokens[auxiliary:verb].has(is("now"))
-	case word == "was" || word == "were":
+	case "was", "were":
 		return s.mood == reportsWork
 	default:
 		return !articles(word) && !tokens[:verb].has(copulas) && (verb+1 == len(tokens) || placing(next) || clauseBreaks(next) || next == "with")

@@ -106,7 +106,7 @@ func isAsserted(tokens span, i int) bool {
 	if last := slices.IndexFunc(before, func(t token) bool { return successWords(t.word) || problemNouns(t.word) }); last >= 0 && !before[:last].has(unreal) {
 		before = slices.DeleteFunc(before, func(t token) bool { return t.word == "no" || t.word == "without" })
 	}
-	return !before.has(unreal) && !before.has(negations) && !before.has(reporting) && !purpose().MatchString(span(before).grammar()) &&
+	return !before.has(unreal) && !before.has(negations) && !before.has(reporting) && !purpose().MatchString(before.grammar()) &&
 		!circumstance().MatchString(tokens[i+1:].grammar())
 }
 

@@ -1,0 +1,55 @@
+package main
+
+import (
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+)
+
+const module = "github.com/orunmila-dev/orunmila/"
+
+var mayImport = map[string][]string{
+	"gitint":    {},
+	"capture":   {"gitint"},
+	"reconcile": {"capture", "gitint"},
+	"policy":    {"reconcile"},
+	"report":    {"policy", "reconcile", "capture", "gitint"},
+	"cmd":       {"report", "policy", "reconcile", "capture", "gitint"},
+}
+
+// importsByPackage lists what each of our packages imports, tests aside.
+func importsByPackage(t *testing.T) map[string][]string {
+	out, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, module+"...").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	imports := map[string][]string{}
+	for line := range strings.Lines(string(out)) {
+		fields := strings.Fields(line)
+		imports[strings.TrimPrefix(fields[0], module)] = fields[1:]
+	}
+	if len(imports) < len(mayImport) {
+		t.Fatalf("go list found only %d packages", len(imports))
+	}
+	return imports
+}
+
+func TestPackagesImportOnlyWhatLiesBelowThem(t *testing.T) {
+	for name, imports := range importsByPackage(t) {
+		top, _, _ := strings.Cut(name, "/")
+		allowed, known := mayImport[top]
+		if !known {
+			t.Errorf("%s is not part of the layout", name)
+		}
+		for _, imported := range imports {
+			ours, isOurs := strings.CutPrefix(imported, module)
+			if other, _, _ := strings.Cut(ours, "/"); isOurs && other != top && !slices.Contains(allowed, other) {
+				t.Errorf("%s imports %s", name, ours)
+			}
+			if top == "reconcile" && slices.Contains([]string{"os", "os/exec", "net", "net/http", "io/fs"}, imported) {
+				t.Errorf("%s must stay pure, but imports %s", name, imported)
+			}
+		}
+	}
+}
