@@ -35,7 +35,7 @@ func (j *judge) judgeCheck(a account, check prose.Check) Finding {
 	} else {
 		j.weighAbsence(c, nil)
 	}
-	if c.Outcome == PhantomVerification {
+	if j.weighReceipts(c); c.Outcome == PhantomVerification {
 		j.temper(c)
 	}
 	return c.Finding
