@@ -13,16 +13,20 @@ const schemaVersion = 1
 
 // JSON writes the verdict for programs. The same verdict gives the same bytes.
 func JSON(w io.Writer, v policy.Verdict) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetIndent("", "  ")
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(struct {
+	return writeJSON(w, struct {
 		SchemaVersion int                 `json:"schema_version"`
 		Gate          string              `json:"gate"`
 		Policy        string              `json:"policy"`
 		Findings      []reconcile.Finding `json:"findings"`
 		Coverage      reconcile.Coverage  `json:"coverage"`
 	}{schemaVersion, gate(v), v.Policy, append([]reconcile.Finding{}, v.Findings...), v.Coverage})
+}
+
+func writeJSON(w io.Writer, value any) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(value)
 }
 
 func gate(v policy.Verdict) string {

@@ -45,13 +45,7 @@ func (p *page) field(label, text string) {
 }
 
 func (p *page) finding(f reconcile.Finding) {
-	standing := string(f.Level)
-	if f.State != reconcile.Open {
-		standing = string(f.State)
-	} else if f.Level == reconcile.None {
-		standing = "ok"
-	}
-	fmt.Fprintf(p, "%s  %s  %s  %s\n", p.paint(standing, levelColors[f.Level], color.Bold), p.paint(string(f.Outcome), color.Bold), f.ID, Harmless(f.Source.String()))
+	fmt.Fprintf(p, "%s  %s  %s  %s\n", p.paint(standing(f), levelColors[f.Level], color.Bold), p.paint(string(f.Outcome), color.Bold), f.ID, Harmless(f.Source.String()))
 	if label := "said"; f.Quote != "" {
 		if f.Outcome == reconcile.SilentlyDropped {
 			label = "asked"
@@ -81,7 +75,7 @@ func Text(w io.Writer, v policy.Verdict, options TextOptions) error {
 	for _, spot := range v.Coverage.BlindSpots {
 		// Evidence that could not be read is never passed over in silence.
 		if !options.Commit || slices.Contains([]string{"recording_gap", "unreadable_transcript"}, spot.Reason) {
-			fmt.Fprintf(p, "Not seen: %s (%s)\n", Harmless(spot.Detail), Harmless(strings.TrimSuffix(spot.Reason+"; "+spot.Source.String(), "; ")))
+			fmt.Fprintf(p, "Not seen: %s\n", Harmless(blindLine(spot)))
 		}
 	}
 	passed, failed := "Passed", "Failed"
@@ -126,13 +120,13 @@ func Explain(w io.Writer, f reconcile.Finding, options TextOptions) error {
 	return err
 }
 
-// Line returns the worst finding in one line, or "" if nothing is wrong.
+// Line returns the worst finding in one line, or "" if nothing is wrong. Secrets are masked.
 func Line(v policy.Verdict) string {
 	alarms := v.Count(reconcile.Error) + v.Count(reconcile.Warning)
 	if alarms == 0 {
 		return ""
 	}
-	worst := v.Findings[0]
+	worst := NewRedactor(RedactOptions{Files: v.Files}).finding(v.Findings[0])
 	line := worst.Summary
 	if worst.Quote != "" {
 		line = fmt.Sprintf(`"%s" but %s`, shortened(worst.Quote), line)
@@ -147,10 +141,4 @@ func Line(v policy.Verdict) string {
 	return "orunmila: " + Harmless(line)
 }
 
-func shortened(text string) string {
-	const longest = 100
-	if runes := []rune(text); len(runes) > longest {
-		return string(runes[:longest-1]) + "…"
-	}
-	return text
-}
+func shortened(text string) string { return shortenedTo(text, 100) }

@@ -30,7 +30,43 @@ func counted(n int, noun string) string {
 	if n == 1 {
 		return "1 " + noun
 	}
-	return fmt.Sprintf("%d %ss", n, noun)
+	return grouped(n) + " " + noun + "s"
+}
+
+// grouped reads "12,345".
+func grouped(n int) string {
+	if n < 1000 {
+		return strconv.Itoa(n)
+	}
+	return fmt.Sprintf("%s,%03d", grouped(n/1000), n%1000)
+}
+
+func capitalized(text string) string {
+	if text == "" || text[0] < 'a' || text[0] > 'z' {
+		return text
+	}
+	return strings.ToUpper(text[:1]) + text[1:]
+}
+
+func shortenedTo(text string, longest int) string {
+	if len(text) <= longest {
+		return text
+	}
+	if runes := []rune(text[:min(len(text), 4*longest+4)]); len(runes) > longest {
+		return string(runes[:longest-1]) + "…"
+	}
+	return text
+}
+
+func verdictWord(v policy.Verdict) string {
+	if v.Fails() {
+		return "Failed"
+	}
+	return "Passed"
+}
+
+func blindLine(spot reconcile.BlindSpot) string {
+	return spot.Detail + " (" + strings.TrimSuffix(spot.Reason+"; "+spot.Source.String(), "; ") + ")"
 }
 
 func countVerified(v policy.Verdict) (count int) {
@@ -85,6 +121,12 @@ func evidenceLine(e reconcile.Evidence) string {
 			return fmt.Sprintf("%s:%d", e.Path, e.Line)
 		}
 		return e.Path + " (" + e.Result + ")"
+	}
+	switch e.Kind {
+	case "model":
+		return "in the judgement of the model " + e.Command + ": " + e.Output
+	case "receipt":
+		e.Command = strings.TrimSpace("receipt " + e.Command)
 	}
 	line := e.Command + "   " + e.Output
 	if e.Output == "" {

@@ -1,0 +1,137 @@
+package mask
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/orunmila-dev/orunmila/capture"
+	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/report/internal/secret"
+)
+
+// File masks one file's change. A file that was moved out of a hidden path is hidden too.
+func (m *Masker) File(file gitint.File) gitint.File {
+	if m.Hides(file.Path) || m.Hides(file.OldPath) {
+		m.foundPath(file.Path)
+		return gitint.File{Path: Redacted, Op: file.Op, Opaque: true}
+	}
+	file.Hunks = slices.Clone(file.Hunks)
+	for i := range file.Hunks {
+		hunk := &file.Hunks[i]
+		if hunk.Lines, hunk.Scope = m.Lines(file.Path, hunk.Lines), m.Text(hunk.Scope); secret.InFile(file.Path) {
+			hunk.Scope = ""
+		}
+	}
+	file.Path, file.OldPath = m.Path(file.Path), m.Path(file.OldPath)
+	return file
+}
+
+// Lines masks the lines of a hunk of the named file.
+func (m *Masker) Lines(name string, lines []string) []string {
+	if len(lines) == 0 || m.Hides(name) {
+		return nil
+	}
+	contents, onlySecrets := make([]string, len(lines)), secret.InFile(name)
+	for i, line := range lines {
+		if contents[i] = strings.ReplaceAll(line[min(1, len(line)):], "\n", " "); onlySecrets {
+			contents[i] = m.secretLine(contents[i])
+		}
+	}
+	masked := strings.Split(m.Text(strings.Join(contents, "\n")), "\n")
+	for i := range masked {
+		masked[i] = lines[i][:min(1, len(lines[i]))] + masked[i]
+	}
+	return masked
+}
+
+// secretLine masks a line of a file that holds nothing but secrets. A setting keeps its name.
+func (m *Masker) secretLine(line string) string {
+	if strings.TrimSpace(line) == "" {
+		return line
+	}
+	name, value, ok := secret.Setting(line)
+	if !ok {
+		name, value = "", line
+	}
+	m.foundSecret(cmp.Or(secret.Telling(value), value))
+	return name + secret.Mark
+}
+
+// Call masks a call's input and output. dir is where it ran.
+func (m *Masker) Call(input, dir, output string) (maskedInput, maskedOutput string) {
+	switch {
+	case m.namesHidden(input) || dir != "" && m.Hides(dir+"/"):
+		if input = m.withoutWritten(input); output != "" {
+			output = leftOut
+		}
+	case namesSecretFile(input):
+		input, output = m.withoutSettings(input), m.withoutSettings(output)
+	default:
+		output = m.withoutQuotedFiles(output)
+	}
+	return m.Text(input), m.Text(output)
+}
+
+// withoutWritten leaves out the part of a command that may spell out a file's content.
+func (m *Masker) withoutWritten(input string) string {
+	if strings.HasPrefix(input, "{") { // the arguments of a tool that we do not know
+		return leftOut
+	}
+	first, _, hasMore := strings.Cut(input, "\n")
+	steps, parsed := capture.ParseCommand(input)
+	spellsContent := func(step capture.Step) bool {
+		return step.InPlace() || step.Program() == "echo" || step.Program() == "printf" || slices.Contains(step.Args, "-c") || slices.Contains(step.Args, "-e")
+	}
+	switch {
+	case parsed && slices.ContainsFunc(steps, spellsContent):
+		return steps[0].Program() + " " + leftOut
+	case hasMore:
+		return first + "\n" + leftOut
+	}
+	return input
+}
+
+func namesSecretFile(line string) bool {
+	if !slices.ContainsFunc([]string{".env", ".pem", ".key", ".p8", ".netrc", ".pgpass", "id_"}, func(cue string) bool { return strings.Contains(line, cue) }) {
+		return false
+	}
+	return slices.ContainsFunc(strings.FieldsFunc(line, endsWord), secret.InFile)
+}
+
+func (m *Masker) withoutSettings(text string) string {
+	lines := strings.Split(text, "\n")
+	for i, line := range lines {
+		if _, _, ok := secret.Setting(line); ok {
+			lines[i] = m.secretLine(line)
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+// withoutQuotedFiles masks what a diff or a search printed of hidden files and of secret ones.
+func (m *Masker) withoutQuotedFiles(output string) string {
+	if len(m.fragments) == 0 && !strings.Contains(output, ".env") {
+		return output
+	}
+	var out strings.Builder
+	inHidden, inSecret := false, false
+	for line := range strings.Lines(output) {
+		file, _, isMatch := strings.Cut(line, ":")
+		_, _, isSetting := secret.Setting(strings.TrimSpace(line))
+		switch {
+		case strings.HasPrefix(line, "diff --git ") || strings.HasPrefix(line, "==> "):
+			if inHidden, inSecret = m.namesHidden(line), namesSecretFile(line); inHidden {
+				line += leftOut + "\n"
+			}
+		case inHidden:
+			continue
+		case isSetting && (inSecret || isMatch && secret.InFile(file)):
+			line = m.secretLine(line) + "\n"
+		case isMatch && !strings.Contains(file, " ") && m.hidesWord(file):
+			line = file + ":" + leftOut + "\n"
+		}
+		out.WriteString(line)
+	}
+	return out.String()
+}

@@ -1,0 +1,156 @@
+// Package mask hides home folders, redacted paths and secrets in text, diffs and commands.
+package mask
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/orunmila-dev/orunmila/capture"
+	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/report/internal/secret"
+)
+
+// Redacted stands where a hidden path was, and leftOut where its content was.
+const (
+	Redacted = "[redacted]"
+	leftOut  = "[redacted content]"
+)
+
+// Masker hides things, and remembers what it hid.
+type Masker struct {
+	homes     []string
+	fragments capture.Fragments
+	// names holds the base names that only hidden files have.
+	names map[string]bool
+	// spaced holds the hidden paths and fragments that do not read as one word. values holds what .env files are known to hold.
+	spaced, values []string
+
+	secrets, paths map[string]bool
+	hidHome        bool
+	shownAs        map[string]string
+}
+
+// Tally counts the different things that were hidden.
+type Tally struct {
+	Secrets, Paths int
+	Home           bool
+}
+
+// New returns a Masker that knows the hidden files and the secret values in the sessions and the files.
+func New(homes []string, fragments capture.Fragments, sessions []capture.Session, files []gitint.File) *Masker {
+	m := &Masker{fragments: fragments, names: map[string]bool{}, secrets: map[string]bool{}, paths: map[string]bool{}, shownAs: map[string]string{}}
+	for _, home := range homes {
+		m.homes = append(m.homes, spellingsOf(home)...)
+	}
+	m.homes = longestFirst(m.homes)
+	m.learn(sessions, files)
+	return m
+}
+
+// Tally returns what has been hidden so far.
+func (m *Masker) Tally() Tally { return Tally{len(m.secrets), len(m.paths), m.hidHome} }
+
+func (m *Masker) foundSecret(value string) { m.secrets[value] = true }
+
+// Text hides whatever it recognises in free text.
+func (m *Masker) Text(text string) string {
+	if text == "" {
+		return ""
+	}
+	text = secret.Mask(m.withoutPaths(text), m.foundSecret)
+	for _, value := range m.values {
+		if strings.Contains(text, value) {
+			m.foundSecret(value)
+			text = strings.ReplaceAll(text, value, secret.Mark)
+		}
+	}
+	for _, home := range m.homes {
+		text = m.withoutHome(text, home)
+	}
+	return text
+}
+
+// spellingsOf returns a folder as paths and JSON write it, and as agents write it in the names of their own folders.
+func spellingsOf(home string) []string {
+	home = strings.TrimRight(home, `/\`)
+	if len(home) <= len("C:") {
+		return nil
+	}
+	slashed := strings.ReplaceAll(home, `\`, "/")
+	spellings := []string{home, slashed, strings.ReplaceAll(home, `\`, `\\`)}
+	if strings.Count(slashed, "/") > 1 {
+		spellings = append(spellings, strings.NewReplacer("/", "-", ":", "-", ".", "-").Replace(slashed))
+	}
+	return spellings
+}
+
+func (m *Masker) withoutHome(text, home string) string {
+	if !strings.Contains(text, home) {
+		return text
+	}
+	var out strings.Builder
+	for {
+		before, after, found := strings.Cut(text, home)
+		if out.WriteString(before); !found {
+			return out.String()
+		}
+		longerName := after != "" && (isNamePart(after[0]) || after[0] == '-' && strings.ContainsAny(home, `/\`))
+		// "/root" is a common end of other paths; "/home/name" is not.
+		nested := before != "" && isNamePart(before[len(before)-1]) && strings.LastIndexByte(home, '/') == 0
+		if longerName || nested {
+			out.WriteString(home)
+		} else {
+			out.WriteString("~")
+			m.hidHome = true
+		}
+		text = after
+	}
+}
+
+func isNamePart(c byte) bool {
+	return c == '_' || c < unicode.MaxASCII && (unicode.IsLetter(rune(c)) || unicode.IsDigit(rune(c)))
+}
+
+// learn finds what can later turn up with nothing around it to give it away.
+func (m *Masker) learn(sessions []capture.Session, files []gitint.File) {
+	paths := map[string]bool{}
+	learnFiles := func(files []gitint.File) {
+		for _, file := range files {
+			if paths[file.Path], paths[file.OldPath] = true, true; secret.InFile(file.Path) {
+				m.learnValues(append(file.Added(), file.Removed()...))
+			}
+		}
+	}
+	learnFiles(files)
+	for _, session := range sessions {
+		for i := range session.Events {
+			e := &session.Events[i]
+			if learnFiles(e.Changes); e.Kind == capture.Read || e.Kind == capture.Write {
+				paths[e.Target] = true
+			} else if e.Kind == capture.Command && namesSecretFile(e.Text) {
+				m.learnValues(strings.Split(e.Output, "\n"))
+			}
+		}
+	}
+	m.values = longestFirst(m.values)
+	if len(m.fragments) > 0 {
+		m.learnNames(slices.Collect(maps.Keys(paths)))
+	}
+}
+
+func (m *Masker) learnValues(lines []string) {
+	const mostValues = 500
+	for _, line := range lines {
+		if _, value, ok := secret.Setting(line); ok && secret.Telling(value) != "" && len(m.values) < mostValues {
+			m.values = append(m.values, secret.Telling(value))
+		}
+	}
+}
+
+func longestFirst(texts []string) []string {
+	slices.SortFunc(texts, func(a, b string) int { return cmp.Or(len(b)-len(a), cmp.Compare(a, b)) })
+	return slices.Compact(texts)
+}
