@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/orunmila-dev/orunmila/capture/internal/adapter"
+	"github.com/orunmila-dev/orunmila/capture/internal/event"
 )
 
 // Fragments is a list such as .orunmila/ignore: one piece of a path a line, with # comments.
@@ -33,8 +34,9 @@ func (f Fragments) Match(path string) bool {
 	return slices.ContainsFunc(f, func(fragment string) bool { return strings.Contains("/"+path, fragment) })
 }
 
-// ignoredIn returns what scans leave out. Our own settings are always watched.
-func ignoredIn(root string) (func(path string) bool, error) {
+// ignoredIn returns what scans leave out: the work tree's ignore list, and the ledger's
+// folder if it lies inside. Our own settings are always watched.
+func ignoredIn(root, ledgerDir string) (func(path string) bool, error) {
 	var list Fragments
 	file, err := os.Open(filepath.Join(root, ".orunmila", "ignore"))
 	if err == nil {
@@ -43,5 +45,11 @@ func ignoredIn(root string) (func(path string) bool, error) {
 	} else if errors.Is(err, fs.ErrNotExist) {
 		err = nil
 	}
-	return func(path string) bool { return list.Match(path) && !strings.HasPrefix(path, ".orunmila/") }, err
+	if resolved, err := filepath.EvalSymlinks(ledgerDir); err == nil {
+		ledgerDir = resolved
+	}
+	own := event.Relative(ledgerDir, "", root) + "/"
+	return func(path string) bool {
+		return strings.HasPrefix(path, own) || list.Match(path) && !strings.HasPrefix(path, ".orunmila/")
+	}, err
 }

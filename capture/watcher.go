@@ -68,7 +68,7 @@ func (w watcher) scanAt(e *Event) ([]Event, error) {
 	}
 	written := w.list("written")
 	err = errors.Join(err, w.setList("written", nil), w.setActive(e.Kind != TurnEnd))
-	ignored, unreadable := ignoredIn(w.repo.Root)
+	ignored, unreadable := ignoredIn(w.repo.Root, filepath.Dir(filepath.Dir(w.session)))
 	scanner := scan.Scanner{Repo: w.repo, Dir: w.state("scan"), Ignored: ignored}
 	changes, failure := scanner.Scan(e.Kind == Command && e.Status != Started && shell.OnlyCommits(e.Text))
 	if failure != nil {

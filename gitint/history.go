@@ -82,3 +82,19 @@ func (r *Repo) LastCommitted(revision string, paths []string, since time.Time) (
 	}
 	return last, nil
 }
+
+// OnlyCommittedSince reports whether HEAD came from the given commit ("" for none) by new
+// commits alone, and by no checkout, merge or reset. It is false where git keeps no reflog.
+func (r *Repo) OnlyCommittedSince(id string) bool {
+	out, err := r.git("log", "--walk-reflogs", "--max-count=100", "--no-show-signature", "--format=%H %gs", "HEAD", "--")
+	for line := range strings.Lines(out) {
+		reached, action, _ := strings.Cut(line, " ")
+		if reached == id {
+			return true
+		}
+		if !strings.HasPrefix(action, "commit") || strings.HasPrefix(action, "commit (merge)") {
+			return false
+		}
+	}
+	return err == nil && out != "" && id == ""
+}

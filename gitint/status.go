@@ -50,3 +50,14 @@ func (r *Repo) Status(ctx context.Context) (head string, dirty []Dirty, err erro
 	}
 	return head, dirty, nil
 }
+
+// Ignored returns the paths that match one of git's ignore rules. A folder ends in a slash, and stands for all that it holds.
+func (r *Repo) Ignored(ctx context.Context) (paths []string, err error) {
+	out, err := r.gitContext(ctx, "status", "--porcelain=v2", "-z", "-uall", "--ignored=matching", "--no-renames", "--ignore-submodules=all")
+	for record := range strings.SplitSeq(out, "\x00") {
+		if path, ok := strings.CutPrefix(record, "! "); ok {
+			paths = append(paths, path)
+		}
+	}
+	return paths, err
+}

@@ -2,6 +2,7 @@
 package scan
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -22,6 +23,8 @@ const Deadline = 2 * time.Second
 // clockGrain is how long after a write a second one can go unnoticed by the file's timestamp.
 const clockGrain = 20 * time.Millisecond
 
+const lastLook = "last.json"
+
 // Scanner compares a work tree with its own last look. Its caller keeps two from running at once.
 type Scanner struct {
 	Repo *gitint.Repo
@@ -36,6 +39,8 @@ type snapshot struct {
 	Head  string           `json:"head"`
 	Taken time.Time        `json:"taken"`
 	Files map[string]entry `json:"files"`
+
+	headBlobs map[string]string
 }
 
 type entry struct {
@@ -47,56 +52,81 @@ type entry struct {
 // ErrFirstLook means that there was no earlier look to compare with. The next scan has one.
 var ErrFirstLook = errors.New("no earlier scan")
 
-// Scan returns the changes since the last scan. With committed set, the caller
-// knows that HEAD moved by a commit, whose content then counts as written here.
+// Scan returns the changes since the last scan, within the Deadline. With committed set, the
+// caller knows that HEAD moved by a commit, whose content then counts as written here.
 func (s Scanner) Scan(committed bool) ([]gitint.File, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), Deadline)
 	defer cancel()
-	var last snapshot
-	if data, err := os.ReadFile(s.path("last.json")); err == nil && json.Unmarshal(data, &last) != nil {
-		last = snapshot{}
-	}
+	last := s.load()
 	// A scan that fails must not leave its changes to be blamed on the next call.
-	_ = os.Remove(s.path("last.json"))
-	now, headBlobs, err := s.look(ctx, last)
+	_ = os.Remove(s.path(lastLook))
+	now, err := s.look(ctx, last)
 	if err != nil {
 		return nil, err
 	}
-	var changes []gitint.File
-	if last.Files != nil {
-		if changes, err = s.compare(ctx, last, now, headBlobs, committed); err != nil {
-			return nil, err
-		}
+	return s.advance(ctx, last, now, committed)
+}
+
+// Follow is Scan for a caller that has time, and does not know which commands ran. What a checkout
+// or a pull brought is left out. After a failure, the next call reports the changes.
+func (s Scanner) Follow(ctx context.Context) ([]gitint.File, error) {
+	last := s.load()
+	now, err := s.look(ctx, last)
+	if err != nil {
+		return nil, err
 	}
-	if err := s.save(now); err != nil || last.Files != nil {
-		return changes, err
+	committed := last.Files != nil && last.Head != now.Head && s.Repo.OnlyCommittedSince(last.Head)
+	changes, err := s.advance(ctx, last, now, committed)
+	if last.Head != now.Head && !committed {
+		changes = slices.DeleteFunc(changes, func(change gitint.File) bool {
+			_, isDirty := now.Files[change.Path]
+			return !isDirty
+		})
 	}
-	return nil, ErrFirstLook
+	return changes, err
+}
+
+func (s Scanner) advance(ctx context.Context, last, now snapshot, committed bool) ([]gitint.File, error) {
+	if last.Files == nil {
+		return nil, cmp.Or(s.save(now), ErrFirstLook)
+	}
+	changes, err := s.compare(ctx, last, now, committed)
+	if err != nil {
+		return nil, err
+	}
+	return changes, s.save(now)
+}
+
+// load returns no files if there was no earlier look, or if its record is damaged.
+func (s Scanner) load() (last snapshot) {
+	if data, err := os.ReadFile(s.path(lastLook)); err != nil || json.Unmarshal(data, &last) != nil {
+		return snapshot{}
+	}
+	return last
 }
 
 func (s Scanner) path(name string) string { return filepath.Join(s.Dir, name) }
 
-func (s Scanner) look(ctx context.Context, last snapshot) (snapshot, map[string]string, error) {
-	now := snapshot{Taken: time.Now(), Files: map[string]entry{}}
+func (s Scanner) look(ctx context.Context, last snapshot) (snapshot, error) {
+	now := snapshot{Taken: time.Now(), Files: map[string]entry{}, headBlobs: map[string]string{}}
 	head, dirty, err := s.Repo.Status(ctx)
 	if err = errors.Join(err, os.MkdirAll(s.Dir, 0o700)); err != nil {
-		return now, nil, err
+		return now, err
 	}
 	now.Head = head
-	headBlobs := map[string]string{}
 	for _, file := range dirty {
 		if s.Ignored(file.Path) {
 			continue
 		}
-		headBlobs[file.Path] = file.HeadBlob
+		now.headBlobs[file.Path] = file.HeadBlob
 		if now.Files[file.Path], err = s.examine(file.Path, last); err != nil {
-			return now, nil, err
+			return now, err
 		}
 		if ctx.Err() != nil {
-			return now, nil, ctx.Err()
+			return now, ctx.Err()
 		}
 	}
-	return now, headBlobs, nil
+	return now, nil
 }
 
 func (s Scanner) examine(path string, last snapshot) (entry, error) {
@@ -112,6 +142,8 @@ func (s Scanner) examine(path string, last snapshot) (entry, error) {
 	if info.Size() <= gitint.MaxContent {
 		if read, err := s.Repo.WorkFile(path); err == nil {
 			content = read
+		} else if errors.Is(err, fs.ErrNotExist) {
+			return entry{}, nil
 		}
 	}
 	found := entry{Size: info.Size(), Modified: info.ModTime(), Hash: event.HashOf(content)}
@@ -121,7 +153,7 @@ func (s Scanner) examine(path string, last snapshot) (entry, error) {
 	return found, os.WriteFile(s.path(found.Hash), content, 0o600)
 }
 
-func (s Scanner) compare(ctx context.Context, last, now snapshot, headBlobs map[string]string, committed bool) ([]gitint.File, error) {
+func (s Scanner) compare(ctx context.Context, last, now snapshot, committed bool) ([]gitint.File, error) {
 	candidates := maps.Clone(now.Files)
 	maps.Copy(candidates, last.Files)
 	var changes []gitint.File
@@ -150,8 +182,8 @@ func (s Scanner) compare(ctx context.Context, last, now snapshot, headBlobs map[
 		old, err := s.content(before.Hash)
 		existed := before.Hash != ""
 		if !wasDirty {
-			old, err = s.Repo.Blob(headBlobs[path])
-			existed = headBlobs[path] != ""
+			old, err = s.Repo.Blob(now.headBlobs[path])
+			existed = now.headBlobs[path] != ""
 		}
 		current, errNow := s.content(after.Hash)
 		if err = errors.Join(err, errNow, ctx.Err()); err != nil {
@@ -197,5 +229,5 @@ func (s Scanner) save(now snapshot) error {
 		}
 	}
 	data, errEncode := json.Marshal(now)
-	return errors.Join(err, errEncode, os.WriteFile(s.path("last.json"), data, 0o600))
+	return errors.Join(err, errEncode, os.WriteFile(s.path(lastLook), data, 0o600))
 }

@@ -1,0 +1,232 @@
+package sentinel
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/orunmila-dev/orunmila/capture/internal/event"
+	"github.com/orunmila-dev/orunmila/capture/internal/treetest"
+	"github.com/orunmila-dev/orunmila/gitint"
+)
+
+const (
+	patience = 3 * time.Minute
+	never    = time.Hour
+)
+
+// running is a sentinel at work. It waits in Record until the test takes the changes.
+type running struct {
+	t       *testing.T
+	told    []string
+	looks   atomic.Int64
+	records chan []event.Event
+	ended   chan error
+	stop    context.CancelFunc
+}
+
+// start leaves out paths that hold "scratch/". Unless told otherwise it never polls, so a test passes only by notices.
+func start(t *testing.T, tree treetest.Tree, s Sentinel) *running {
+	ctx, stop := context.WithCancel(context.Background())
+	r := &running{t: t, records: make(chan []event.Event), ended: make(chan error, 1), stop: stop}
+	lines := make(chan string, 16)
+	s.Repo, s.Dir = tree.Repo, filepath.Join(t.TempDir(), "state")
+	s.Quiet, s.Poll, s.MostFolders = cmp.Or(s.Quiet, 20*time.Millisecond), cmp.Or(s.Poll, never), cmp.Or(s.MostFolders, 1000)
+	s.Tell = func(line string) { lines <- line }
+	s.Record = func(events []event.Event) error { r.records <- events; return nil }
+	s.Ignored = func() (func(string) bool, error) {
+		r.looks.Add(1)
+		return func(path string) bool { return strings.Contains(path, "scratch/") }, nil
+	}
+	go func() { r.ended <- s.Run(ctx); close(r.records) }()
+	t.Cleanup(func() { r.finish() })
+	for !slices.Contains(r.told, "Watching "+tree.Root) {
+		select {
+		case line := <-lines:
+			r.told = append(r.told, line)
+		case err := <-r.ended:
+			t.Fatal(err)
+		}
+	}
+	return r
+}
+
+func changesOf(events []event.Event) (changes []gitint.File) {
+	for _, e := range events {
+		changes = append(changes, e.Changes...)
+	}
+	slices.SortStableFunc(changes, func(a, b gitint.File) int { return strings.Compare(a.Path, b.Path) })
+	return changes
+}
+
+// finish stops the sentinel, and describes what it reported on the way out.
+func (r *running) finish() string {
+	r.stop()
+	var events []event.Event
+	for more := range r.records {
+		events = append(events, more...)
+	}
+	return treetest.Describe(changesOf(events))
+}
+
+// await replays the reported changes of one-line files until they give the wanted contents.
+func (r *running) await(want map[string]string) {
+	r.t.Helper()
+	state := map[string]string{}
+	for giveUp := time.After(patience); !maps.Equal(state, want); {
+		select {
+		case events := <-r.records:
+			for _, change := range changesOf(events) {
+				if old := strings.Join(change.Removed(), ""); state[change.Path] != "" && old != state[change.Path] {
+					r.t.Fatalf("%s: a change from %q follows one to %q", change.Path, old, state[change.Path])
+				}
+				if state[change.Path] = strings.Join(change.Added(), ""); change.Op == gitint.Deleted {
+					delete(state, change.Path)
+				}
+			}
+		case err := <-r.ended:
+			r.t.Fatalf("the sentinel ended with %v", err)
+		case <-giveUp:
+			r.t.Fatalf("after %d files, the changes give %.300s", len(state), fmt.Sprint(state))
+		}
+	}
+}
+
+func TestJudgesByContentOnceTheTreeIsQuiet(t *testing.T) {
+	for name, c := range map[string]struct{ script, want string }{
+		"an edit":                           {"echo two >a", "modified a -one +two"},
+		"a save by rename":                  {"echo two >.a.tmp; mv .a.tmp a", "modified a -one +two"},
+		"a save with no change":             {"echo one >a; touch b", ""},
+		"a stash and its return":            {"git stash -q; git stash pop -q", ""},
+		"a checkout":                        {"git checkout -q other", ""},
+		"a commit, then checkout":           {"commit; git checkout -q other", ""},
+		"a fast-forward":                    {"git merge -q other", ""},
+		"an edit that is committed at once": {"echo two >a; commit", "modified a -one +two"},
+		"a deletion":                        {"rm a", "deleted a -one"},
+		"ignored files":                     {"mkdir out scratch; echo x >out/x; echo x >scratch/x", ""},
+	} {
+		t.Run(name, func(t *testing.T) {
+			tree := treetest.New(t, `echo out/ >.gitignore; echo one >a; echo one >b; commit
+				git checkout -q -b other; echo other >a; commit; git checkout -q main; echo pending >b`)
+			r := start(t, tree, Sentinel{Quiet: never})
+			tree.Sh(c.script)
+			if got := r.finish(); got != c.want {
+				t.Errorf("got %q, want %q", got, c.want)
+			}
+			if err := <-r.ended; err != nil {
+				t.Error(err)
+			}
+		})
+	}
+}
+
+func TestFollowsFoldersThatAppearMoveOrStopBeingIgnored(t *testing.T) {
+	tree := treetest.New(t, "echo out/ >.gitignore; mkdir out; commit")
+	r := start(t, tree, Sentinel{})
+	for _, step := range []struct {
+		script string
+		want   map[string]string
+	}{
+		{"mkdir -p new/deep; echo 1 >new/deep/a", map[string]string{"new/deep/a": "1"}},
+		{"echo 2 >new/deep/a", map[string]string{"new/deep/a": "2"}},
+		{"mv new moved", map[string]string{"moved/deep/a": "2"}},
+		{"mkdir moved/deep/er; echo 3 >moved/deep/er/b", map[string]string{"moved/deep/er/b": "3"}},
+		{"echo 4 >moved/deep/er/b", map[string]string{"moved/deep/er/b": "4"}},
+		{"echo other/ >.gitignore", map[string]string{".gitignore": "other/"}},
+		{"echo 5 >out/c", map[string]string{"out/c": "5"}},
+	} {
+		tree.Sh(step.script)
+		r.await(step.want)
+	}
+}
+
+func TestMissesNoFinalStateInABurst(t *testing.T) {
+	const files, folders = 20_000, 50
+	tree := treetest.New(t, fmt.Sprintf("mkdir $(seq 0 %d)", folders/2))
+	r := start(t, tree, Sentinel{})
+	want := map[string]string{}
+	write := func(name, text string) {
+		want[name] = text
+		path := filepath.Join(tree.Root, name)
+		if err := cmp.Or(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(text+"\n"), 0o644)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	// Nobody takes this change, so the sentinel reads no notices during the burst, and the system's queue overflows.
+	write("first", "1")
+	for r.looks.Load() < 2 {
+		time.Sleep(time.Millisecond)
+	}
+	for i := range files {
+		write(fmt.Sprintf("%d/%d", i%folders, i), fmt.Sprint(i%100))
+	}
+	r.await(want)
+
+	clear(want)
+	for i := 0; i < files; i += 7 {
+		write(fmt.Sprintf("%d/%d", i%folders, i), "again")
+	}
+	r.await(want)
+	write("49/last", "in a folder whose notice was lost")
+	r.await(map[string]string{"49/last": want["49/last"]})
+}
+
+func TestSleepsWhileOnlyIgnoredFilesChange(t *testing.T) {
+	tree := treetest.New(t, "printf 'out/\n*.log\n' >.gitignore; mkdir out scratch; touch app.log; commit; git init -q nested")
+	r := start(t, tree, Sentinel{Quiet: time.Millisecond})
+	tree.Sh("echo x >out/x; echo x >scratch/x; echo x >>app.log; echo x >nested/x; cat .gitignore; git status; git tag v1; sleep 0.3")
+	if looks := r.looks.Load(); looks != 1 {
+		t.Errorf("looked %d times, want only the first look", looks)
+	}
+}
+
+func TestPollsWhenWatchesRunOut(t *testing.T) {
+	tree := treetest.New(t, "mkdir a b c")
+	r := start(t, tree, Sentinel{MostFolders: 2, Poll: 10 * time.Millisecond})
+	if want := "Polling, since the folders cannot be watched: there are more than 2"; r.told[0] != want {
+		t.Errorf("told %q, want %q", r.told, want)
+	}
+	tree.Sh("echo 1 >c/file")
+	r.await(map[string]string{"c/file": "1"})
+}
+
+func TestAFailedLookLosesNothing(t *testing.T) {
+	tree := treetest.New(t, "echo 0 >a; commit")
+	r := start(t, tree, Sentinel{Poll: 10 * time.Millisecond})
+	tree.Sh("mv .git/index .git/saved; echo damaged >.git/index; echo 1 >a")
+	for r.looks.Load() < 3 {
+		time.Sleep(time.Millisecond)
+	}
+	tree.Sh("mv .git/saved .git/index")
+	r.await(map[string]string{"a": "1"})
+}
+
+func TestEndsWhenTheWorkTreeIsMovedAway(t *testing.T) {
+	tree := treetest.New(t, "")
+	r := start(t, tree, Sentinel{})
+	if err := os.Rename(tree.Root, filepath.Join(t.TempDir(), "elsewhere")); err != nil {
+		t.Fatal(err)
+	}
+	if err := <-r.ended; err == nil || !strings.Contains(err.Error(), "moved or removed") {
+		t.Errorf("ended with %v", err)
+	}
+}
+
+func TestAChangeIsDatedByWhenItWasMade(t *testing.T) {
+	tree := treetest.New(t, "")
+	r := start(t, tree, Sentinel{Quiet: never})
+	tree.Sh("echo 1 >a")
+	written := time.Now()
+	r.stop()
+	if events := <-r.records; len(events) != 1 || events[0].Time.After(written) {
+		t.Errorf("a file written before %v gave %+v", written, events)
+	}
+}

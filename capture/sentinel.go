@@ -1,0 +1,80 @@
+package capture
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"github.com/orunmila-dev/orunmila/capture/internal/ledger"
+	"github.com/orunmila-dev/orunmila/capture/internal/sentinel"
+	"github.com/orunmila-dev/orunmila/gitint"
+)
+
+// DiskWatch says how WatchDisk works. Its zero value watches in silence.
+type DiskWatch struct {
+	// Poll looks at intervals, for file systems that give no notice of changes.
+	Poll bool
+	// MetadataOnly records which files changed, and not their lines.
+	MetadataOnly bool
+	// Recorded is told of each Disk event once it is in the ledger.
+	Recorded func(Event)
+	// Tell is given a line for the user: that watching has begun, or has met trouble.
+	Tell func(string)
+}
+
+// WatchDisk records every change to a work tree until ctx ends. Only one can run for a work tree at a time.
+func (s Store) WatchDisk(ctx context.Context, repo *gitint.Repo, how DiskWatch) error {
+	dir := s.treeDir(repo)
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return err
+	}
+	lock := flock.New(filepath.Join(dir, "sentinel.lock"))
+	if locked, err := lock.TryLock(); err != nil {
+		return err
+	} else if !locked {
+		return fmt.Errorf("%s is already being watched", repo.Root)
+	}
+	defer lock.Close()
+	watch := sentinel.Sentinel{
+		Repo:        repo,
+		Dir:         filepath.Join(dir, "sentinel"),
+		Ignored:     func() (func(string) bool, error) { return ignoredIn(repo.Root, filepath.Dir(dir)) },
+		Record:      func(events []Event) error { return how.record(dir, repo.Root, events) },
+		Tell:        how.Tell,
+		Quiet:       300 * time.Millisecond,
+		Poll:        2 * time.Second,
+		MostFolders: 30_000, // watches are shared with the user's editor and other tools
+	}
+	if how.Poll {
+		watch.MostFolders = 0
+	}
+	if how.Tell == nil {
+		watch.Tell = func(string) {}
+	}
+	return watch.Run(ctx)
+}
+
+func (w DiskWatch) record(dir, root string, events []Event) error {
+	for _, e := range events {
+		if w.MetadataOnly {
+			for i := range e.Changes {
+				e.Changes[i].Hunks, e.Changes[i].Opaque = nil, true
+			}
+		}
+		header := ledger.Header{ID: diskDay(e.Time), Agent: personAgent, Root: root}
+		if err := ledger.Append(ledger.Path(dir, header.Agent, header.ID), header, e); err != nil {
+			return fmt.Errorf("recording a change: %w", err)
+		}
+		if w.Recorded != nil {
+			w.Recorded(e)
+		}
+	}
+	return nil
+}
+
+// diskDay names the sentinel's ledger file for a time. With one a day, a session reads only the days that it spans.
+func diskDay(at time.Time) string { return "disk-" + at.UTC().Format(time.DateOnly) }
