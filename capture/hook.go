@@ -35,7 +35,13 @@ type Stop struct {
 }
 
 // Reply returns what the hook must print to show the user a line, or to send the agent back with it.
-func (s *Stop) Reply(text string, sendBack bool) []byte { return s.reply(text, sendBack) }
+// It returns nothing if the agent can do neither.
+func (s *Stop) Reply(text string, sendBack bool) []byte {
+	if s.reply == nil {
+		return nil
+	}
+	return s.reply(text, sendBack)
+}
 
 // Hook records one hook payload. It returns a Stop if the payload ended a turn. Work outside any repository is not recorded.
 func (s Store) Hook(agent, eventName string, payload io.Reader) (*Stop, error) {
@@ -64,10 +70,13 @@ func (s Store) Hook(agent, eventName string, payload io.Reader) (*Stop, error) {
 		header := ledger.Header{ID: delivery.Session, Agent: a.ID, Root: repo.Root, Transcript: delivery.Transcript, Partial: !delivery.Fresh}
 		events, scanProblem := watcher{repo: repo, session: path}.witness(localized(delivery, repo))
 		err = errors.Join(err, scanProblem, ledger.Append(path, header, events...))
-		if stop == nil && a.Reply != nil && slices.ContainsFunc(events, func(e Event) bool { return e.Kind == TurnEnd && e.Status == "" }) {
+		if end := slices.IndexFunc(events, func(e Event) bool { return e.Kind == TurnEnd }); stop == nil && end >= 0 {
 			session, unreadable := readRecorded(path, repo.Root, hookLookBack)
 			if err = errors.Join(err, unreadable); unreadable == nil {
-				stop = &Stop{Repo: repo, Session: session, SentBack: delivery.SentBack, reply: a.Reply}
+				stop = &Stop{Repo: repo, Session: session, SentBack: delivery.SentBack}
+				if events[end].Status == "" { // nobody reads the answer to a turn that broke off
+					stop.reply = a.Reply
+				}
 			}
 		}
 	}
