@@ -39,9 +39,9 @@ func (r *Repo) incoming() string {
 	switch {
 	case r.hasState("MERGE_HEAD"):
 		return "MERGE_HEAD"
-	case r.hasState("CHERRY_PICK_HEAD"):
+	case r.hasRef("CHERRY_PICK_HEAD"):
 		return "CHERRY_PICK_HEAD"
-	case r.hasState("REVERT_HEAD"):
+	case r.hasRef("REVERT_HEAD"):
 		return r.revision("REVERT_HEAD^")
 	case r.hasState("rebase-merge"), r.hasState("rebase-apply"):
 		return r.revision("REBASE_HEAD")

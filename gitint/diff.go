@@ -1,6 +1,7 @@
 package gitint
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 	"time"
@@ -63,12 +64,14 @@ const (
 	contextLines = 3
 	diffDeadline = 2 * time.Second
 	scopeReach   = 500
+	// mostLines bounds both sides together. The line differ cannot number many more.
+	mostLines = 500_000
 )
 
 // Compare returns the change between two contents of a file. Line endings do not count.
 func Compare(path string, op Op, before, after []byte) File {
 	file := File{Path: path, Op: op}
-	if isBinary(before) || isBinary(after) {
+	if isBinary(before) || isBinary(after) || bytes.Count(before, []byte{'\n'})+bytes.Count(after, []byte{'\n'}) > mostLines {
 		file.Opaque = true
 		return file
 	}

@@ -76,10 +76,16 @@ func (r *Repo) FileAt(revision, path string) ([]byte, error) {
 	return r.Blob(id)
 }
 
-// WorkFile returns up to MaxContent+1 bytes of a work-tree file. A symbolic link
-// gives its target's name, as in git. Pipes, devices and folders give nothing.
+// WorkFile returns up to MaxContent+1 bytes of a work-tree file, as git sees it. A symbolic link
+// gives its target's name. Pipes, devices, folders and what lies behind a link do not exist.
 func (r *Repo) WorkFile(path string) ([]byte, error) {
 	full := filepath.Join(r.Root, filepath.FromSlash(path))
+	absent := &fs.PathError{Op: "open", Path: full, Err: fs.ErrNotExist}
+	for dir := filepath.Dir(full); len(dir) > len(r.Root); dir = filepath.Dir(dir) {
+		if info, err := os.Lstat(dir); err == nil && !info.IsDir() {
+			return nil, absent
+		}
+	}
 	info, err := os.Lstat(full)
 	switch {
 	case err != nil:
@@ -88,7 +94,7 @@ func (r *Repo) WorkFile(path string) ([]byte, error) {
 		target, err := os.Readlink(full)
 		return []byte(target), err
 	case !info.Mode().IsRegular():
-		return nil, nil
+		return nil, absent
 	}
 	file, err := os.Open(full)
 	if err != nil {

@@ -113,6 +113,11 @@ func (r *Repo) hasState(name string) bool {
 	return err == nil
 }
 
+// hasRef starts git only where refs are not files.
+func (r *Repo) hasRef(name string) bool {
+	return r.hasState(name) || r.hasState("reftable") && r.revision(name) != ""
+}
+
 const originFile = "orunmila-origin"
 
 // MarkOrigin notes where the work tree is, so that its record can follow it if it is moved.

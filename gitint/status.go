@@ -39,7 +39,7 @@ func (r *Repo) Status(ctx context.Context) (head string, dirty []Dirty, err erro
 		case "?":
 			add(rest, "")
 		case "1":
-			if f := strings.SplitN(rest, " ", 8); len(f) == 8 {
+			if f := strings.SplitN(rest, " ", 8); len(f) == 8 && f[2] != submoduleMode && f[3] != submoduleMode {
 				add(f[7], f[5])
 			}
 		case "u":

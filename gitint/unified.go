@@ -1,6 +1,7 @@
 package gitint
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -11,17 +12,19 @@ import (
 	"golang.org/x/text/transform"
 )
 
+// Limits on a unified diff.
+const (
+	mostDiffBytes = 256 << 20
+	mostDiffLines = 5_000_000
+)
+
 // ParseDiff reads a unified diff, from git or from diff -u. Empty input is an empty change.
 func ParseDiff(r io.Reader) ([]File, error) {
-	data, err := io.ReadAll(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
-	if err != nil {
+	lines, err := diffLines(r)
+	if len(lines) == 0 {
 		return nil, err
 	}
-	text := normalize(data)
-	if strings.TrimSpace(text) == "" {
-		return nil, nil
-	}
-	p := diffParser{lines: strings.Split(strings.TrimSuffix(text, "\n"), "\n")}
+	p := diffParser{lines: lines}
 	for p.next < len(p.lines) {
 		if err := p.step(); err != nil {
 			return nil, fmt.Errorf("line %d: %w", p.next, err)
@@ -31,6 +34,9 @@ func ParseDiff(r io.Reader) ([]File, error) {
 		return nil, errors.New(`not a unified diff: no "diff --git" or "---" and "+++" header`)
 	}
 	for i, file := range p.files {
+		if file.Path == "" {
+			return nil, errors.New("a header names no file")
+		}
 		if len(file.Hunks) > 0 && file.Hunks[0].NewStart <= 1 {
 			p.files[i].Generated = hasGeneratedHeader([]byte(strings.Join(file.Hunks[0].Lines, "\n")))
 		}
@@ -38,11 +44,37 @@ func ParseDiff(r io.Reader) ([]File, error) {
 	return p.files, nil
 }
 
+func diffLines(r io.Reader) ([]string, error) {
+	data, err := io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), mostDiffBytes+1))
+	switch {
+	case err != nil || len(bytes.TrimSpace(data)) == 0:
+		return nil, err
+	case len(data) > mostDiffBytes:
+		return nil, fmt.Errorf("larger than %d MiB", mostDiffBytes>>20)
+	case bytes.Count(data, []byte{'\n'}) > mostDiffLines:
+		return nil, fmt.Errorf("more than %d million lines", mostDiffLines/1_000_000)
+	}
+	return strings.Split(strings.TrimSuffix(normalize(data), "\n"), "\n"), nil
+}
+
+var errLongHunk = errors.New("the hunk is longer than its header says")
+
+// diffPart is what the parser read last.
+type diffPart int
+
+const (
+	inProse     diffPart = iota // anything around the diff, such as a commit's message
+	inGitHeader                 // a "diff --git" line has opened the last file
+	inPlainFile                 // "---" and "+++" lines alone have opened it
+	inGitFile
+	afterHunk
+)
+
 type diffParser struct {
-	lines    []string
-	next     int
-	files    []File
-	inHeader bool // a "diff --git" line has opened the last file, and no hunk has followed
+	lines []string
+	next  int
+	files []File
+	part  diffPart
 }
 
 func (p *diffParser) step() error {
@@ -50,34 +82,51 @@ func (p *diffParser) step() error {
 	p.next++
 	switch {
 	case strings.HasPrefix(line, "diff --git "):
-		p.files, p.inHeader = append(p.files, File{Path: gitHeaderPath(line[len("diff --git "):]), Op: Modified}), true
+		p.files, p.part = append(p.files, File{Path: gitHeaderPath(line[len("diff --git "):]), Op: Modified}), inGitHeader
+	case strings.HasPrefix(line, "\x1b["):
+		return errors.New("the diff holds colour codes; make it with --no-color")
 	case strings.HasPrefix(line, "diff --cc "), strings.HasPrefix(line, "@@@ "):
 		return errors.New("a merge's combined diff cannot be judged; diff against one parent")
-	case strings.HasPrefix(line, "--- ") && p.next < len(p.lines) && strings.HasPrefix(p.lines[p.next], "+++ "):
-		p.names(headerName(line[4:]), headerName(p.lines[p.next][4:]))
+	case strings.HasPrefix(p.lines[p.next-1], "--- ") && p.next < len(p.lines) && strings.HasPrefix(p.lines[p.next], "+++ "):
+		p.names(headerName(line[3:]), headerName(p.lines[p.next][3:]))
 		p.next++
-	case strings.HasPrefix(line, "@@ "):
+	case strings.HasPrefix(line, "@@ -"):
 		return p.hunk(line)
-	case p.inHeader:
+	case p.part == inGitHeader:
 		extendedHeader(&p.files[len(p.files)-1], line)
+	case strings.HasPrefix(line, "Binary files ") && strings.HasSuffix(line, " differ"):
+		before, after, _ := strings.Cut(strings.TrimSuffix(line[len("Binary files"):], " differ"), " and ")
+		p.names(headerName(before), headerName(after))
+		p.files[len(p.files)-1].Opaque = true
+	case line == "" || line[0] == ' ' || line[0] == '\\':
+	case p.part == afterHunk && (line[0] == '+' || line[0] == '-' && strings.Trim(line, "-") != ""): // dashes alone end an e-mail
+		return errLongHunk
+	default:
+		p.part = inProse
 	}
 	return nil
 }
 
 func (p *diffParser) names(before, after string) {
-	if !p.inHeader {
-		p.files = append(p.files, File{Op: Modified})
+	if p.part == inGitHeader {
+		p.part = inGitFile
+	} else {
+		p.files, p.part = append(p.files, File{Op: Modified}), inPlainFile
 	}
-	p.inHeader = false
 	file := &p.files[len(p.files)-1]
+	_, belowOld, _ := strings.Cut(before, "/")
+	_, belowNew, _ := strings.Cut(after, "/")
 	switch {
 	case after == "/dev/null":
 		file.Op, file.Path = Deleted, withoutSide(before)
 	case before == "/dev/null":
 		file.Op, file.Path = Added, withoutSide(after)
+	case file.Op == Renamed:
 	case before == after: // --no-prefix
 		file.Path = after
-	case file.Op != Renamed:
+	case belowOld == belowNew && belowNew != "": // two copies of a tree
+		file.Path = belowNew
+	default:
 		file.Path = withoutSide(after)
 	}
 }
@@ -104,11 +153,17 @@ func (p *diffParser) hunk(header string) error {
 	before, after, _ := strings.Cut(ranges, " ")
 	oldStart, oldLeft, errOld := lineRange(strings.TrimPrefix(before, "-"))
 	newStart, newLeft, errNew := lineRange(strings.TrimPrefix(after, "+"))
-	if !closed || errOld != nil || errNew != nil {
+	if !closed || errOld != nil || errNew != nil || min(oldStart, oldLeft, newStart, newLeft) < 0 {
 		return errors.New("malformed hunk header")
 	}
 	if len(p.files) == 0 {
 		return errors.New("a hunk comes before any file header")
+	}
+	file := &p.files[len(p.files)-1]
+	if p.part == inPlainFile && oldStart+oldLeft == 0 { // diff -N shows an absent file as an empty one
+		file.Op = Added
+	} else if p.part == inPlainFile && newStart+newLeft == 0 {
+		file.Op = Deleted
 	}
 	hunk := Hunk{OldStart: oldStart, NewStart: newStart, Scope: strings.TrimSpace(scope)}
 	for oldLeft > 0 || newLeft > 0 {
@@ -135,10 +190,12 @@ func (p *diffParser) hunk(header string) error {
 		default:
 			return errors.New("the hunk is shorter than its header says")
 		}
+		if oldLeft < 0 || newLeft < 0 {
+			return errLongHunk
+		}
 		hunk.Lines = append(hunk.Lines, line)
 	}
-	file := &p.files[len(p.files)-1]
-	file.Hunks, p.inHeader = append(file.Hunks, hunk), false
+	file.Hunks, p.part = append(file.Hunks, hunk), afterHunk
 	return nil
 }
 
@@ -158,7 +215,7 @@ func gitHeaderPath(names string) string {
 
 func headerName(text string) string {
 	name, _, _ := strings.Cut(text, "\t")
-	name = strings.TrimRight(name, " ")
+	name = strings.Trim(name, " ")
 	if unquoted, err := strconv.Unquote(name); err == nil && name[0] == '"' {
 		return unquoted
 	}
