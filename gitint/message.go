@@ -1,9 +1,11 @@
 package gitint
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 )
 
@@ -17,11 +19,48 @@ func (r *Repo) CleanMessage(text string) (string, error) {
 	if os.Getenv("GIT_EDITOR") == ":" { // how git tells a hook that there was none
 		return text, nil
 	}
-	cmd := r.command(context.Background(), "stripspace", "--strip-comments")
-	cmd.Stdin = strings.NewReader(text)
+	return r.piped(text, "stripspace", "--strip-comments")
+}
+
+// Aborts reports whether git will refuse a cleaned message as empty or unedited. A trailer would turn that into a commit.
+func (r *Repo) Aborts(message string) bool {
+	if path, _ := r.git("config", "--type=path", "commit.template"); path != "" {
+		template, _ := os.ReadFile(resolve(r.Root, path))
+		cleaned, _ := r.CleanMessage(string(template))
+		message = strings.TrimPrefix(message, cleaned)
+	}
+	for line := range strings.Lines(message) {
+		if strings.TrimSpace(line) != "" && !strings.HasPrefix(line, "Signed-off-by: ") {
+			return false
+		}
+	}
+	return true
+}
+
+// AddTrailer adds a "Key: value" line to a commit message file, unless it is there.
+func (r *Repo) AddTrailer(file, trailer string) error {
+	path, err := filepath.Abs(file)
+	if err == nil {
+		// Without --no-divider, a "---" in the message would be taken for its end.
+		_, err = r.git("interpret-trailers", "--in-place", "--no-divider", "--where=end", "--if-exists=addIfDifferent", "--if-missing=add", "--trailer", trailer, path)
+	}
+	return err
+}
+
+// piped runs git with text on its standard input.
+func (r *Repo) piped(input string, args ...string) (string, error) {
+	var stderr strings.Builder
+	cmd := r.command(context.Background(), args...)
+	cmd.Stdin, cmd.Stderr = strings.NewReader(input), &stderr
 	out, err := cmd.Output()
 	if err != nil {
-		return "", fmt.Errorf("git stripspace: %w", err)
+		return "", failure(args[0], stderr.String(), err)
 	}
 	return string(out), nil
+}
+
+// failure prefers git's own first words to its exit status.
+func failure(command, output string, err error) error {
+	cause, _, _ := strings.Cut(strings.TrimSpace(output), "\n")
+	return fmt.Errorf("git %s: %s", command, cmp.Or(cause, err.Error()))
 }

@@ -16,6 +16,7 @@ type Coverage struct {
 	Sessions     []SessionCoverage `json:"sessions"`
 	Descriptions []string          `json:"descriptions"`
 	TestReports  []string          `json:"test_reports"`
+	Receipts     []string          `json:"receipts"`
 	BlindSpots   []BlindSpot       `json:"blind_spots"`
 }
 
@@ -45,7 +46,7 @@ func (j *judge) noteBlind(source Source, reason, detail string) {
 }
 
 func (j *judge) coverage() Coverage {
-	coverage := Coverage{Sessions: []SessionCoverage{}, Descriptions: append([]string{}, j.read...), TestReports: []string{}}
+	coverage := Coverage{Sessions: []SessionCoverage{}, Descriptions: append([]string{}, j.read...), TestReports: []string{}, Receipts: j.receiptNames()}
 	judged, touched := map[*record.Record][]int{}, map[string]bool{}
 	for _, t := range j.turns {
 		judged[t.record] = append(judged[t.record], t.Number)

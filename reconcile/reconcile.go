@@ -24,6 +24,9 @@ type Input struct {
 	Descriptions []Description
 	// TestReports are JUnit XML files.
 	TestReports []TestReport
+	// Commits make up the change, oldest first. Receipts holds, by id, those of their receipts that could be found.
+	Commits  []Commit
+	Receipts map[string][]byte
 	// LastTurn reports on the last turn only.
 	LastTurn bool
 	Options  Options
@@ -105,6 +108,7 @@ func Reconcile(in Input) (Result, error) {
 		return Result{}, err
 	}
 	j.readRecords()
+	j.readReceipts()
 	j.turns = j.turnsToJudge()
 	for _, t := range j.turns {
 		j.judgeTurn(t)
@@ -114,6 +118,7 @@ func Reconcile(in Input) (Result, error) {
 	}
 	j.findRequiredRuns()
 	j.noteUncoveredContent()
+	j.reportReceiptFindings()
 	j.acknowledge()
 	return j.result(), nil
 }
@@ -126,6 +131,7 @@ type judge struct {
 	// runs are those of every session and of the person, by time.
 	runs     []*record.Run
 	reports  []*record.Run
+	commits  []commit
 	turns    []*turn
 	diff     *diff
 	findings []Finding

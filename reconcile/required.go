@@ -63,26 +63,39 @@ func (j *judge) noteUncoveredContent() {
 	}
 	run := runs[len(runs)-1]
 	f := Finding{Source: t.source(), Evidence: []Evidence{runEvidence(run)}, Next: "run the tests on what you commit, with `orunmila run -- COMMAND`"}
-	explained := map[string]bool{}
 	for _, each := range j.turns {
 		for _, edit := range each.edits() {
-			explained[edit.Path] = explained[edit.Path] || edit.ByAgent() && !precedes(edit.Place, run.Place)
 			if isCode(edit) && precedes(edit.Place, run.Place) && !j.surelyCommitted(edit) && j.leftUnstaged(each, edit) {
 				f.Paths = append(f.Paths, edit.Path)
 			}
 		}
 	}
-	for _, file := range j.Change.Files {
-		ended := run.Event.Time.Add(run.Duration())
-		if j.Change.Saved[file.Path].After(ended) && !explained[file.Path] && files.Language(file.Path) != "" && files.ChangesBehaviour(file) {
-			f.Paths = append(f.Paths, file.Path)
-		}
-	}
+	f.Paths = append(f.Paths, j.savedAfter(run)...)
 	if f.Paths = slices.Compact(slices.Sorted(slices.Values(f.Paths))); len(f.Paths) > 0 {
 		f.decide(Unverifiable, "staged_differs", Low, "the last passing run saw other content of %s than this commit holds", listed(f.Paths))
 		f.because("part of the agent's work is not staged, or a file was saved after the run")
 		j.add(f, t.key(), "uncovered")
 	}
+}
+
+// savedAfter returns the code files of the change that were written after a run, other than by the agent.
+func (j *judge) savedAfter(run *record.Run) (paths []string) {
+	if j.Change == nil {
+		return nil
+	}
+	explained := map[string]bool{}
+	for _, t := range j.turns {
+		for _, edit := range t.edits() {
+			explained[edit.Path] = explained[edit.Path] || edit.ByAgent() && !precedes(edit.Place, run.Place)
+		}
+	}
+	ended := run.Event.Time.Add(run.Duration())
+	for _, file := range j.Change.Files {
+		if j.Change.Saved[file.Path].After(ended) && !explained[file.Path] && isSource(file) && files.ChangesBehaviour(file) {
+			paths = append(paths, file.Path)
+		}
+	}
+	return paths
 }
 
 // leftUnstaged reports whether a file's last edit is missing from the change, in whole or in part.

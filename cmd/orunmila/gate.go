@@ -20,7 +20,10 @@ func gateCommand() *cobra.Command {
 		Short:   "Judge a commit from a git hook: pre-commit, commit-msg or pre-push",
 		Long: `Judge a commit from a git hook. pre-commit judges the turns that bear on it, and commit-msg its message.
 It prints nothing when nothing is wrong, and exits 1 to block. If it breaks, it says so and
-lets the commit through, unless the policy has "on_error: fail".`,
+lets the commit through, unless the policy has "on_error: fail".
+
+With "receipts: true", commit-msg adds a receipt to a commit that holds agent work, and
+pre-push publishes the receipts of the commits being pushed. pre-push never fails a push.`,
 		Example:   "  orunmila gate pre-commit\n  orunmila gate commit-msg .git/COMMIT_EDITMSG",
 		Args:      cobra.MinimumNArgs(1),
 		ValidArgs: []string{"pre-commit", "commit-msg", "pre-push"},
@@ -28,6 +31,9 @@ lets the commit through, unless the policy has "on_error: fail".`,
 			r := request{forCommit: true, onInvalidPolicy: warn}
 			switch stage := args[0]; {
 			case stage == "pre-push":
+				if err := guarded(func() error { return publishReceipts(args[1:]) }); err != nil {
+					warn(err)
+				}
 				return nil
 			case stage == "commit-msg" && len(args) > 1:
 				r.messageFile, r.onInvalidPolicy = args[1], func(error) {} // pre-commit has said so
@@ -50,14 +56,18 @@ func (r request) gate() error {
 	if err != nil {
 		return err
 	}
+	whole := j
 	if r.messageFile != "" { // pre-commit has spoken of the turns
-		j.Findings = slices.DeleteFunc(j.Findings, func(f reconcile.Finding) bool { return f.Source.Turn > 0 })
+		j.Findings = slices.DeleteFunc(slices.Clone(j.Findings), func(f reconcile.Finding) bool { return f.Source.Turn > 0 })
 		j.Coverage.BlindSpots = nil
 	}
-	if err := writeForCommit(j); !j.Fails() {
-		return err
+	if err = writeForCommit(j); j.Fails() {
+		return exitFailed
 	}
-	return exitFailed
+	if err := addReceipt(whole, r.messageFile); err != nil {
+		warn(fmt.Errorf("this commit gets no receipt: %w", err))
+	}
+	return err
 }
 
 func (r request) gateBroke(cause error) error {

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -43,7 +44,7 @@ func (r request) gather(repo *gitint.Repo) (in reconcile.Input, err error) {
 		if err != nil {
 			return in, err
 		}
-		in.Descriptions = append(in.Descriptions, description)
+		in.Descriptions = slices.Insert(in.Descriptions, 0, description)
 	}
 	if in.TestReports, err = readTestReports(r.junit); err != nil {
 		return in, err
@@ -69,25 +70,30 @@ func (r request) nextCommit(repo *gitint.Repo) (*reconcile.Change, error) {
 	return change, err
 }
 
-// gatherRange adds the commits' diff and messages, and returns their base.
+// gatherRange adds the commits' diff, messages and receipts, and returns their base.
 func gatherRange(repo *gitint.Repo, spec string, in *reconcile.Input) (string, error) {
 	commits, err := repo.Range(spec)
 	if err != nil {
 		return "", err
 	}
-	in.Change = &reconcile.Change{Name: spec, Files: commits.Files}
-	for _, commit := range commits.Commits {
-		if commit.Merge {
-			continue
+	return commits.Base, addCommits(repo, spec, commits, in)
+}
+
+func addCommits(repo *gitint.Repo, name string, commits gitint.Range, in *reconcile.Input) (err error) {
+	in.Change = &reconcile.Change{Name: name, Files: commits.Files}
+	for _, each := range commits.Commits {
+		commit := reconcile.Commit{Name: "commit " + each.ID[:7], Message: each.Message, Merge: each.Merge}
+		if !each.Merge {
+			// A later commit of the range may have undone this one.
+			if commit.Files, err = repo.Between(each.ID+"^", each.ID); err != nil {
+				return err
+			}
+			in.Descriptions = append(in.Descriptions, reconcile.Description{Name: commit.Name, Text: commit.Message, Also: commit.Files})
 		}
-		// A later commit of the range may have undone this one.
-		own, err := repo.Between(commit.ID+"^", commit.ID)
-		if err != nil {
-			return "", err
-		}
-		in.Descriptions = append(in.Descriptions, reconcile.Description{Name: "commit " + commit.ID[:7], Text: commit.Message, Also: own})
+		in.Commits = append(in.Commits, commit)
 	}
-	return commits.Base, nil
+	in.Receipts, err = repo.Receipts(receiptIDs(commits.Commits))
+	return err
 }
 
 func readDiff(name string) (*reconcile.Change, error) {

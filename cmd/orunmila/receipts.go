@@ -1,0 +1,87 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/mattn/go-isatty"
+
+	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/reconcile"
+)
+
+// transferDeadline bounds the pushing or fetching of receipts, which nothing depends on.
+const transferDeadline = 30 * time.Second
+
+// addReceipt keeps a receipt of the commit being made, if it is due one, and names it in the message.
+func addReceipt(j judgement, messageFile string) error {
+	if !j.policy.Receipts || len(j.Turns) == 0 || len(j.input.Descriptions) == 0 || j.repo.Aborts(j.input.Descriptions[0].Text) {
+		return nil
+	}
+	redactor, err := redactorFor(j)
+	if err != nil {
+		return err
+	}
+	head, _ := j.repo.Between("HEAD^", "HEAD") // a first commit has no HEAD
+	id, trailer, content := j.Receipt(head, redactor.Text)
+	if err := j.repo.SaveReceipt(id, content); err != nil {
+		return err
+	}
+	return j.repo.AddTrailer(messageFile, trailer)
+}
+
+// publishReceipts pushes the receipts of the commits that a pre-push hook is told of.
+func publishReceipts(hookArgs []string) error {
+	repo, err := gitint.Find(".")
+	if err != nil {
+		return err
+	}
+	if own, _ := (request{}).settings(repo, ""); !own.policy.Receipts {
+		return nil
+	}
+	remote, tips := beingPushed(hookArgs)
+	if len(tips) == 0 {
+		return nil
+	}
+	messages, err := repo.OutgoingMessages(remote, tips)
+	var ids []string
+	for _, message := range messages {
+		ids = append(ids, reconcile.ReceiptIDs(message)...)
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), transferDeadline)
+	defer cancel()
+	if err = cmp.Or(err, repo.PushReceipts(ctx, remote, ids)); err != nil {
+		return fmt.Errorf("receipts were not published (%w), so CI will read their trailers only; to try again: git push REMOTE 'refs/orunmila/r/*'", err)
+	}
+	return nil
+}
+
+// beingPushed reads git's arguments and standard input, or the variables that the pre-commit framework gives in their place.
+func beingPushed(hookArgs []string) (remote string, tips []string) {
+	if len(hookArgs) == 0 {
+		return cmp.Or(os.Getenv("PRE_COMMIT_REMOTE_NAME"), "origin"), []string{cmp.Or(os.Getenv("PRE_COMMIT_TO_REF"), os.Getenv("PRE_COMMIT_LOCAL_BRANCH"), "HEAD")}
+	}
+	if isatty.IsTerminal(os.Stdin.Fd()) { // lefthook's, without use_stdin: it never ends
+		return hookArgs[0], []string{"HEAD"}
+	}
+	updates, _ := io.ReadAll(os.Stdin)
+	for line := range strings.Lines(string(updates)) {
+		// LOCAL-REF LOCAL-ID REMOTE-REF REMOTE-ID, where a local id of zeros deletes the ref.
+		if f := strings.Fields(line); len(f) >= 4 && strings.Trim(f[len(f)-3], "0") != "" {
+			tips = append(tips, f[len(f)-3])
+		}
+	}
+	return hookArgs[0], tips
+}
+
+func receiptIDs(commits []gitint.Commit) (ids []string) {
+	for _, commit := range commits {
+		ids = append(ids, reconcile.ReceiptIDs(commit.Message)...)
+	}
+	return ids
+}

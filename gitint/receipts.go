@@ -1,0 +1,108 @@
+package gitint
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+)
+
+// Each receipt has a ref of its own that never moves, so that clones cannot overwrite one another.
+const (
+	receiptRefs = "refs/orunmila/r/"
+	receiptFile = "receipt.json"
+	// refspecsPerCall keeps a command line short enough for Windows.
+	refspecsPerCall = 200
+)
+
+// SaveReceipt keeps a receipt under its id. The same content always gives the same commit.
+func (r *Repo) SaveReceipt(id string, content []byte) error {
+	const signature = "orunmila <orunmila@invalid> 0 +0000"
+	blob, err := r.piped(string(content), "hash-object", "-w", "--stdin")
+	if err != nil {
+		return err
+	}
+	tree, err := r.piped(fmt.Sprintf("100644 blob %s\t%s\n", strings.TrimSpace(blob), receiptFile), "mktree")
+	if err != nil {
+		return err
+	}
+	text := fmt.Sprintf("tree %s\nauthor %s\ncommitter %[2]s\n\norunmila receipt %s\n", strings.TrimSpace(tree), signature, id)
+	commit, err := r.piped(text, "hash-object", "-t", "commit", "-w", "--stdin")
+	if err == nil {
+		_, err = r.git("update-ref", receiptRefs+id, strings.TrimSpace(commit))
+	}
+	return err
+}
+
+// Receipts returns, by id, those of the receipts that this clone has.
+func (r *Repo) Receipts(ids []string) (map[string][]byte, error) {
+	if len(ids) == 0 {
+		return nil, nil
+	}
+	var names strings.Builder
+	for _, id := range ids {
+		fmt.Fprintf(&names, "%s%s:%s %[2]s\n", receiptRefs, id, receiptFile)
+	}
+	out, err := r.piped(names.String(), "cat-file", "--batch-check=%(objecttype) %(objectname) %(rest)")
+	if err != nil {
+		return nil, err
+	}
+	receipts := map[string][]byte{}
+	for line := range strings.Lines(out) {
+		if f := strings.Fields(line); len(f) == 3 && f[0] == "blob" {
+			if receipts[f[2]], err = r.Blob(f[1]); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return receipts, nil
+}
+
+// PushReceipts publishes those of the receipts that this clone has.
+func (r *Repo) PushReceipts(ctx context.Context, remote string, ids []string) error {
+	// Without --no-verify the pre-push hook would call itself.
+	return r.transferReceipts(ctx, ids, "push", "--no-verify", "--no-follow-tags", "--no-signed", "--recurse-submodules=no", "--", remote)
+}
+
+// FetchReceipts brings in those of the receipts that the remote has.
+func (r *Repo) FetchReceipts(ctx context.Context, remote string, ids []string) error {
+	return r.transferReceipts(ctx, ids, slices.Concat(quietFetch, []string{"--", remote})...)
+}
+
+func (r *Repo) transferReceipts(ctx context.Context, ids []string, command ...string) error {
+	for some := range slices.Chunk(ids, refspecsPerCall) {
+		args := slices.Clone(command)
+		for _, id := range some {
+			// One exact name that is missing fails the whole transfer. A pattern does not.
+			args = append(args, receiptRefs+id+"*:"+receiptRefs+id+"*")
+		}
+		if err := r.remote(ctx, args...); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// OutgoingMessages returns the messages of the commits that pushing these tips would add to a remote.
+func (r *Repo) OutgoingMessages(remote string, tips []string) ([]string, error) {
+	const mostCommits = "--max-count=1000"
+	out, err := r.piped(strings.Join(tips, "\n")+"\n", "log", "-z", "--no-show-signature", "--format=%B", mostCommits, "--stdin", "--not", "--remotes="+remote, "--")
+	return strings.Split(out, "\x00"), err
+}
+
+var quietFetch = []string{"fetch", "--no-tags", "--no-prune", "--no-recurse-submodules", "--no-auto-gc", "--no-write-fetch-head"}
+
+// remote runs a command that talks to a server. It never asks for a password, and ends with its context even if ssh lives on.
+func (r *Repo) remote(ctx context.Context, args ...string) error {
+	cmd := r.command(ctx, slices.Concat(args[:1], []string{"--quiet"}, args[1:])...)
+	cmd.Env, cmd.WaitDelay = append(cmd.Environ(), "GIT_TERMINAL_PROMPT=0"), time.Second
+	out, err := cmd.CombinedOutput()
+	switch {
+	case cmd.ProcessState != nil && cmd.ProcessState.Success():
+		return nil
+	case ctx.Err() != nil:
+		return fmt.Errorf("git %s took too long", args[0])
+	}
+	return failure(args[0], string(out), err)
+}
