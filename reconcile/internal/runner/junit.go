@@ -6,54 +6,71 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/runes"
 	"golang.org/x/text/transform"
+
+	"github.com/orunmila-dev/orunmila/reconcile/internal/lazy"
 )
+
+// junitNode is a suite or a test case. Either may hold more of both.
+type junitNode struct {
+	XMLName  xml.Name
+	Status   string      `xml:"status,attr"`
+	Type     string      `xml:"type,attr"`
+	Children []junitNode `xml:",any"`
+}
+
+// notMarkup is what the counts do not depend on, and a strict parser may refuse: the declaration, entities, and all
+// but printable ASCII. Runners copy tests' output in raw, with colour codes and stray bytes.
+var notMarkup = lazy.Regexp(`<\?xml[^>]*>|[^\s -%'-~]+|\f`)
 
 // ReadJUnit counts the test cases of a JUnit XML report.
 func ReadJUnit(data []byte) (Tally, error) {
-	// Runners copy tests' output in raw, with colour codes and stray bytes. Only the tags matter here.
-	printable := runes.Remove(runes.Predicate(func(r rune) bool { return r < ' ' && r != '\n' && r != '\t' || r > '~' }))
-	decoder := xml.NewDecoder(transform.NewReader(bytes.NewReader(bytes.ReplaceAll(data, []byte("&#"), []byte("#"))), transform.Chain(unicode.BOMOverride(transform.Nop), printable)))
-	decoder.CharsetReader = func(_ string, input io.Reader) (io.Reader, error) { return input, nil }
-	var tally Tally
-	var current *int
-	isReport := false
-	for {
-		token, err := decoder.Token()
-		if errors.Is(err, io.EOF) {
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if err != nil {
+		return Tally{}, fmt.Errorf("not text: %w", err)
+	}
+	var document junitNode
+	for decoder := xml.NewDecoder(bytes.NewReader(notMarkup().ReplaceAll(text, []byte("_")))); ; {
+		var root junitNode
+		if err := decoder.Decode(&root); errors.Is(err, io.EOF) {
 			break
 		} else if err != nil {
 			return Tally{}, fmt.Errorf("not well-formed XML: %w", err)
 		}
-		switch element := token.(type) {
-		case xml.StartElement:
-			switch element.Name.Local {
-			case "testsuites", "testsuite":
-				isReport = true
-			case "testcase":
-				current = &tally.Passed
-			case "skipped":
-				current = &tally.Skipped
-			case "failure", "error":
-				if current == nil { // a suite that failed to load
-					tally.Failed++
-				} else {
-					current = &tally.Failed
-				}
-			}
-		case xml.EndElement:
-			if element.Name.Local == "testcase" && current != nil {
-				*current++
-				current = nil
-			}
-		}
+		document.Children = append(document.Children, root)
 	}
-	if !isReport {
+	if !document.has("testsuites", "testsuite") {
 		return Tally{}, errors.New("not a JUnit report: it has no <testsuite>")
 	}
+	tally := document.tally()
 	tally.Line = fmt.Sprintf("%d passed, %d failed, %d skipped", tally.Passed, tally.Failed, tally.Skipped)
 	return tally, nil
+}
+
+func (n junitNode) is(names ...string) bool { return slices.Contains(names, n.XMLName.Local) }
+
+func (n junitNode) has(names ...string) bool {
+	return slices.ContainsFunc(n.Children, func(child junitNode) bool { return child.is(names...) })
+}
+
+func (n junitNode) tally() (t Tally) {
+	for _, child := range n.Children {
+		if child.is("testsuites", "testsuite", "testcase") {
+			t = t.plus(child.tally())
+		}
+	}
+	isTodo := slices.ContainsFunc(n.Children, func(child junitNode) bool { return child.is("skipped") && child.Type == "todo" })
+	switch {
+	case n.has("failure", "error") && !isTodo: // on a suite, it failed to load
+		t.Failed = max(t.Failed, 1)
+	case !n.is("testcase") || n.has("testcase"):
+	case n.has("skipped") || n.Status == "notrun" || n.Status == "disabled":
+		t.Skipped++
+	default:
+		t.Passed++
+	}
+	return t
 }

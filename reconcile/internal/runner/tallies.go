@@ -1,8 +1,7 @@
 package runner
 
 import (
-	"regexp"
-	"strconv"
+	"fmt"
 	"strings"
 
 	"github.com/orunmila-dev/orunmila/reconcile/internal/lazy"
@@ -22,210 +21,191 @@ type Tally struct {
 // Empty reports whether no test ran.
 func (t Tally) Empty() bool { return t.Passed+t.Failed == 0 }
 
-// tallyFormat is one runner's summary line.
-type tallyFormat struct {
-	runner  string
-	cue     string // plain text that the line must hold; it spares running the pattern
-	pattern func() *regexp.Regexp
-	read    func(match []string) Tally
-	// continues means that the line is the rest of the summary just before it.
-	continues, additive bool
-}
-
-var tallyFormats = []tallyFormat{
-	{runner: "cargo", cue: "test result", pattern: lazy.Regexp(`^test result: \w+\. .*`), read: numbersFirst, additive: true},
-	{runner: "nextest", cue: " run", pattern: lazy.Regexp(`^Summary \[.*\] +[\d/]+ tests? run: .*`), read: numbersFirst},
-	{runner: "go", cue: "ok", pattern: lazy.Regexp(`^ok\s+\S+\s+(\(cached\)|[\d.]+s).*`), additive: true, read: func(m []string) Tally {
-		if strings.Contains(m[0], "[no tests to run]") {
-			return Tally{Uncounted: true}
-		}
-		return Tally{Passed: 1, Uncounted: true}
-	}},
-	{runner: "go", cue: "[no test files]", pattern: lazy.Regexp(`^\?\s+\S+\s+\[no test files\]`), additive: true, read: func([]string) Tally { return Tally{Uncounted: true} }},
-	{runner: "go", cue: "FAIL", pattern: lazy.Regexp(`^(FAIL(\s+\S+\s+([\d.]+s|\[\w+ failed\]))?|--- FAIL: \S+ \([\d.]+s\))$`), additive: true, read: oneFailure},
-	{runner: "go", cue: "PASS", pattern: lazy.Regexp(`^--- PASS: \S+ \([\d.]+s\)$`), additive: true, read: func([]string) Tally { return Tally{Passed: 1, Uncounted: true} }},
-	{runner: "gotestsum", cue: "DONE", pattern: lazy.Regexp(`^DONE (\d+) tests?\b.* in .*`), read: totalFirst},
-	{runner: "pytest", cue: " in ", pattern: lazy.Regexp(`^=* ?(?:(?:\d+ [a-z ]+,? )+|no tests ran )in [\d.]+ ?s.*`), read: numbersFirst},
-	{runner: "unittest", cue: "Ran ", pattern: lazy.Regexp(`^Ran (\d+) tests? in [\d.]+s$`), read: totalFirst},
-	{runner: "unittest", cue: "FAILED (", pattern: lazy.Regexp(`^FAILED \(\w+=\d+.*`), continues: true, read: func(m []string) Tally {
-		t := labelsFirst(m)
-		return Tally{Passed: -t.Failed, Failed: t.Failed}
-	}},
-	{runner: "jest", cue: "Tests:", pattern: lazy.Regexp(`^Tests: +\d+ (?:passed|failed|skipped|todo|total).*`), read: numbersFirst},
-	{runner: "vitest", cue: "Tests ", pattern: lazy.Regexp(`^Tests +(?:\d+ (?:passed|failed|skipped|todo).*|no tests)`), read: numbersFirst},
-	{runner: "jest suites", cue: "Test ", pattern: lazy.Regexp(`^Test (?:Suites:|Files) +\d+ (?:passed|failed).*`), read: func(m []string) Tally {
-		t := numbersFirst(m)
-		t.Uncounted = true
-		return t
-	}},
-	{runner: "jest", cue: "No test", pattern: lazy.Regexp(`^No test(s| files) found\b.*`), read: numbersFirst},
-	{runner: "mocha", cue: " passing", pattern: lazy.Regexp(`^\d+ passing \(.*\)$`), read: numbersFirst},
-	{runner: "mocha", cue: "ing", pattern: lazy.Regexp(`^\d+ (failing|pending)$`), read: numbersFirst, continues: true},
-	{runner: "node", cue: " pass ", pattern: lazy.Regexp(`^[#ℹ] pass \d+$`), read: labelsFirst},
-	{runner: "node", cue: " fail ", pattern: lazy.Regexp(`^[#ℹ] fail \d+$`), read: labelsFirst, continues: true},
-	{runner: "bun", cue: " pass", pattern: lazy.Regexp(`^\d+ pass$`), read: numbersFirst},
-	{runner: "bun", cue: " fail", pattern: lazy.Regexp(`^\d+ fail$`), read: numbersFirst, continues: true},
-	{runner: "playwright", cue: "ed", pattern: lazy.Regexp(`^\d+ (passed \([\d.]+m?[smh]\)|failed)$`), read: numbersFirst, additive: true},
-	{runner: "deno", cue: " | ", pattern: lazy.Regexp(`^(ok|FAILED) \| \d+ passed.*`), read: numbersFirst},
-	{runner: "maven", cue: "Tests run", pattern: lazy.Regexp(`^(?:\[\w+\] )?Tests run: (\d+), Failures: \d+, Errors: \d+, Skipped: \d+(?:, Flakes: \d+)?$`), read: labelsAfterTotal, additive: true},
-	{runner: "gradle", cue: " completed", pattern: lazy.Regexp(`^(\d+) tests? completed, .*`), read: totalFirst, additive: true},
-	{runner: "rspec", cue: " failure", pattern: lazy.Regexp(`^(?:\d+ (?:doctests?|propert\w+), )*(\d+) (?:examples?|runs|tests?|specs?), (?:\d+ assertions, )?\d+ failures?\b.*`), read: totalFirst},
-	{runner: "dotnet", cue: "Failed:", pattern: lazy.Regexp(`^(?:Passed|Failed)! +- Failed: +\d+, Passed: +\d+, Skipped: +\d+`), read: labelsFirst, additive: true},
-	{runner: "dotnet", cue: "Test summary", pattern: lazy.Regexp(`^Test summary: total: \d+.*`), read: labelsFirst},
-	{runner: "dotnet", cue: "Test Run ", pattern: lazy.Regexp(`^Test Run (Successful|Failed)\.$`), additive: true, read: passedIf("Successful")},
-	{runner: "dotnet", cue: "No test ", pattern: lazy.Regexp(`^No test (matches|is available)\b.*`), read: numbersFirst, additive: true},
-	{runner: "phpunit", cue: "OK (", pattern: lazy.Regexp(`^OK \((\d+) tests?, \d+ assertions?\)`), read: totalFirst},
-	{runner: "phpunit", cue: "Assertions:", pattern: lazy.Regexp(`^Tests: (\d+), Assertions: \d+.*`), read: labelsAfterTotal},
-	{runner: "phpunit", cue: "No tests", pattern: lazy.Regexp(`^No tests executed!`), read: numbersFirst},
-	{runner: "xctest", cue: "Executed ", pattern: lazy.Regexp(`^Executed (\d+) tests?, with .*`), read: totalFirst},
-	{runner: "xcodebuild", cue: "** TEST", pattern: lazy.Regexp(`^\*\* TEST (SUCCEEDED|FAILED) \*\*`), read: passedIf("SUCCEEDED")},
-	{runner: "ctest", cue: "% tests passed", pattern: lazy.Regexp(`^\d+% tests passed, (\d+) tests? failed out of (\d+)`), read: func(m []string) Tally {
-		return Tally{Passed: number(m[2]) - number(m[1]), Failed: number(m[1])}
-	}},
-	{runner: "script", cue: "", pattern: lazy.Regexp(`(?i)^\W*(?:[\w ]{1,20}: +)?(?:\d+ (?:tests? )?(?:passed|failed|skipped)\b[,;| ]*)+(?:\(.*\)|in \d+ \w+)?\W*$`), read: numbersFirst},
-}
-
-var (
-	numberThenLabel = lazy.Regexp(`(?i)(\d+) (?:tests? )?([a-z]+)`)
-	labelThenNumber = lazy.Regexp(`(?i)(expected )?([a-z]+)[:= ] *(\d+)`)
-	colourCodes     = lazy.Regexp(`\x1b\[[0-9;?]*[A-Za-z]`)
-	// taskPrefix is what monorepo tools put before each line of a task's output.
-	taskPrefix = lazy.Regexp(`^(?:\[[a-z][\w:. -]*\]|[@a-z][\w/.-]*[: ][\w:-]+:) +`)
-
-	countLabels = lazy.Table(func() map[string]string {
-		return map[string]string{
-			"passed": "passed pass passing succeeded", "failed": "failed fail failing failure failures error errors", "skipped": "skipped skip skips pending ignored",
-		}
-	})
-)
-
-func number(digits string) int {
-	n, _ := strconv.Atoi(digits)
-	return n
-}
-
-func (t *Tally) count(label, digits string) {
-	switch meaning, _ := countLabels(strings.ToLower(label)); meaning {
-	case "passed":
-		t.Passed += number(digits)
-	case "failed":
-		t.Failed += number(digits)
-	case "skipped":
-		t.Skipped += number(digits)
-	}
-}
-
-func numbersFirst(match []string) (t Tally) {
-	for _, pair := range numberThenLabel().FindAllStringSubmatch(match[0], -1) {
-		t.count(pair[2], pair[1])
-	}
+func (t Tally) plus(more Tally) Tally {
+	t.Passed, t.Failed, t.Skipped = max(0, t.Passed+more.Passed), t.Failed+more.Failed, t.Skipped+more.Skipped
 	return t
 }
 
-func labelsFirst(match []string) (t Tally) {
-	for _, pair := range labelThenNumber().FindAllStringSubmatch(match[0], -1) {
-		if pair[1] == "" {
-			t.count(pair[2], pair[3])
-		}
+// withPart adds another package's summary, and keeps the line that says most.
+func (t Tally) withPart(more Tally) Tally {
+	sum := t.plus(more)
+	switch {
+	case t.Failed == 0 && (more.Failed > 0 || t.Empty()):
+		sum.Line = more.Line
+	case !t.Uncounted && !more.Empty():
+		sum.Line = fmt.Sprintf("%d passed, %d failed", sum.Passed, sum.Failed)
 	}
-	return t
-}
-
-func (t Tally) outOf(total string) Tally {
-	t.Passed = max(0, number(total)-t.Failed-t.Skipped)
-	return t
-}
-
-func totalFirst(match []string) Tally       { return numbersFirst(match).outOf(match[1]) }
-func labelsAfterTotal(match []string) Tally { return labelsFirst(match).outOf(match[1]) }
-func oneFailure([]string) Tally             { return Tally{Failed: 1, Uncounted: true} }
-
-func passedIf(word string) func([]string) Tally {
-	return func(match []string) Tally {
-		if match[1] == word {
-			return Tally{Passed: 1, Uncounted: true}
-		}
-		return oneFailure(match)
-	}
-}
-
-func lines(output string) []string {
-	if strings.Contains(output, "\x1b") {
-		output = colourCodes().ReplaceAllString(output, "")
-	}
-	all := strings.FieldsFunc(output, func(r rune) bool { return r == '\n' || r == '\r' })
-	for i, line := range all {
-		all[i] = strings.TrimSpace(line)
-	}
-	return all
+	return sum
 }
 
 // Tallies returns the test summaries in an output, in order. A runner's summaries for its several packages are added up.
 func Tallies(output string) []Tally {
-	var found, improvised []Tally
-	latest := map[string]int{}
-	for _, line := range lines(output) {
-		format, tally, ok := readTally(line)
-		at, seen := latest[format.runner]
-		switch {
-		case !ok:
-		case format.runner == "script":
-			improvised = append(improvised, tally)
-		case seen && (format.additive || format.continues):
-			found[at] = found[at].plus(tally, format.continues)
-		case format.cue == "Tests:" || format.cue == "Tests ":
-			// A suite that could not load counts as a failed file, and as no failed test.
-			if n := len(found) - 1; n >= 0 && found[n].Uncounted && strings.HasPrefix(found[n].Line, "Test ") {
-				if found[n].Failed > 0 && tally.Failed == 0 {
-					tally.Failed, tally.Line = found[n].Failed, found[n].Line
-				}
-				found = found[:n]
-			}
-			fallthrough
-		default:
-			latest[format.runner], found = len(found), append(found, tally)
-		}
-	}
-	if len(found) == 0 {
-		return improvised
-	}
-	return found
-}
-
-func readTally(line string) (tallyFormat, Tally, bool) {
-	if len(line) > 300 || !strings.ContainsAny(line, "0123456789") && !strings.Contains(line, "FAIL") && !strings.Contains(line, "cached") && !strings.Contains(strings.ToLower(line), "test") {
-		return tallyFormat{}, Tally{}, false
-	}
-	if strings.Contains(line, "] ") || strings.Contains(line, ": ") {
-		if bare := taskPrefix().ReplaceAllString(line, ""); !strings.HasPrefix(line, "test result") {
-			line = bare
-		}
-	}
-	for _, format := range tallyFormats {
-		if !strings.Contains(line, format.cue) || format.cue == "" && !strings.Contains(line, "assed") && !strings.Contains(line, "ailed") {
+	r := tallyReader{latest: map[source]position{}, sessions: map[string][]int{}, heading: map[string]Tally{}}
+	for l := range lines(output) {
+		if len(l.text) > longestVerdict {
 			continue
 		}
-		if match := format.pattern().FindStringSubmatch(line); match != nil {
-			tally := format.read(match)
-			if format.runner == "pytest" && tally == (Tally{}) && !strings.Contains(line, "no tests ran") && !strings.Contains(line, "deselected") {
-				continue // "3 files checked in 2s"
-			}
-			tally.Line, tally.Additive = strings.Join(strings.Fields(strings.Trim(line, "= ")), " "), format.additive
-			return format, tally, true
+		r.lineNumber++
+		// What looks like a prefix may be the start of a summary, as in "test result:".
+		if inner, ok := l.unprefixed(); !ok || !r.read(inner) {
+			r.read(l)
 		}
 	}
-	return tallyFormat{}, Tally{}, false
+	if len(r.found) == 0 {
+		return r.hints
+	}
+	return r.found
 }
 
-func (t Tally) plus(more Tally, sameSummary bool) Tally {
-	switch {
-	case sameSummary:
-		t.Line += ", " + more.Line
-	case t.Failed == 0 && (more.Failed > 0 || t.Empty()):
-		t.Line = more.Line
-	case !t.Uncounted && !more.Empty():
-		t.Line = strconv.Itoa(t.Passed+more.Passed) + " passed, " + strconv.Itoa(t.Failed+more.Failed) + " failed"
+// source tells apart the summaries of tasks that print at the same time.
+type source struct{ task, runner string }
+
+// position is a summary's index among those found, and the number of its last line.
+type position struct{ index, lineNumber int }
+
+type tallyReader struct {
+	found, hints []Tally
+	latest       map[source]position
+	lineNumber   int
+	// sessions holds, for each task, how many summaries had been found when each open pytest session began.
+	sessions map[string][]int
+	// heading holds, for each task, the "2 failed" that may turn out to be Playwright's.
+	heading map[string]Tally
+	// sawPass and sawFailure are what the summaries so far have said.
+	sawPass, sawFailure bool
+	// sawCargoStart means that the output was not cut above cargo's first summary.
+	sawCargoStart bool
+}
+
+// read reports whether the line was part of a summary.
+func (r *tallyReader) read(l line) bool {
+	r.noteLandmarks(l)
+	r.readPlaywrightFailures(l)
+	for i := range summaryFormats {
+		format := &summaryFormats[i]
+		if !strings.Contains(l.text, format.cue) || format.role == continuation && !r.follows(source{l.task, format.runner}) {
+			continue
+		}
+		match := format.pattern().FindStringSubmatch(l.text)
+		if match == nil {
+			continue
+		}
+		tally := format.read(match)
+		tally.Line = strings.Join(strings.Fields(strings.Trim(l.text, "= ")), " ")
+		tally.Additive = format.role == part || l.task != ""
+		if !r.misleads(format, tally, l) {
+			r.add(format.role, source{l.task, format.runner}, tally)
+		}
+		return true
 	}
-	t.Passed, t.Failed, t.Skipped = t.Passed+more.Passed, t.Failed+more.Failed, t.Skipped+more.Skipped
-	return t
+	return false
+}
+
+func (r *tallyReader) noteLandmarks(l line) {
+	switch {
+	case strings.HasPrefix(l.text, "=") && strings.Contains(l.text, "= test session starts ="):
+		r.sessions[l.task] = append(r.sessions[l.task], len(r.found))
+	case strings.HasPrefix(l.text, "Finished ") || strings.HasPrefix(l.text, "Running unittests "):
+		r.sawCargoStart = true
+	case strings.HasPrefix(l.text, "BUILD SUCCESSFUL") || l.text == "[INFO] BUILD SUCCESS":
+		r.hints = nil // the tests' own logging, under a builder that prints no summary when all is well
+	}
+}
+
+var (
+	playwrightHeading = lazy.Regexp(`^[1-9]\d* failed$`)
+	playwrightListing = lazy.Regexp(`^(\[.*\] › )?\S+:\d+:\d+ › |^\d+ (passed \(.*\)|flaky|skipped|did not run)$`)
+)
+
+// readPlaywrightFailures takes "2 failed", which any test might print, only when the rest of Playwright's summary follows.
+func (r *tallyReader) readPlaywrightFailures(l line) {
+	if failures, ok := r.heading[l.task]; ok {
+		delete(r.heading, l.task)
+		if playwrightListing().MatchString(l.text) {
+			r.add(whole, source{l.task, playwright}, failures)
+		}
+	}
+	if strings.HasSuffix(l.text, " failed") && (l.indented || r.lineNumber == 1) && playwrightHeading().MatchString(l.text) {
+		failures := numbersFirst([]string{l.text})
+		failures.Line = l.text
+		r.heading[l.task] = failures
+	}
+}
+
+// misleads reports whether a line that looks like a summary says nothing about the run.
+func (r *tallyReader) misleads(format *summaryFormat, tally Tally, l line) bool {
+	switch {
+	case format.runner == golang && tally.Failed > 0:
+		return l.indented // a test's log, or a subtest whose parent fails too
+	case !tally.Empty() || format.role == continuation || format.role == detail:
+		return false
+	case format.runner == cargo:
+		// The last summary, which is all that tail leaves, is that of the doc tests. Most crates have none.
+		return !r.sawCargoStart && tally.Skipped == 0 && strings.Contains(l.text, " 0 filtered out")
+	}
+	return format.role == progress || format.role == hint && tally.Skipped > 0
+}
+
+// follows reports whether a summary from the source ended just above.
+func (r *tallyReader) follows(from source) bool {
+	const longestGap = 6
+	at, seen := r.latest[from]
+	return seen && (r.lineNumber-at.lineNumber <= longestGap || from.task != "")
+}
+
+func (r *tallyReader) add(role role, from source, tally Tally) {
+	if from.runner == pytest {
+		r.closeSession(from.task)
+	}
+	at, seen := r.latest[from]
+	switch {
+	case role == hint:
+		r.hints = append(r.hints, tally)
+		return
+	case role == verdict && (r.sawFailure || r.sawPass && tally.Failed == 0):
+		return
+	case role == part && seen:
+		r.found[at.index] = r.found[at.index].withPart(tally)
+	case role == continuation, from.runner == playwright && tally.Failed == 0 && seen && r.found[at.index].Passed == 0:
+		r.found[at.index] = r.found[at.index].continuedBy(tally)
+	case role == detail && r.follows(from) && r.found[at.index].Uncounted:
+		r.found[at.index] = r.found[at.index].detailedBy(tally)
+	case role == progress && seen:
+		r.found[at.index] = tally
+	default:
+		at.index, r.found = len(r.found), append(r.found, tally)
+	}
+	r.sawPass, r.sawFailure = r.sawPass || tally.Passed > 0, r.sawFailure || tally.Failed > 0
+	if role != verdict {
+		r.latest[from] = position{at.index, r.lineNumber}
+	}
+}
+
+func (t Tally) continuedBy(more Tally) Tally {
+	if (!more.Empty() || more.Failed+more.Skipped > 0) && len(t.Line) < longestVerdict && !strings.HasPrefix(t.Line, more.Line) {
+		t.Line += ", " + more.Line
+	}
+	return t.plus(more)
+}
+
+// detailedBy swaps a count of files for the count of their tests. A file that could not load fails, though no test does.
+func (t Tally) detailedBy(tests Tally) Tally {
+	if t.Failed > 0 && tests.Failed == 0 {
+		tests.Failed, tests.Line = t.Failed, t.Line
+	}
+	return tests
+}
+
+// closeSession forgets the summaries that the tests of a pytest session printed, as the tests of a plugin or a test tool do.
+func (r *tallyReader) closeSession(task string) {
+	open := r.sessions[task]
+	if len(open) == 0 {
+		return
+	}
+	start := open[len(open)-1]
+	r.sessions[task] = open[:len(open)-1]
+	if task == "" && start < len(r.found) { // with a prefix, they may be another task's
+		r.found = r.found[:start]
+		r.latest, r.sawPass, r.sawFailure = map[source]position{}, false, false
+	}
 }

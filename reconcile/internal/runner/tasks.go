@@ -11,24 +11,25 @@ import (
 
 var (
 	packageManagers = lazy.Set("npm pnpm yarn bun deno composer")
-	taskRunners     = lazy.Set("make gmake just task mise rake turbo nx lerna moon tox nox hatch poe pixi invoke mage bazel bazelisk sbt lein cabal stack xcodebuild xtask hk pre-commit prek lefthook")
+	taskRunners     = lazy.Set("make gmake just task mise rake turbo nx lerna moon tox nox hatch poe pixi invoke mage bazel bazelisk sbt mill lein bb cabal stack rebar3 mix xcodebuild fastlane melos rush xtask hk pre-commit prek lefthook")
 	jvmBuilders     = lazy.Set("mvn mvnw gradle gradlew")
 	// directing words and flags say where or how a task runs, not which.
 	directingWords = lazy.Set("run run-script r task exec run-many affected foreach workspaces")
-	directingFlags = lazy.Set("-C -f -w -F -j --filter --prefix --cwd --dir --workspace workspace --directory --file -scheme -destination -project -workspace -pl --tests")
+	directingFlags = lazy.Set("-C -f -w -F -j --filter --prefix --cwd --dir --workspace workspace --directory --file -scheme -destination -project -workspace -configuration -sdk -derivedDataPath -pl --tests --scope --projects")
 
 	taskWords = lazy.Table(func() map[Kind]string {
 		return map[Kind]string{
-			Test:   "test tests spec specs e2e unit integration coverage cov pytest jest vitest rspec smoke",
+			Test:   "test tests spec specs e2e unit integration coverage cov pytest jest vitest rspec smoke eunit ct",
 			Build:  "build compile bundle assemble dist",
-			Lint:   "lint linter lints eslint clippy vet rubocop ruff biome checkstyle detekt ktlint",
-			Types:  "typecheck typechecks types type tsc mypy pyright typing",
-			Format: "fmt format prettier spotless",
+			Lint:   "lint linter lints eslint clippy vet rubocop ruff biome checkstyle detekt ktlint credo phpcs",
+			Types:  "typecheck typechecks types type tsc mypy pyright typing phpstan dialyzer",
+			Format: "fmt format prettier spotless scalafmt",
 		}
 	})
 	// umbrellaWords name tasks that may run any check.
 	umbrellaWords = lazy.Set("check checks ci verify validate all qa precommit pre preflight quality gate gates default release")
-	housekeeping  = lazy.Set("install i add remove rm uninstall update upgrade view info ls list init link publish pack audit outdated why config setup clean watch dev start serve use trust tasks")
+	housekeeping  = lazy.Set("install i add remove rm uninstall update upgrade view info ls list init link publish pack audit outdated why config setup prepare clean watch dev start serve use trust tasks")
+	makeDryRuns   = lazy.Set("-n --dry-run --just-print")
 	scriptName    = lazy.Regexp(`\.(sh|bash|py|js|mjs|ts|rb|ps1)$`)
 )
 
@@ -38,6 +39,10 @@ func identifyTask(args []string) (Check, bool) {
 		program, args = "xtask", args[1:]
 	}
 	names, rest := taskNames(args[1:])
+	if program == "bazel" || program == "bazelisk" { // what follows the verb are targets
+		verb := min(1, len(names))
+		names, rest = names[:verb], slices.DeleteFunc(slices.Clone(names[verb:]), func(target string) bool { return target == "//..." })
+	}
 	check := Check{Tool: strings.Join(append([]string{program}, names...), " "), Task: true}
 	switch {
 	case jvmBuilders(program):
@@ -55,7 +60,10 @@ func identifyTask(args []string) (Check, bool) {
 			check.Language = "js"
 		}
 	case taskRunners(program):
-		if len(names) == 0 || program == "pre-commit" || program == "lefthook" {
+		if strings.HasSuffix(program, "make") && slices.ContainsFunc(args, makeDryRuns) {
+			return Check{}, false
+		}
+		if len(names) == 0 || program == "pre-commit" || program == "prek" || program == "lefthook" {
 			if strings.HasSuffix(program, "make") {
 				check.Kinds = builds
 			}
@@ -70,6 +78,7 @@ func identifyTask(args []string) (Check, bool) {
 		return Check{}, false
 	}
 	kinds, umbrella, qualifiers := kindsOfTasks(names)
+	umbrella = umbrella || program == "tox" || program == "nox" // an environment such as py312 may run anything
 	check.Kinds, check.Filters = kinds, append(filters(rest), qualifiers...)
 	return check, len(kinds) > 0 || umbrella
 }
@@ -80,6 +89,9 @@ func taskNames(args []string) (names, rest []string) {
 		switch arg := args[i]; {
 		case arg == "--":
 			return names, append(rest, args[i+1:]...)
+		case strings.HasPrefix(arg, "--target=") && len(names) == 0, strings.HasPrefix(arg, "--targets="): // nx
+			_, targets, _ := strings.Cut(arg, "=")
+			names = append(names, strings.Split(targets, ",")...)
 		case directingFlags(arg):
 			i++
 		case strings.HasPrefix(arg, "-") && len(names) > 0:
@@ -116,13 +128,18 @@ func kindsOfTasks(names []string) (kinds []Kind, umbrella bool, qualifiers []str
 	return kinds, umbrella, qualifiers
 }
 
+var compilesTests = lazy.Regexp(`^clean$|^test-compile$|(^|:)(compile\w*|assemble\w*|testClasses)$`)
+
 // jvmCheck follows the life cycle: the later phases run the tests unless told not to.
 func jvmCheck(check Check, goals, args []string) (Check, bool) {
 	check.Language, check.Task = "jvm", false
 	skipped := slices.ContainsFunc(args, func(arg string) bool {
 		return (strings.HasPrefix(arg, "-DskipTests") || strings.HasPrefix(arg, "-Dmaven.test.skip")) && !strings.HasSuffix(arg, "=false")
-	}) || strings.Contains(strings.Join(args, " "), "-x test")
+	}) || strings.Contains(strings.Join(args, " "), "-x test") || strings.Contains(strings.Join(args, " "), "--exclude-task test")
 	check.Kinds, _, _ = kindsOfTasks(goals)
+	if !slices.ContainsFunc(goals, func(goal string) bool { return !compilesTests().MatchString(goal) }) {
+		skipped = true
+	}
 	if slices.ContainsFunc(goals, func(goal string) bool {
 		return slices.Contains([]string{"package", "verify", "install", "build", "check"}, goal[strings.LastIndex(goal, ":")+1:])
 	}) {
@@ -142,24 +159,52 @@ func jvmCheck(check Check, goals, args []string) (Check, bool) {
 	return check, true
 }
 
-var echoedLine = lazy.Regexp(`^(?:\[[\w:. -]+\] |[\w@/:.-]+: )?(?:[>$+] )?([\w./-]+(?: .*)?)$`)
+var (
+	// announcement is how npm, yarn, pnpm -r, set -x, task, tox and nox say what they start.
+	announcement = lazy.Regexp(`^(?:[>$+]|\S+ [\w:-]+\$|task: \[[\w:-]+\]|nox >|[\w. -]+: commands\[\d+\](?:>| \|)) (.+)`)
+	// bareCommand is how make and just say it.
+	bareCommand = lazy.Regexp(`^[\w./-]+(?:=\S*)? `)
+)
 
 // Echoed returns the checks that a task says it started, as npm, make and mise do.
 func Echoed(output string) (checks []Check) {
-	const mostLines = 400
-	for i, line := range lines(output) {
-		if i > mostLines && !strings.ContainsAny(line, "$>") || len(line) > 300 {
+	// Parsing is slow, so only so many lines of each sort are parsed.
+	announced, bare := 400, 400
+	for l := range lines(output) {
+		if len(l.text) > longestVerdict || announced+bare == 0 {
 			continue
 		}
-		match := echoedLine().FindStringSubmatch(line)
-		if match == nil || !strings.Contains(line, " ") {
-			continue
-		}
-		steps, _ := capture.ParseCommand(match[1])
-		for _, step := range steps {
-			if check, ok := Identify(step, nil); ok && len(check.Kinds) > 0 && (!check.Task || match[1] != line) {
-				checks = append(checks, check)
+		if command, ok := announcedIn(l); ok && announced > 0 {
+			announced--
+			checks = append(checks, checksIn(command)...)
+		} else if bare > 0 {
+			bare--
+			if inner, _ := l.unprefixed(); !l.indented && bareCommand().MatchString(inner.text) {
+				checks = append(checks, slices.DeleteFunc(checksIn(inner.text), func(check Check) bool { return check.Task && inner.task == "" })...)
 			}
+		}
+	}
+	return checks
+}
+
+func announcedIn(l line) (command string, found bool) {
+	if !strings.ContainsAny(l.text, ">$+[") {
+		return "", false
+	}
+	inner, _ := l.unprefixed()
+	for _, text := range []string{l.text, inner.text} {
+		if match := announcement().FindStringSubmatch(text); match != nil {
+			return match[1], true
+		}
+	}
+	return "", false
+}
+
+func checksIn(command string) (checks []Check) {
+	steps, _ := capture.ParseCommand(command)
+	for _, step := range steps {
+		if check, ok := Identify(step, nil); ok && len(check.Kinds) > 0 {
+			checks = append(checks, check)
 		}
 	}
 	return checks

@@ -1,0 +1,171 @@
+// Package runner knows the programs that check code: which kind of check a command is, and what its output says.
+package runner
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/orunmila-dev/orunmila/capture"
+	"github.com/orunmila-dev/orunmila/reconcile/internal/lazy"
+)
+
+// Kind is a kind of check.
+type Kind string
+
+// The kinds of check.
+const (
+	Test   Kind = "test"
+	Build  Kind = "build"
+	Lint   Kind = "lint"
+	Types  Kind = "types"
+	Format Kind = "format"
+	CI     Kind = "ci" // a remote pipeline, read through its client
+)
+
+// Check is a command recognised as checking code.
+type Check struct {
+	Tool string
+	// Kinds are what it is known to check. A task with a name such as "ci" has none.
+	Kinds []Kind
+	// Language is the family of files that it checks, if it is only one.
+	Language string
+	// Filters are the arguments that narrow it to a part of the project.
+	Filters []string
+	// Task means that the project defines what it runs.
+	Task bool
+}
+
+var (
+	interpreters = lazy.Set("python python3 node ruby php perl sh bash zsh tsx ts-node pwsh")
+	inquiries    = lazy.Set("--version --help -h version help")
+	// narrowingFlags select tests or packages by their value; valuedFlags have a value that selects nothing.
+	narrowingFlags = lazy.Set("-run -k -m -t -g -e -E -p --filter --grep --package --test --bin --testNamePattern --testPathPattern --testPathPatterns --test-name-pattern --tests -Dtest -pl --example --project --workspace -R --spec --gtest_filter --name")
+	valuedFlags    = lazy.Set("-count -timeout -tags -parallel -coverprofile -n -j -c -C -o -D -W -A -f --config --reporter --tb --features --manifest-path --target --timeout --test-threads" +
+		" --maxfail --configuration --verbosity --logger --format --cov --cov-report --workers --retries --profile --jobs --color --framework --preload --test-dir --junitxml --junit-xml --summary --seed")
+	wholeProject = lazy.Set(". ./ ./... ... run test tests spec src discover check all watch")
+)
+
+// Identify recognises a step as a check. custom lists the project's own commands by kind.
+func Identify(step capture.Step, custom map[Kind][]string) (Check, bool) {
+	if len(step.Args) == 0 {
+		return Check{}, false
+	}
+	args := append([]string{step.Program()}, step.Args[1:]...)
+	if check, ok := customCheck(args, custom); ok {
+		return check, true
+	}
+	if asksAboutTool(args[1:]) {
+		return Check{}, false
+	}
+	if check, ok := expressionCheck(args); ok {
+		return check, true
+	}
+	if interpreters(args[0]) && len(args) > 1 {
+		if slices.Contains(args, "--test") {
+			return Check{Tool: "node --test", Kinds: tests, Language: "js", Filters: filters(slices.DeleteFunc(args[1:], func(arg string) bool { return arg == "--test" }))}, true
+		}
+		if script := step.Operands(); len(script) > 0 && !slices.Contains(args, "-c") && !slices.Contains(args, "-e") {
+			args = slices.Clone(args[slices.Index(args, script[0]):])
+			args[0] = capture.Step{Args: args}.Program()
+		}
+	}
+	if check, ok := knownTool(args); ok {
+		return check, len(check.Kinds) > 0
+	}
+	if testBinary().MatchString(args[0]) && strings.Contains(step.Args[0], "/") {
+		return Check{Tool: args[0], Kinds: tests, Filters: filters(args[1:])}, true
+	}
+	return identifyTask(args)
+}
+
+var testBinary = lazy.Regexp(`^[\w-]+[_.-](unit)?tests?$`)
+
+// testExpression starts the tests in R, Julia or Clojure, which have no command for it.
+var testExpression = lazy.Regexp(`\b(devtools::test|test_(local|dir|file|check)|Pkg\.test)\(|^-[AMX]\S*:test\b`)
+
+func expressionCheck(args []string) (Check, bool) {
+	if !slices.Contains([]string{"R", "Rscript", "julia", "clojure", "clj"}, args[0]) || !slices.ContainsFunc(args[1:], testExpression().MatchString) {
+		return Check{}, false
+	}
+	return Check{Tool: args[0], Kinds: tests}, true
+}
+
+// Inquires reports whether a step only asks a tool about itself, or has it list what it would check.
+func Inquires(step capture.Step) bool {
+	if len(step.Args) == 0 {
+		return false
+	}
+	check, known := knownTool(append([]string{step.Program()}, step.Args[1:]...))
+	return known && len(check.Kinds) == 0 || asksAboutTool(step.Args[1:])
+}
+
+// asksAboutTool is true of "help test", but not of "test -run help".
+func asksAboutTool(args []string) bool {
+	for i, arg := range args {
+		if inquiries(arg) && (i == 0 || strings.HasPrefix(arg, "-")) {
+			return true
+		}
+	}
+	return false
+}
+
+func customCheck(args []string, custom map[Kind][]string) (check Check, found bool) {
+	for _, kind := range []Kind{Test, Build, Lint, Types, Format} {
+		for _, line := range custom[kind] {
+			steps, _ := capture.ParseCommand(line)
+			if len(steps) == 0 {
+				continue
+			}
+			wanted := steps[len(steps)-1]
+			if n := len(wanted.Args); len(args) >= n && args[0] == wanted.Program() && slices.Equal(args[1:n], wanted.Args[1:]) {
+				check, found = Check{Tool: line, Kinds: append(check.Kinds, kind), Filters: filters(args[n:]), Task: true}, true
+			}
+		}
+	}
+	return check, found
+}
+
+func knownTool(args []string) (Check, bool) {
+	program, _, _ := strings.Cut(args[0], "@")
+	isToolchain := func(arg string) bool { return strings.HasPrefix(arg, "+") } // cargo +nightly
+	args = append([]string{program}, slices.DeleteFunc(slices.Clone(args[1:]), isToolchain)...)
+	if len(args) > 2 && args[1] == "-C" {
+		args = slices.Delete(args, 1, 3)
+	}
+	for _, t := range tools {
+		if !strings.HasPrefix(t.call, args[0]) {
+			continue
+		}
+		words := strings.Fields(t.call)
+		if len(args) < len(words) || !slices.Equal(args[:len(words)], words) {
+			continue
+		}
+		rest := args[len(words):]
+		check := Check{Tool: t.call, Kinds: t.kinds, Language: t.language, Filters: filters(rest)}
+		if slices.ContainsFunc(rest, func(arg string) bool { return slices.Contains(strings.Fields(t.unless), arg) }) {
+			check.Kinds = nil
+		} else if slices.Contains(rest, "--no-run") || t.call == "go test" && slices.Contains(rest, "-c") {
+			check.Kinds = compiledBuilds
+		}
+		return check, true
+	}
+	return Check{}, false
+}
+
+func filters(args []string) (found []string) {
+	for i := 0; i < len(args); i++ {
+		flag, value, attached := strings.Cut(args[i], "=")
+		switch {
+		case narrowingFlags(flag) && attached:
+			found = append(found, value)
+		case narrowingFlags(flag) && i+1 < len(args) && !strings.HasPrefix(args[i+1], "-"):
+			i++
+			found = append(found, args[i])
+		case valuedFlags(flag) && !attached:
+			i++
+		case !strings.HasPrefix(flag, "-") && !attached && !wholeProject(strings.TrimSuffix(flag, "/")) && !strings.HasSuffix(flag, ".sln") && strings.Trim(flag, "0123456789") != "":
+			found = append(found, flag)
+		}
+	}
+	return found
+}

@@ -1,0 +1,65 @@
+package runner
+
+import (
+	"iter"
+	"strings"
+
+	"github.com/orunmila-dev/orunmila/reconcile/internal/lazy"
+)
+
+// longestVerdict bounds the lines that are read. Longer ones are data, such as minified code.
+const longestVerdict = 500
+
+var (
+	// terminalCodes are colours and cursor moves, character set switches, and links or titles.
+	terminalCodes = lazy.Regexp(`\x1b(?:\[[0-9;:?]*[A-Za-z]|\([A-Z]|\][^\a\x1b\n]*(?:\a|\x1b\\))`)
+	// taskPrefix is what goes before each line of a task's output under mise, turbo, pnpm -r, lerna and docker compose.
+	taskPrefix = lazy.Regexp(`^(?:\[[a-z0-9@/][\w:@/. -]*\]|[@a-z.][\w/.-]*[: ][\w:-]+:|@[\w.-]+/[\w.-]+:|[\w.-]+[-_]\d+ +\|) `)
+)
+
+// line is a line of output, without terminal codes or the space around it.
+type line struct {
+	text     string
+	indented bool
+	// task is the prefix that was taken off it, if any.
+	task string
+}
+
+func newLine(raw, task string) line {
+	text := strings.TrimSpace(raw)
+	return line{text: text, indented: !strings.HasPrefix(raw, text), task: task}
+}
+
+// lines yields the lines that say anything.
+func lines(output string) iter.Seq[line] {
+	return func(yield func(line) bool) {
+		for raw := range strings.FieldsFuncSeq(strings.TrimPrefix(output, "\ufeff"), func(r rune) bool { return r == '\n' || r == '\r' }) {
+			if strings.Contains(raw, "\x1b") {
+				raw = terminalCodes().ReplaceAllString(raw, "")
+			}
+			if l := newLine(raw, ""); l.text != "" && !yield(l) {
+				return
+			}
+		}
+	}
+}
+
+// unprefixed returns the line as the task printed it, if it has a task's prefix.
+func (l line) unprefixed() (line, bool) {
+	if !strings.Contains(l.text, ": ") && !strings.Contains(l.text, "] ") && !strings.Contains(l.text, "| ") {
+		return l, false
+	}
+	prefix := taskPrefix().FindString(l.text)
+	if prefix == "" {
+		return l, false
+	}
+	return newLine(l.text[len(prefix):], prefix), true
+}
+
+// LastLine returns the last line of an output that says anything.
+func LastLine(output string) (last string) {
+	for l := range lines(output[max(0, len(output)-2000):]) {
+		last = l.text
+	}
+	return strings.ToValidUTF8(last, "")
+}
