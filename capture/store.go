@@ -30,11 +30,13 @@ func DefaultStore() (Store, error) {
 	return Store{Dir: filepath.Join(home, ".orunmila")}, nil
 }
 
+func (s Store) ledgerDir() string { return filepath.Join(s.Dir, "ledger") }
+
 // treeDir is the folder of one work tree's sessions.
 func (s Store) treeDir(repo *gitint.Repo) string {
 	root := repo.Origin()
 	name := filepath.Base(root)
-	return filepath.Join(s.Dir, "ledger", name[:min(len(name), 64)]+"-"+event.HashOf([]byte(root))[:12])
+	return filepath.Join(s.ledgerDir(), name[:min(len(name), 64)]+"-"+event.HashOf([]byte(root))[:12])
 }
 
 // AddOwn records something that a person did in the work tree: a command that they ran, or an acknowledgement.

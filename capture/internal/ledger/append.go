@@ -34,101 +34,55 @@ func Lock(dir, name string) (unlock func(), err error) {
 // Append adds events to a session file, after the header if the file is new.
 // It reads only the last line, so its cost does not grow with the session.
 func Append(path string, header Header, events ...event.Event) error {
-	unlock, err := Lock(SidecarDir(path), "append")
+	return extend(path, &header, func(c *chain) (err error) {
+		for _, e := range events {
+			err = errors.Join(err, c.addEvent(e))
+		}
+		return err
+	})
+}
+
+// AppendTurn adds the summary of the turn that has just ended.
+func AppendTurn(path string, turn Turn) error {
+	return extend(path, nil, func(c *chain) error { return c.add(Line{Turn: &turn}) })
+}
+
+// extend lets add put lines at the end of a file, and writes those that it added even if it fails.
+// A file without lines is begun with the header; with none given, it is left alone.
+func extend(path string, header *Header, add func(*chain) error) error {
+	c, err := openChain(path, header != nil)
 	if err != nil {
 		return err
 	}
-	defer unlock()
-	file, err := os.OpenFile(path, os.O_RDWR|os.O_APPEND|os.O_CREATE, 0o600)
-	if err != nil {
-		return err
+	defer c.close()
+	if c.empty && header != nil {
+		err = c.add(Line{Header: header})
 	}
-	defer file.Close()
-	c, err := openChain(file)
-	if err != nil {
-		return err
+	err = errors.Join(err, add(c))
+	if failure := c.write(); failure != nil || !c.empty || filepath.Base(path) == catalogFile {
+		return errors.Join(err, failure)
 	}
-	if c.seq == 0 {
-		err = c.add(Line{Header: &header})
-	}
-	for _, e := range events {
-		if e.Kind == event.Prompt {
-			c.part = c.seq
-		}
-		bare, words := split(e)
-		line := Line{Event: &bare}
-		if words != nil && err == nil {
-			line.Content, err = appendContent(sidecarPath(path, c.part), words)
-		}
-		err = errors.Join(err, c.add(line))
-	}
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(c.pending)
-	return err
+	return errors.Join(err, noteInCatalog(path, Entry{}))
 }
 
-// chain is the end of a session file, and the lines about to be added to it.
-type chain struct {
-	seq, part int
-	prev      string
-	pending   []byte
-}
-
-func (c *chain) add(line Line) error {
-	line.Version, line.Seq, line.Prev, line.Part = Version, c.seq, c.prev, c.part
-	data, err := encode(line)
-	c.seq, c.prev, c.pending = c.seq+1, event.HashOf(bytes.TrimSpace(data)), append(c.pending, data...)
-	return err
-}
-
-// openChain continues from the last whole line. A torn one is closed off and left in place.
-func openChain(file *os.File) (*chain, error) {
-	for window := int64(4 << 10); ; window *= 8 {
-		data, whole, err := tail(file, window)
-		if err != nil {
-			return nil, err
-		}
-		c := &chain{}
-		if len(data) > 0 && data[len(data)-1] != '\n' {
-			c.pending = []byte{'\n'}
-		}
-		for len(data) > 0 {
-			start := bytes.LastIndexByte(data[:len(data)-1], '\n') + 1
-			raw := bytes.TrimSpace(data[start:])
-			var last struct {
-				Version int `json:"v"`
-				Seq     int `json:"seq"`
-				Part    int `json:"part"`
-			}
-			if _ = json.Unmarshal(raw, &last); last.Version > 0 {
-				c.seq, c.part, c.prev = last.Seq+1, last.Part, event.HashOf(raw)
-				return c, checkVersion(file.Name(), last.Version)
-			}
-			data = data[:start]
-		}
-		if whole {
-			return c, nil
-		}
+func (c *chain) addEvent(e event.Event) error {
+	if e.Kind == event.Prompt {
+		c.part = c.next
 	}
-}
-
-// tail returns the whole lines among a file's last bytes, and whether those are all of the file.
-func tail(file *os.File, window int64) (data []byte, whole bool, err error) {
-	info, err := file.Stat()
-	if err != nil {
-		return nil, false, err
+	bare, words := split(e)
+	line := Line{Part: c.part, Event: &bare}
+	if words == nil {
+		return c.add(line)
 	}
-	start := max(0, info.Size()-window)
-	data = make([]byte, info.Size()-start)
-	if _, err := file.ReadAt(data, start); err != nil {
-		return nil, false, err
+	var failure error
+	if line.Content, failure = appendContent(sidecarOf(c.path, line), words); failure == nil {
+		return c.add(line)
 	}
-	if start > 0 {
-		_, data, _ = bytes.Cut(data, []byte{'\n'})
-	}
-	return data, start == 0, nil
+	// On a full disk a short line may still fit, and then the loss is on record.
+	line.Content = nil
+	markOpaque(line.Event)
+	gap := event.Event{Kind: event.Gap, Time: e.Time, Text: "content could not be stored"}
+	return errors.Join(failure, c.add(line), c.add(Line{Event: &gap}))
 }
 
 func appendContent(path string, c *content) (*Pointer, error) {

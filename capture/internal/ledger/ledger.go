@@ -2,12 +2,15 @@
 //
 // A session is a file NAME.jsonl with a folder NAME.d of sidecars, one a turn.
 // Lines hold what happened; sidecars hold the words and contents, so that those
-// can be removed without breaking the chain.
+// can be removed without breaking the chain. Session files lie in groups, one
+// folder a work tree, and a catalog beside the groups lists them all.
 package ledger
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"net/url"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -33,10 +36,27 @@ type Line struct {
 	// Prev is the SHA-256 of the previous whole line, without its line ending.
 	Prev string `json:"prev,omitempty"`
 	// Part numbers the sidecar in use: the Seq of the turn's first line.
-	Part    int          `json:"part"`
+	Part int `json:"part"`
+
+	// A line holds one of these.
 	Header  *Header      `json:"session,omitempty"`
 	Event   *event.Event `json:"event,omitempty"`
-	Content *Pointer     `json:"content,omitempty"`
+	Turn    *Turn        `json:"turn,omitempty"`
+	Seal    *Seal        `json:"seal,omitempty"`
+	Receipt *Receipt     `json:"receipt,omitempty"`
+	Entry   *Entry       `json:"entry,omitempty"`
+
+	Content *Pointer `json:"content,omitempty"`
+}
+
+// Turn is what a turn cost and how it was judged when it ended.
+type Turn struct {
+	Model        string `json:"model,omitempty"`
+	InputTokens  int    `json:"input_tokens,omitempty"`
+	OutputTokens int    `json:"output_tokens,omitempty"`
+	Claims       int    `json:"claims"`
+	// Outcomes counts the findings.
+	Outcomes map[string]int `json:"outcomes,omitempty"`
 }
 
 // Header describes a session. It is the first line of its file.
@@ -60,6 +80,7 @@ type Pointer struct {
 type content struct {
 	Text   string          `json:"text,omitempty"`
 	Output string          `json:"output,omitempty"`
+	URL    string          `json:"url,omitempty"`
 	Hunks  [][]gitint.Hunk `json:"hunks,omitempty"` // one list for each of the event's changes
 }
 
@@ -69,25 +90,37 @@ func split(e event.Event) (event.Event, *content) {
 	}
 	c := content{Text: e.Text, Output: e.Output}
 	e.Text, e.Output, e.Changes = "", "", slices.Clone(e.Changes)
+	if e.Kind == event.Network { // an address can hold a query or a token
+		c.URL, e.Target = e.Target, hostOf(e.Target)
+	}
 	for i := range e.Changes {
 		c.Hunks, e.Changes[i].Hunks = append(c.Hunks, e.Changes[i].Hunks), nil
 	}
-	if c.Text == "" && c.Output == "" && c.Hunks == nil {
+	if c.Text == "" && c.Output == "" && c.URL == "" && c.Hunks == nil {
 		return e, nil
 	}
 	return e, &c
 }
 
+func hostOf(address string) string {
+	if parsed, err := url.Parse(address); err == nil {
+		return parsed.Host
+	}
+	return ""
+}
+
 func (c content) restore(e *event.Event) {
-	e.Text, e.Output = c.Text, c.Output
+	e.Text, e.Output, e.Target = c.Text, c.Output, cmp.Or(c.URL, e.Target)
 	for i := range min(len(c.Hunks), len(e.Changes)) {
 		e.Changes[i].Hunks = c.Hunks[i]
 	}
 }
 
+const nameCharacters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_"
+
 // Path returns a session's file in dir. An id that is not a plain name is hashed, so none can lead elsewhere.
 func Path(dir, agent, id string) string {
-	plain := id != "" && len(id) <= 80 && strings.Trim(id, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_") == ""
+	plain := id != "" && len(id) <= 80 && strings.Trim(id, nameCharacters) == ""
 	if !plain {
 		id = event.HashOf([]byte(id))[:32]
 	}
@@ -97,11 +130,16 @@ func Path(dir, agent, id string) string {
 // SidecarDir returns the folder beside a session file that holds its contents.
 func SidecarDir(path string) string { return strings.TrimSuffix(path, Extension) + ".d" }
 
-func sidecarPath(path string, part int) string {
-	return filepath.Join(SidecarDir(path), strconv.Itoa(part)+Extension)
+// sidecarOf returns the file that holds a line's content.
+func sidecarOf(path string, line Line) string {
+	if line.Seal != nil {
+		return filepath.Join(SidecarDir(path), sealsFile)
+	}
+	return filepath.Join(SidecarDir(path), strconv.Itoa(line.Part)+Extension)
 }
 
-func checkVersion(path string, version int) error {
+// CheckVersion refuses a format that this release does not know.
+func CheckVersion(path string, version int) error {
 	if version > Version {
 		return fmt.Errorf("%s has format %d: %w", path, version, ErrNewer)
 	}

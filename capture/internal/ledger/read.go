@@ -25,7 +25,7 @@ func ReadHeader(path string) (Header, error) {
 	for lines := bufio.NewScanner(file); lines.Scan(); {
 		var line Line
 		_ = json.Unmarshal(lines.Bytes(), &line) // a torn first line is followed by a fresh header
-		if err := checkVersion(path, line.Version); err != nil {
+		if err := CheckVersion(path, line.Version); err != nil {
 			return Header{}, err
 		}
 		if line.Header != nil {
@@ -47,25 +47,35 @@ func Read(path string, lookBack int64) (events []event.Event, whole bool, err er
 	if err != nil {
 		return nil, false, err
 	}
-	sidecars := sidecarReader{session: path, part: -1}
+	sidecars := sidecarReader{session: path}
 	defer sidecars.close()
 	events = make([]event.Event, 0, bytes.Count(data, []byte{'\n'}))
+	unsealed := 0
 	for raw := range bytes.Lines(data) {
 		if len(bytes.TrimSpace(raw)) == 0 {
 			continue
 		}
 		var line Line
 		damage := json.Unmarshal(raw, &line)
-		if err := checkVersion(path, line.Version); err != nil {
+		if err := CheckVersion(path, line.Version); err != nil {
 			return nil, false, err
 		}
 		if damage != nil {
 			events = appendGap(events, "a ledger line is torn")
-		} else if line.Event != nil {
+			continue
+		}
+		if line.Seal != nil {
+			acks := slices.DeleteFunc(events[unsealed:], func(e event.Event) bool { return e.Kind != event.Ack })
+			events, line.Event = events[:unsealed+len(acks)], &event.Event{Kind: Sealed, Time: line.Seal.Time}
+		}
+		if line.Event != nil {
 			restored := line.Content == nil || sidecars.restore(line)
 			if events = append(events, *line.Event); !restored {
 				events = appendGap(events, "recorded content is missing or altered")
 			}
+		}
+		if line.Seal != nil {
+			unsealed = len(events)
 		}
 	}
 	return events, whole, nil
@@ -83,36 +93,66 @@ func appendGap(events []event.Event, why string) []event.Event {
 // sidecarReader keeps one sidecar open, since neighbouring lines share it.
 type sidecarReader struct {
 	session string
-	part    int
+	name    string
 	file    *os.File
 	size    int64
 }
 
-func (s *sidecarReader) close() {
-	if s.file != nil {
-		_ = s.file.Close()
-	}
-}
+func (s *sidecarReader) close() { _ = s.file.Close() }
 
-func (s *sidecarReader) restore(line Line) bool {
-	if line.Part != s.part {
+// read returns a line's content, or nil if that is missing or does not have its hash.
+func (s *sidecarReader) read(line Line) []byte {
+	at := line.Content
+	// A sidecar that is in use may have grown since it was opened.
+	if name := sidecarOf(s.session, line); name != s.name || s.file != nil && at.Offset+at.Size > s.size {
 		s.close()
-		s.part, s.size = line.Part, 0
-		s.file, _ = os.Open(sidecarPath(s.session, line.Part))
+		s.name, s.size = name, 0
+		s.file, _ = os.Open(name)
 		if info, err := s.file.Stat(); err == nil {
 			s.size = info.Size()
 		}
 	}
+	if at.Size <= 0 || at.Size > s.size {
+		return nil
+	}
+	data := make([]byte, at.Size)
+	if _, err := s.file.ReadAt(data, at.Offset); err != nil || event.HashOf(data) != at.Hash {
+		return nil
+	}
+	return data
+}
+
+func (s *sidecarReader) restore(line Line) bool {
 	var c content
-	if at := line.Content; at.Size > 0 && at.Size <= s.size {
-		data := make([]byte, at.Size)
-		if _, err := s.file.ReadAt(data, at.Offset); err == nil && event.HashOf(data) == at.Hash && json.Unmarshal(data, &c) == nil {
-			c.restore(line.Event)
-			return true
+	if json.Unmarshal(s.read(line), &c) != nil {
+		markOpaque(line.Event)
+		return false
+	}
+	c.restore(line.Event)
+	return true
+}
+
+func markOpaque(e *event.Event) {
+	for i := range e.Changes {
+		e.Changes[i].Opaque = true
+	}
+}
+
+// Lines passes each line of a file to visit, with its number, until that fails. The bytes are good only during the call.
+func Lines(path string, visit func(number int, raw []byte) error) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	lines := bufio.NewScanner(file)
+	lines.Buffer(make([]byte, 32<<10), math.MaxInt32)
+	for number := 1; lines.Scan(); number++ {
+		if raw := bytes.TrimSpace(lines.Bytes()); len(raw) > 0 {
+			if err := visit(number, raw); err != nil {
+				return err
+			}
 		}
 	}
-	for i := range line.Event.Changes {
-		line.Event.Changes[i].Opaque = true
-	}
-	return false
+	return lines.Err()
 }

@@ -1,0 +1,222 @@
+package journal
+
+import (
+	"cmp"
+	"encoding/json"
+	"hash/crc32"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/orunmila-dev/orunmila/capture/internal/event"
+	"github.com/orunmila-dev/orunmila/capture/internal/ledger"
+)
+
+// The actions of the receipts that stand for a session's lines.
+const (
+	actionTurn = "agent-turn"
+	actionCall = "tool-call"
+	actionAck  = "ack"
+)
+
+// mostCalls bounds what is remembered of one turn.
+const mostCalls = 4096
+
+// reader turns the lines of one file into receipts.
+type reader struct {
+	path       string
+	emit       func(*ledger.Receipt)
+	unreadable int
+
+	header ledger.Header
+	// project is the name of the session's work tree, and tag tells this file's ids from those of others.
+	project, tag string
+	details      map[event.Status]json.RawMessage
+
+	open     map[string]call
+	answered map[string]bool
+	turn     turn
+	receipt  ledger.Receipt // reused, to spare an allocation for each
+}
+
+// call is an event with the place of its first line.
+type call struct {
+	event.Event
+	seq   int
+	begun time.Time
+}
+
+type turn struct {
+	ledger.Turn
+	begun time.Time
+	// end is its first stop, with the time and status of the last: an agent may be sent back.
+	end    *call
+	judged bool
+}
+
+func newReader(path string, emit func(*ledger.Receipt)) *reader {
+	name := filepath.Base(filepath.Dir(path)) + "/" + filepath.Base(path)
+	tag := "00000" + strconv.FormatUint(uint64(crc32.ChecksumIEEE([]byte(name))), 36)
+	return &reader{path: path, emit: emit, tag: tag[len(tag)-6:], details: map[event.Status]json.RawMessage{}, open: map[string]call{}, answered: map[string]bool{}}
+}
+
+func (r *reader) read(_ int, raw []byte) error {
+	line := skim(raw)
+	if err := ledger.CheckVersion(r.path, line.version); err != nil {
+		return err
+	}
+	switch {
+	case !line.whole(raw):
+		if !ledger.StopsShort(raw) { // a torn line was never recorded, so nothing is lost with it
+			r.unreadable++
+		}
+	case line.name == "event":
+		r.readEvent(skimEvent(line.payload), line.seq)
+	case line.name == "receipt":
+		r.receipt = skimReceipt(line.payload)
+		r.emit(&r.receipt)
+	case line.name == "session":
+		r.decode(line, &r.header)
+		r.project = filepath.Base(r.header.Root)
+	case line.name == "turn":
+		r.turn.Outcomes, r.turn.judged = nil, true
+		r.decode(line, &r.turn.Turn)
+	}
+	return nil
+}
+
+func (r *reader) decode(line skimmed, into any) {
+	if json.Unmarshal([]byte(line.payload.Raw), into) != nil {
+		r.unreadable++
+	}
+}
+
+func (r *reader) readEvent(e event.Event, seq int) {
+	e.Time = e.Time.Truncate(time.Millisecond)
+	switch e.Kind {
+	case event.Prompt:
+		if e.Subagent == "" {
+			r.abandonCalls()
+			r.finishTurn()
+			r.turn = turn{begun: e.Time}
+		}
+	case event.TurnEnd:
+		if e.Subagent == "" {
+			r.turn.end = cmp.Or(r.turn.end, &call{seq: seq, begun: e.Time})
+			r.turn.end.Event = e
+		}
+	case event.Ack:
+		r.emitFor(call{e, seq, e.Time}, ledger.Receipt{Action: actionAck, Status: ledger.StatusOK, Subject: r.project, Summary: "finding " + e.Target})
+	case event.Message, event.Disk, event.Gap:
+	default:
+		r.readCall(call{e, seq, e.Time})
+	}
+	r.turn.Model = cmp.Or(r.turn.Model, e.Model)
+	r.turn.InputTokens, r.turn.OutputTokens = r.turn.InputTokens+e.InputTokens, r.turn.OutputTokens+e.OutputTokens
+}
+
+// readCall gives a call one receipt, however many lines tell of it.
+func (r *reader) readCall(c call) {
+	first, known := r.open[c.CallID]
+	if known {
+		c.seq, c.begun = first.seq, first.begun
+		c.Kind, c.Tool, c.Target, c.Status = cmp.Or(c.Kind, first.Kind), cmp.Or(c.Tool, first.Tool), cmp.Or(first.Target, c.Target), cmp.Or(c.Status, first.Status)
+	}
+	if c.Kind == "" || r.answered[c.CallID] {
+		return
+	}
+	mayTellMore := c.Status == event.Started || c.Status == event.Background || c.Status == event.Unknown
+	if c.CallID != "" && mayTellMore && (known || len(r.open) < mostCalls) {
+		r.open[c.CallID] = c
+		return
+	}
+	if len(r.answered) > mostCalls {
+		clear(r.answered)
+	}
+	if c.CallID != "" {
+		delete(r.open, c.CallID)
+		r.answered[c.CallID] = true
+	}
+	r.emitCall(c)
+}
+
+// abandonCalls gives up on the results that a turn never got.
+func (r *reader) abandonCalls() {
+	for _, c := range slices.SortedFunc(maps.Values(r.open), func(a, b call) int { return a.seq - b.seq }) {
+		r.emitCall(c)
+	}
+	clear(r.open)
+	clear(r.answered)
+}
+
+func (r *reader) emitCall(c call) {
+	receipt := ledger.Receipt{Action: actionCall, Status: statusOf(c.Status), Model: c.Model, Subject: r.project, Summary: cmp.Or(c.Tool, string(c.Kind)),
+		DurationMS: float64(c.DurationMS), Detail: r.detailOf(c.Status)}
+	switch isFile := c.Kind == event.Read || c.Kind == event.Write; {
+	case isFile && event.IsAbs(c.Target), c.Kind == event.Network && c.Target != "":
+		receipt.Subject = c.Target
+	case isFile && c.Target != "":
+		receipt.Subject += "/" + c.Target
+	}
+	if c.Exit != 0 {
+		receipt.Summary += ", exit " + strconv.Itoa(c.Exit)
+	}
+	r.emitFor(c, receipt)
+}
+
+func statusOf(status event.Status) string {
+	switch status {
+	case event.Failed:
+		return ledger.StatusError
+	case event.Denied, event.CutOff, event.Started:
+		return ledger.StatusAborted
+	}
+	return ledger.StatusOK
+}
+
+// detail is that of a turn's or a call's receipt.
+type detail struct {
+	Session  string         `json:"session"`
+	Result   event.Status   `json:"result,omitempty"`
+	Claims   *int           `json:"claims,omitempty"`
+	Outcomes map[string]int `json:"outcomes,omitempty"`
+}
+
+func (r *reader) detailOf(result event.Status) json.RawMessage {
+	if r.details[result] == nil {
+		r.details[result], _ = json.Marshal(detail{Session: r.header.ID, Result: result})
+	}
+	return r.details[result]
+}
+
+// finishTurn reports the turn if it has ended. One that is still going has no receipt yet, nor have its open calls.
+func (r *reader) finishTurn() {
+	t := r.turn
+	if t.end == nil {
+		return
+	}
+	r.abandonCalls()
+	receipt := ledger.Receipt{Action: actionTurn, Status: statusOf(t.end.Status), Model: t.Model, Subject: r.project, Detail: r.detailOf(""),
+		Tokens: ledger.Tokens{Input: int64(t.InputTokens), Output: int64(t.OutputTokens)}, DurationMS: float64(t.end.DurationMS)}
+	if receipt.DurationMS == 0 && !t.begun.IsZero() {
+		receipt.DurationMS = float64(max(0, t.end.Time.Sub(t.begun).Milliseconds()))
+	}
+	if t.judged {
+		receipt.Detail, _ = json.Marshal(detail{Session: r.header.ID, Claims: &t.Claims, Outcomes: t.Outcomes})
+		receipt.Summary = "claims: " + strconv.Itoa(t.Claims)
+		for _, outcome := range slices.Sorted(maps.Keys(t.Outcomes)) {
+			receipt.Summary += ", " + outcome + ": " + strconv.Itoa(t.Outcomes[outcome])
+		}
+	}
+	r.emitFor(*t.end, receipt)
+}
+
+// emitFor completes a receipt. Its id comes from the first line that tells of it, and so never changes.
+func (r *reader) emitFor(c call, receipt ledger.Receipt) {
+	receipt.ID = ledger.ReceiptID(c.begun, r.tag+strconv.FormatInt(int64(c.seq), 36))
+	receipt.Agent, receipt.Time, receipt.Recorded = r.header.Agent, c.Time, c.Time
+	r.receipt = receipt
+	r.emit(&r.receipt)
+}

@@ -1,0 +1,59 @@
+package capture
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/orunmila-dev/orunmila/capture/internal/journal"
+	"github.com/orunmila-dev/orunmila/capture/internal/ledger"
+)
+
+type (
+	// Receipt is one entry of the journal: something that a program handed in, or an agent's turn or tool call.
+	// It has nothing to do with the receipt on a commit.
+	Receipt = ledger.Receipt
+	// Tokens counts what a model read and wrote.
+	Tokens = ledger.Tokens
+	// Filter chooses receipts.
+	Filter = journal.Filter
+	// Verification is what Verify read and found.
+	Verification = ledger.Verification
+	// Flaw is one thing that Verify found.
+	Flaw = ledger.Flaw
+)
+
+// ErrDamaged comes with the receipts that could be read, when some lines of the ledger could not.
+var ErrDamaged = errors.New("the ledger has damaged lines")
+
+// Query says which receipts to return, and in what order.
+type Query struct {
+	Filter
+	OldestFirst bool
+	// Limit is the most to return, or 0 for all.
+	Limit int
+}
+
+// Record adds receipts to the journal, and returns them as stored. If one is invalid, none is added.
+// Any number of processes may record at once.
+func (s Store) Record(receipts ...Receipt) ([]Receipt, error) {
+	return ledger.AppendReceipts(s.ledgerDir(), receipts)
+}
+
+// Query returns receipts by their time of recording, the newest first unless the query says otherwise.
+func (s Store) Query(q Query) ([]Receipt, error) {
+	best := journal.Best{OldestFirst: q.OldestFirst, Limit: q.Limit}
+	err := s.EachReceipt(q.Filter, best.Add)
+	return best.Receipts(), err
+}
+
+// EachReceipt passes receipts to visit in no fixed order. Its memory does not grow with the journal.
+func (s Store) EachReceipt(filter Filter, visit func(Receipt)) error {
+	unreadable, err := journal.Each(s.ledgerDir(), filter, visit)
+	if err == nil && unreadable > 0 {
+		return fmt.Errorf("%w (%d left out)", ErrDamaged, unreadable)
+	}
+	return err
+}
+
+// Verify checks the ledger's hash chains, sidecars and catalog. It changes nothing.
+func (s Store) Verify() (Verification, error) { return ledger.Verify(s.ledgerDir()) }

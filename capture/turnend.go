@@ -1,0 +1,71 @@
+package capture
+
+import (
+	"bytes"
+	"cmp"
+	"io"
+	"os"
+	"slices"
+
+	"github.com/orunmila-dev/orunmila/capture/internal/event"
+	"github.com/orunmila-dev/orunmila/capture/internal/ledger"
+)
+
+// NoteTurn adds to the journal how the turn was judged: its number of claims, and its findings by outcome.
+func (s Store) NoteTurn(stop *Stop, claims int, outcomes map[string]int) error {
+	path := s.pathOf(stop)
+	turn := usageOf(stop.Session.Events)
+	if turn.InputTokens+turn.OutputTokens == 0 {
+		told := usageOf(lastTurnOfTranscript(path))
+		turn.Model, turn.InputTokens, turn.OutputTokens = cmp.Or(told.Model, turn.Model), told.InputTokens, told.OutputTokens
+	}
+	turn.Claims, turn.Outcomes = claims, outcomes
+	return ledger.AppendTurn(path, turn)
+}
+
+func (s Store) pathOf(stop *Stop) string {
+	return ledger.Path(s.treeDir(stop.Repo), stop.Session.Agent, stop.Session.ID)
+}
+
+func startsTurn(e Event) bool { return e.Kind == Prompt && e.Subagent == "" }
+
+// usageOf adds up the last turn. It gives no tokens unless it sees the turn's start.
+func usageOf(events []Event) (turn ledger.Turn) {
+	for _, e := range slices.Backward(events) {
+		if e.Subagent == "" {
+			turn.Model = cmp.Or(turn.Model, e.Model)
+		}
+		if turn.InputTokens, turn.OutputTokens = turn.InputTokens+e.InputTokens, turn.OutputTokens+e.OutputTokens; startsTurn(e) {
+			return turn
+		}
+	}
+	return ledger.Turn{Model: turn.Model}
+}
+
+// lastTurnOfTranscript reads the end of the agent's own record, since most hooks tell neither model nor tokens.
+// Whatever goes wrong, the turn is only left without them.
+func lastTurnOfTranscript(path string) (events []Event) {
+	header, _ := ledger.ReadHeader(path)
+	a, err := adapterFor(header.Agent)
+	info, missing := os.Stat(header.Transcript)
+	if err != nil || missing != nil || a.Read == nil || !info.Mode().IsRegular() {
+		return nil
+	}
+	file, err := os.Open(header.Transcript)
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	for _, window := range []int64{128 << 10, 1 << 20} {
+		start := max(0, info.Size()-window)
+		data, _ := io.ReadAll(io.NewSectionReader(file, start, window))
+		if start > 0 {
+			_, data, _ = bytes.Cut(data, []byte{'\n'})
+		}
+		session, _ := a.Read(bytes.NewReader(data), os.DevNull) // with no files beside it
+		if events = event.Fold(session.Events); start == 0 || slices.ContainsFunc(events, startsTurn) {
+			break
+		}
+	}
+	return events
+}
