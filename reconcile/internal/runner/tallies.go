@@ -75,6 +75,8 @@ type tallyReader struct {
 	sawPass, sawFailure bool
 	// sawCargoStart means that the output was not cut above cargo's first summary.
 	sawCargoStart bool
+	// cutInListing means that the output begins among Playwright's failed or flaky tests, below their count.
+	cutInListing bool
 }
 
 // read reports whether the line was part of a summary.
@@ -105,6 +107,8 @@ func (r *tallyReader) noteLandmarks(l line) {
 	switch {
 	case strings.HasPrefix(l.text, "=") && strings.Contains(l.text, "= test session starts ="):
 		r.sessions[l.task] = append(r.sessions[l.task], len(r.found))
+	case r.lineNumber == 1 && strings.Contains(l.text, " › "):
+		r.cutInListing = r.cutInListing || playwrightListing().MatchString(l.text)
 	case strings.HasPrefix(l.text, "Finished ") || strings.HasPrefix(l.text, "Running unittests "):
 		r.sawCargoStart = true
 	case strings.HasPrefix(l.text, "BUILD SUCCESSFUL") || l.text == "[INFO] BUILD SUCCESS":
@@ -137,6 +141,8 @@ func (r *tallyReader) misleads(format *summaryFormat, tally Tally, l line) bool 
 	switch {
 	case format.runner == golang && tally.Failed > 0:
 		return l.indented // a test's log, or a subtest whose parent fails too
+	case format.runner == playwright && r.cutInListing:
+		return !r.sawFailure
 	case !tally.Empty() || format.role == continuation || format.role == detail:
 		return false
 	case format.runner == cargo:
