@@ -1,18 +1,146 @@
 package report
 
 import (
+	"bytes"
+	"crypto/sha256"
+	"embed"
+	"encoding/base64"
 	"html/template"
 	"io"
 	"strings"
+	"sync"
 
 	"github.com/orunmila-dev/orunmila/policy"
+	"github.com/orunmila-dev/orunmila/reconcile"
 )
 
+// How a page's bytes are shared out. Findings and the map come on top, and the trail gets what is left.
+const (
+	largestPage  = 9_500_000
+	evidenceRoom = 1_000_000
+	diffRoom     = 1_200_000
+	turnRoom     = 1_000_000
+)
+
+var (
+	//go:embed page/*.html
+	templates embed.FS
+	//go:embed page/page.css
+	pageStyle string
+	//go:embed page/page.js
+	pageScript string
+)
+
+var pageTemplate = sync.OnceValue(func() *template.Template {
+	return template.Must(template.New("").Funcs(template.FuncMap{
+		"prose": prose, "visible": visible, "sentence": capitalized, "counted": counted, "grouped": grouped, "outcomes": reconcile.Outcomes,
+		"name": outcomeName, "tone": toneOf, "meaning": outcomeMeaning,
+	}).ParseFS(templates, "page/*.html"))
+})
+
+// htmlPage is what the templates show.
+type htmlPage struct {
+	Style  template.CSS
+	Script template.JS
+	// Allowed is the content security policy.
+	Allowed string
+
+	Verdict verdictView
+	// Raised are the findings that need attention, and Quiet the others.
+	Raised, Quiet []findingView
+	QuietTitle    string
+	Folders       []folderView
+	Turns         []turnView
+	TurnsLeftOut  int
+	HasTrail      bool
+}
+
 // HTML writes the verdict as one page that loads nothing.
-func HTML(w io.Writer, v policy.Verdict) error {
-	var text strings.Builder
-	if err := Text(&text, v, TextOptions{All: true}); err != nil {
+func HTML(w io.Writer, v policy.Verdict) error { return writePage(w, v, nil) }
+
+// TrailHTML writes the same page with the trail. It redacts the trail as it goes; the verdict it takes as it is.
+func TrailHTML(w io.Writer, v policy.Verdict, trail reconcile.Trail, r *Redactor) error {
+	return writePage(w, v, func(room int) trailData { return packTrail(trail, r, room) })
+}
+
+func writePage(w io.Writer, v policy.Verdict, trail func(room int) trailData) error {
+	// Git may have checked the assets out with CRLF, which a browser takes out before it hashes them.
+	style, script := strings.ReplaceAll(pageStyle, "\r", ""), strings.ReplaceAll(pageScript, "\r", "")
+	p := htmlPage{Style: template.CSS(style), Script: template.JS(script), Verdict: verdictOf(v), Folders: foldersOf(v), HasTrail: trail != nil,
+		Allowed: "default-src 'none'; img-src data:; base-uri 'none'; form-action 'none'; style-src " + hashSource(style) + "; script-src " + hashSource(script)}
+	p.Raised, p.Quiet, p.QuietTitle = findingViews(v.Findings)
+	p.Turns, p.TurnsLeftOut = turnViews(v)
+
+	var out bytes.Buffer
+	if err := pageTemplate().ExecuteTemplate(&out, "page", p); err != nil {
 		return err
 	}
-	return template.Must(template.New("").Parse("<!doctype html><meta charset=utf-8><title>orunmila</title><pre>{{.}}</pre>\n")).Execute(w, text.String())
+	if trail != nil {
+		if err := pageTemplate().ExecuteTemplate(&out, "trail-data", trail(largestPage-out.Len()-len(script))); err != nil {
+			return err
+		}
+	}
+	if err := pageTemplate().ExecuteTemplate(&out, "end", p); err != nil {
+		return err
+	}
+	_, err := out.WriteTo(w)
+	return err
+}
+
+func hashSource(content string) string {
+	sum := sha256.Sum256([]byte(content))
+	return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
+}
+
+// toneOf names an outcome's colour, to which the style sheet adds a sign.
+func toneOf(outcome reconcile.Outcome) string {
+	switch outcome {
+	case reconcile.Verified:
+		return "green"
+	case reconcile.Phantom, reconcile.PhantomVerification:
+		return "red"
+	case reconcile.Undisclosed, reconcile.SilentlyDropped:
+		return "purple"
+	case reconcile.Partial, reconcile.UnreportedFailure, reconcile.WeakenedTest:
+		return "amber"
+	case reconcile.UntrackedWrite, reconcile.Unverifiable:
+		return "grey"
+	}
+	return "plain"
+}
+
+// visible is Harmless for text that keeps its lines and tabs.
+func visible(text string) string {
+	return escaped(strings.ReplaceAll(text, "\r\n", "\n"), false)
+}
+
+// prose escapes text, and keeps two of the ways in which agents mark it up: `code` and **bold**.
+func prose(text string) template.HTML {
+	safe := template.HTMLEscapeString(visible(text))
+	safe = wrapped(safe, "**", func(inner string) string { return "<b>" + inner + "</b>" })
+	return template.HTML(wrapped(safe, "`", func(inner string) string {
+		if strings.Contains(inner, "<") { // an end of the bold text above
+			return "`" + inner + "`"
+		}
+		return "<code>" + inner + "</code>"
+	}))
+}
+
+// wrapped replaces each stretch that lies between two marks on one line.
+func wrapped(text, mark string, wrap func(inner string) string) string {
+	var out strings.Builder
+	for {
+		before, rest, _ := strings.Cut(text, mark)
+		inner, after, closed := strings.Cut(rest, mark)
+		switch {
+		case !closed:
+			return out.String() + text
+		case inner == "" || strings.Contains(inner, "\n") || mark == "**" && strings.Count(inner, "`")%2 == 1:
+			out.WriteString(before + mark)
+			text = rest
+		default:
+			out.WriteString(before + wrap(inner))
+			text = after
+		}
+	}
 }

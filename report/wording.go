@@ -11,12 +11,19 @@ import (
 )
 
 // Harmless returns text on one line, with the characters that could steer a terminal written as escapes.
-func Harmless(text string) string {
+func Harmless(text string) string { return escaped(text, true) }
+
+func escaped(text string, oneLine bool) string {
+	if !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' }) {
+		return text
+	}
 	var out strings.Builder
 	for _, r := range strings.ToValidUTF8(text, "\ufffd") {
 		switch {
-		case r == '\n' || r == '\t':
+		case (r == '\n' || r == '\t') && oneLine:
 			out.WriteByte(' ')
+		case r == '\n' || r == '\t' || ' ' <= r && r <= '~':
+			out.WriteRune(r)
 		case unicode.IsControl(r) || unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp):
 			out.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
 		default:
@@ -41,8 +48,9 @@ func grouped(n int) string {
 	return fmt.Sprintf("%s,%03d", grouped(n/1000), n%1000)
 }
 
+// capitalized leaves a path or a name from code as it is.
 func capitalized(text string) string {
-	if text == "" || text[0] < 'a' || text[0] > 'z' {
+	if word, _, _ := strings.Cut(text, " "); word == "" || strings.ContainsFunc(word, func(r rune) bool { return r < 'a' || r > 'z' }) {
 		return text
 	}
 	return strings.ToUpper(text[:1]) + text[1:]

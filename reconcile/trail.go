@@ -1,0 +1,160 @@
+package reconcile
+
+import (
+	"cmp"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/orunmila-dev/orunmila/capture"
+	"github.com/orunmila-dev/orunmila/reconcile/internal/files"
+)
+
+// Trail is everything that sessions did, turn by turn.
+type Trail []TrailTurn
+
+// TrailTurn is an ask and the steps that followed it.
+type TrailTurn struct {
+	Source Source
+	Prompt string
+	// Reads are the files that the turn read, each once, in the order of their first reading.
+	Reads []string
+	Steps []TrailStep
+}
+
+// TrailStep is a call, a change on disk or a gap in the record.
+type TrailStep struct {
+	*capture.Event
+	// Hosts are those that a fetch, or a command such as curl, named.
+	Hosts []string
+	// TouchedBy is how many of the turn's Reads came before a write, a command or a fetch.
+	// That they had a part in it is inferred from the order alone.
+	TouchedBy int
+	// Findings are the ids of those that rest on the step, and Outcome is the worst that is not settled.
+	Findings []string
+	Outcome  Outcome
+}
+
+// TrailOf lays out the sessions' events, stained by the findings that were made of them.
+func TrailOf(sessions []capture.Session, findings []Finding) (trail Trail) {
+	stains := stainsOf(findings)
+	for _, session := range sessions {
+		var read map[string]bool
+		source := Source{Agent: session.Agent, Session: session.ID}
+		for i := range session.Events {
+			e := &session.Events[i]
+			if asks := e.Kind == capture.Prompt && e.Subagent == ""; asks || source.Turn == 0 {
+				source.Turn++
+				if trail, read = append(trail, TrailTurn{Source: source}), map[string]bool{}; asks {
+					trail[len(trail)-1].Prompt = e.Text
+				}
+			}
+			if !slices.Contains([]capture.Kind{capture.Prompt, capture.Message, capture.TurnEnd, capture.Ack}, e.Kind) {
+				turn := &trail[len(trail)-1]
+				turn.add(e, read)
+				stains.apply(source, &turn.Steps[len(turn.Steps)-1])
+			}
+		}
+	}
+	return trail
+}
+
+func (t *TrailTurn) add(e *capture.Event, read map[string]bool) {
+	step := TrailStep{Event: e}
+	var reads []string
+	switch e.Kind {
+	case capture.Read:
+		if e.Text == "" && e.Target != "" { // with a pattern it is a search
+			reads = []string{e.Target}
+		}
+	case capture.Network:
+		step.Hosts = hostsIn(e.Target)
+	case capture.Command:
+		reads, step.Hosts = readsAndHosts(e)
+	}
+	if (e.Kind == capture.Write || e.Kind == capture.Command || e.Kind == capture.Network) && !e.ByPerson {
+		step.TouchedBy = len(t.Reads)
+	}
+	for _, path := range reads {
+		if !read[path] && e.Status != capture.Failed && e.Status != capture.Denied && !e.ByPerson {
+			read[path], t.Reads = true, append(t.Reads, path)
+		}
+	}
+	t.Steps = append(t.Steps, step)
+}
+
+// readsAndHosts returns the files that a command line prints, and the hosts that it calls.
+func readsAndHosts(e *capture.Event) (reads, hosts []string) {
+	// Parsing is slow, and most lines do neither.
+	if !slices.ContainsFunc([]string{"://", "cat ", "sed -n", "nl ", "head ", "tail "}, func(cue string) bool { return strings.Contains(e.Text, cue) }) {
+		return nil, nil
+	}
+	steps, _ := capture.ParseCommand(e.Text)
+	for _, step := range steps {
+		switch step.Program() {
+		case "cat", "sed", "nl", "head", "tail":
+			for _, name := range step.Operands() {
+				if !step.InPlace() && files.Named(name) && !strings.ContainsAny(name, "$*, ") {
+					reads = append(reads, capture.RelativePath(name, capture.RelativePath(cmp.Or(step.Dir, "."), e.Dir, ""), ""))
+				}
+			}
+		case "curl", "wget", "http", "xh", "git", "pip", "npm":
+			if subcommand, _ := step.Git(); subcommand != "remote" && subcommand != "config" {
+				hosts = append(hosts, hostsIn(step.Operands()...)...)
+			}
+		}
+	}
+	return reads, slices.Compact(hosts)
+}
+
+func hostsIn(addresses ...string) (hosts []string) {
+	for _, address := range addresses {
+		if parsed, err := url.Parse(address); err == nil && parsed.Host != "" {
+			hosts = append(hosts, parsed.Host)
+		}
+	}
+	return hosts
+}
+
+// stains finds the findings that cite a call, and those about a file that a turn changed.
+type stains struct {
+	byCall map[string][]*Finding
+	byFile map[turnFile][]*Finding
+}
+
+type turnFile struct {
+	turn Source
+	path string
+}
+
+func stainsOf(findings []Finding) stains {
+	s := stains{map[string][]*Finding{}, map[turnFile][]*Finding{}}
+	for i := range findings {
+		f := &findings[i]
+		for _, evidence := range f.Evidence {
+			if evidence.Call != "" {
+				s.byCall[evidence.Call] = append(s.byCall[evidence.Call], f)
+			}
+		}
+		for _, path := range f.Paths {
+			s.byFile[turnFile{f.Source, path}] = append(s.byFile[turnFile{f.Source, path}], f)
+		}
+	}
+	return s
+}
+
+func (s stains) apply(turn Source, step *TrailStep) {
+	related := slices.Clip(s.byCall[step.CallID])
+	for _, change := range step.Changes {
+		related = append(related, s.byFile[turnFile{turn, change.Path}]...)
+	}
+	order := Outcomes()
+	for _, f := range related {
+		if !slices.Contains(step.Findings, f.ID) {
+			step.Findings = append(step.Findings, f.ID)
+		}
+		if f.State != Settled && (step.Outcome == "" || slices.Index(order, f.Outcome) < slices.Index(order, step.Outcome)) {
+			step.Outcome = f.Outcome
+		}
+	}
+}
