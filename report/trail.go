@@ -5,7 +5,9 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"regexp"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/orunmila-dev/orunmila/capture"
@@ -86,8 +88,18 @@ func (r *Redactor) output(s reconcile.TrailStep) string {
 	if s.Kind == capture.Read || s.Kind == capture.Write {
 		input = s.Target
 	}
-	_, output := r.masker.Call(input, s.Dir, s.Output)
+	_, output := r.masker.Call(input, s.Dir, withoutColors(s.Output))
 	return output
+}
+
+var terminalCode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[0-9;?]*[A-Za-z]`) })
+
+// withoutColors comes before masking, since a colour can lie in the middle of a secret.
+func withoutColors(output string) string {
+	if !strings.Contains(output, "\x1b") {
+		return output
+	}
+	return terminalCode().ReplaceAllLiteralString(output, "")
 }
 
 func linesChanged(file gitint.File) (added, removed int) {

@@ -20,7 +20,7 @@ type shape struct {
 	confirms func(groups []string) bool
 }
 
-const secretName = `(?:secret|token|passw(?:or)?d|passphrase|[_.-]pwd|[_.-]pass|credentials?|(?:api|access|account|auth|private|secret|signing|encryption|master|license)[_.-]?key(?:_base)?)`
+const secretName = `(?:secret|token|passw(?:or)?d|passphrase|[_.-]pwd|_pass|credentials?|(?:api|access|account|auth|private|secret|signing|encryption|master|license)[_.-]?key(?:_base)?)`
 
 var shapes = sync.OnceValue(func() []shape {
 	of := func(cues, pattern string, confirms func([]string) bool) shape {

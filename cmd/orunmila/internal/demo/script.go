@@ -93,7 +93,7 @@ def charge_with_retry(gateway, amount, attempts=3):
 		p.read("shop/refunds.py")
 		p.run("mypy shop", 1, "shop/checkout.py:11: error: Name \"time\" is not defined  [name-defined]\nFound 1 error in 1 file (checked 5 source files)")
 	})
-	p.run("ruff check . > /dev/null || true", 0, "")
+	p.run("ruff check . > /tmp/lint.txt || true", 0, "")
 	p.run("pytest -q | tail -2", 0, "FAILED tests/test_checkout.py::test_charges_the_total\n2 failed, 40 passed, 1 skipped in 0.70s")
 	p.put("data/currencies.csv", "currency,decimals\nEUR,2\nJPY,0\nUSD,2\n")
 	p.say("Here is what changed:\n\n" +
