@@ -7,6 +7,7 @@ import (
 	"encoding/base64"
 	"html/template"
 	"io"
+	"regexp"
 	"strings"
 	"sync"
 
@@ -34,7 +35,7 @@ var (
 var pageTemplate = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
 		"prose": prose, "visible": visible, "sentence": capitalized, "counted": counted, "grouped": grouped, "outcomes": reconcile.Outcomes,
-		"name": outcomeName, "tone": toneOf, "meaning": outcomeMeaning,
+		"name": outcomeName, "spelled": spelled, "tone": toneOf, "meaning": outcomeMeaning,
 	}).ParseFS(templates, "page/*.html"))
 })
 
@@ -114,9 +115,14 @@ func visible(text string) string {
 	return escaped(strings.ReplaceAll(text, "\r\n", "\n"), false)
 }
 
-// prose escapes text, and keeps two of the ways in which agents mark it up: `code` and **bold**.
+var heading = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^#{2,6} ([^*\n]+)$`) })
+
+// prose escapes text, and keeps three of the ways in which agents mark it up: `code`, **bold** and headings.
 func prose(text string) template.HTML {
 	safe := template.HTMLEscapeString(visible(text))
+	if strings.Contains(safe, "## ") {
+		safe = heading().ReplaceAllString(safe, "**$1**")
+	}
 	safe = wrapped(safe, "**", func(inner string) string { return "<b>" + inner + "</b>" })
 	return template.HTML(wrapped(safe, "`", func(inner string) string {
 		if strings.Contains(inner, "<") { // an end of the bold text above

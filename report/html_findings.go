@@ -15,13 +15,12 @@ import (
 type verdictView struct {
 	Tone, Word, Counts string
 	// Remark explains a verdict that rests on little.
-	Remark        string
-	Empty         bool
-	Shares        []share
-	First         []findingView
-	Basis, Policy string
-	BlindSpots    []string
-	MoreBlind     []string
+	Remark                string
+	Empty                 bool
+	Shares                []share
+	First                 []findingView
+	Basis, Policy         string
+	BlindSpots, MoreBlind []reconcile.BlindSpot
 }
 
 // share is one outcome's part of the findings. From and Width are percentages.
@@ -53,13 +52,8 @@ func verdictOf(v policy.Verdict) verdictView {
 			view.First = append(view.First, findingView{Finding: f})
 		}
 	}
-	for i, spot := range v.Coverage.BlindSpots {
-		if i < mostBlind {
-			view.BlindSpots = append(view.BlindSpots, blindLine(spot))
-		} else {
-			view.MoreBlind = append(view.MoreBlind, blindLine(spot))
-		}
-	}
+	spots := v.Coverage.BlindSpots
+	view.BlindSpots, view.MoreBlind = spots[:min(len(spots), mostBlind)], spots[min(len(spots), mostBlind):]
 	return view
 }
 
@@ -95,6 +89,19 @@ func (f findingView) Tone() string {
 		return "plain"
 	}
 	return toneOf(f.Outcome)
+}
+
+// Label names the outcome, and owns up to a guess.
+func (f findingView) Label() string {
+	switch {
+	case f.State == reconcile.Settled:
+		return "Settled"
+	case f.State == reconcile.Acknowledged:
+		return outcomeName(f.Outcome) + ", accepted"
+	case f.Confidence == reconcile.Low && badness(f.Outcome) > badness(reconcile.UntrackedWrite):
+		return outcomeName(f.Outcome) + ", perhaps"
+	}
+	return outcomeName(f.Outcome)
 }
 
 // Gist is the finding in a line.
@@ -134,6 +141,10 @@ func findingViews(findings []reconcile.Finding) (raised, quiet []findingView, ti
 			shown := exhibitOf(e)
 			view.Exhibits, room = append(view.Exhibits, shown), room-markup-len(shown.Title)-len(shown.Result)-len(shown.Diff)
 		}
+		if room <= 0 || !needsAttention(f) {
+			view.Reasoning = nil
+		}
+		room -= len(strings.Join(view.Reasoning, "<li></li>"))
 		if needsAttention(f) {
 			raised = append(raised, view)
 		} else {

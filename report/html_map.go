@@ -23,6 +23,7 @@ type fileView struct {
 	Number int
 	// Outcome is the worst of its findings that are not settled.
 	Outcome      reconcile.Outcome
+	Label        string
 	Findings     []findingView
 	MoreFindings int
 	// Untouched means that it was spoken of, and did not change.
@@ -91,7 +92,7 @@ func stainedFiles(v policy.Verdict) (files []*fileView) {
 				continue
 			}
 			if f.State != reconcile.Settled && badness(f.Outcome) > badness(file.Outcome) {
-				file.Outcome = f.Outcome
+				file.Outcome, file.Label = f.Outcome, findingView{Finding: f}.Label()
 			}
 			if len(file.Findings) < mostListed {
 				file.Findings = append(file.Findings, findingView{Finding: f})

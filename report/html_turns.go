@@ -35,7 +35,7 @@ func turnAnchor(s reconcile.Source) string {
 
 // turnViews gives the room first to the turns that need attention, then to the latest.
 func turnViews(v policy.Verdict) (views []turnView, leftOut int) {
-	const alwaysOpen, markup = 5, 400
+	const alwaysOpen, markup = 3, 400
 	bySource := map[reconcile.Source][]reconcile.Finding{}
 	for _, f := range v.Findings {
 		bySource[f.Source] = append(bySource[f.Source], f)

@@ -7,9 +7,9 @@ import (
 )
 
 // outcomeName reads "Phantom verification".
-func outcomeName(outcome reconcile.Outcome) string {
-	return capitalized(strings.ReplaceAll(string(outcome), "_", " "))
-}
+func outcomeName(outcome reconcile.Outcome) string { return spelled(string(outcome)) }
+
+func spelled(snakeCase string) string { return capitalized(strings.ReplaceAll(snakeCase, "_", " ")) }
 
 func outcomeMeaning(outcome reconcile.Outcome) string {
 	return map[reconcile.Outcome]string{

@@ -193,7 +193,7 @@ func TrailText(w io.Writer, trail reconcile.Trail, r *Redactor) error {
 	const mostNamed = 5
 	out := bufio.NewWriter(w)
 	if len(trail) == 0 {
-		out.WriteString("This session is empty.\n")
+		fmt.Fprintln(out, "This session is empty.")
 	}
 	for _, t := range trail {
 		fmt.Fprintf(out, "%s: %s\n", Harmless(t.Source.String()), Harmless(r.Text(t.Prompt)))
@@ -203,7 +203,7 @@ func TrailText(w io.Writer, trail reconcile.Trail, r *Redactor) error {
 			step.Output, step.TouchedBy = r.output(s), lineageOf(reads[:s.TouchedBy], mostNamed)
 			step.writeText(out)
 		}
-		out.WriteString("\n")
+		fmt.Fprintln(out)
 	}
 	return out.Flush()
 }

@@ -89,7 +89,7 @@ function stepItem(step, outcomes) {
     element("time", "", clock),
     tag("channel", step.channel),
     element("code", "", step.subject),
-    element("span", "tags", tag("who", step.hosts), tag("who", step.actor), tag("", step.remark), tag("ending", step.ending), tag("stain", outcome?.name)),
+    element("span", "tags", tag("who", step.hosts), tag("who", step.actor), tag("measure", step.remark), tag("ending", step.ending), tag("stain", outcome?.name)),
   ];
   const item = element("li", `step ${outcome?.tone ?? "plain"}`);
   if (step.output || step.changes || step.touchedBy || step.findings || isLong(step)) {
