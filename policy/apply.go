@@ -62,7 +62,7 @@ func (p Policy) Apply(result reconcile.Result) Verdict {
 		for _, f := range errors {
 			if p.preset == presetAdvisory {
 				f.Level, f.Reasoning = reconcile.Warning, append(f.Reasoning, "lowered to warning: nothing fails under the advisory preset")
-			} else if applied != nil && len(errors) <= applied.max {
+			} else if len(errors) <= applied.allowance() {
 				f.Level, f.Reasoning = reconcile.Warning, append(f.Reasoning, fmt.Sprintf("lowered to warning: that line allows %d", applied.max))
 			}
 		}
@@ -85,11 +85,19 @@ func (p Policy) ruleFor(f reconcile.Finding) *rule {
 				own = r
 			}
 		}
-		if i == 0 || rank(p.levelOf(f, own)) > rank(p.levelOf(f, strictest)) {
+		if i == 0 || cmp.Or(rank(p.levelOf(f, own))-rank(p.levelOf(f, strictest)), strictest.allowance()-own.allowance()) > 0 {
 			strictest = own
 		}
 	}
 	return strictest
+}
+
+// allowance is how many errors a rule lets through as warnings.
+func (r *rule) allowance() int {
+	if r == nil {
+		return 0
+	}
+	return r.max
 }
 
 func (p Policy) levelOf(f reconcile.Finding, r *rule) reconcile.Level {

@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -15,7 +16,11 @@ import (
 	"github.com/orunmila-dev/orunmila/reconcile"
 )
 
-const largestFile = 1 << 20
+const (
+	largestFile = 1 << 20
+	// mostValues counts an alias at its full size, since a few of them can stand for billions of values.
+	mostValues = 100_000
+)
 
 var checkKinds = []string{"test", "build", "lint", "types", "format"}
 
@@ -26,19 +31,40 @@ func Parse(name string, data []byte) (Policy, error) {
 	if len(data) > largestFile {
 		return Default(), fmt.Errorf("%s: larger than %d MiB", name, largestFile>>20)
 	}
-	decoder := yaml.NewDecoder(strings.NewReader(string(data)))
-	for {
+	root, err := onlyDocument(data)
+	if err == nil && root != nil {
+		err = p.read(root)
+	}
+	if err != nil {
+		return Default(), fmt.Errorf("%s: %s", name, strings.TrimPrefix(err.Error(), "yaml: "))
+	}
+	return p, nil
+}
+
+// onlyDocument returns nil for a file that holds nothing but comments.
+func onlyDocument(data []byte) (root *yaml.Node, err error) {
+	for decoder := yaml.NewDecoder(bytes.NewReader(data)); ; {
 		var document yaml.Node
-		err := decoder.Decode(&document)
-		if errors.Is(err, io.EOF) {
-			return p, nil
-		} else if err == nil {
-			err = p.read(document.Content[0])
-		}
-		if err != nil {
-			return Default(), fmt.Errorf("%s: %s", name, strings.TrimPrefix(err.Error(), "yaml: "))
+		budget := mostValues
+		switch err := decoder.Decode(&document); {
+		case errors.Is(err, io.EOF):
+			return root, nil
+		case err != nil:
+			return nil, err
+		case document.Content[0].Tag == "!!null":
+		case root != nil:
+			return nil, problem(&document, "a second document; remove the `---` line")
+		case !fits(&document, &budget):
+			return nil, fmt.Errorf("more than %d values", mostValues)
+		default:
+			root = document.Content[0]
 		}
 	}
+}
+
+func fits(n *yaml.Node, budget *int) bool {
+	*budget--
+	return *budget >= 0 && !slices.ContainsFunc(resolved(n).Content, func(child *yaml.Node) bool { return !fits(child, budget) })
 }
 
 // fields maps each key that a mapping may have to what reads its value.
@@ -86,7 +112,8 @@ func (r *rules) read(n *yaml.Node) error {
 func (p *Policy) readPathRule(n *yaml.Node) error {
 	var own pathRule
 	err := readMapping(n, fields{"outcomes": own.outcomes.read, "match": eachItem(func(n *yaml.Node) error {
-		if own.patterns = append(own.patterns, n.Value); n.Value == "" || !doublestar.ValidatePattern(n.Value) {
+		pattern := rootedPattern(n.Value)
+		if own.patterns = append(own.patterns, pattern); pattern == "" || !doublestar.ValidatePattern(pattern) {
 			return problem(n, "%q is not a path pattern", n.Value)
 		}
 		return nil
@@ -95,6 +122,14 @@ func (p *Policy) readPathRule(n *yaml.Node) error {
 		return problem(n, "a path rule needs `match`")
 	}
 	return err
+}
+
+// rootedPattern accepts the spellings of .gitignore and CODEOWNERS, which would otherwise match nothing.
+func rootedPattern(pattern string) string {
+	if strings.HasSuffix(pattern, "/") {
+		pattern += "**"
+	}
+	return strings.TrimPrefix(strings.TrimPrefix(pattern, "./"), "/")
 }
 
 func (p *Policy) readChecks(n *yaml.Node) error {
