@@ -2,6 +2,7 @@ package capture
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -16,12 +17,19 @@ import (
 // Fragments is a list such as .orunmila/ignore: one piece of a path a line, with # comments.
 type Fragments []string
 
+const largestList = 1 << 20
+
 // ReadFragments reads such a list.
 func ReadFragments(r io.Reader) (Fragments, error) {
-	data, err := io.ReadAll(adapter.Text(r))
+	data, err := io.ReadAll(io.LimitReader(adapter.Text(r), largestList+1))
+	if len(data) > largestList {
+		return nil, fmt.Errorf("larger than %d MiB", largestList>>20)
+	} else if slices.Contains(data, 0) {
+		return nil, errors.New("not text; save it as UTF-8")
+	}
 	var list Fragments
 	for line := range strings.Lines(string(data)) {
-		line, _, _ = strings.Cut(line, " #")
+		line, _, _ = strings.Cut(strings.ReplaceAll(line, "\t#", " #"), " #")
 		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
 			list = append(list, strings.TrimPrefix(filepath.ToSlash(line), "./"))
 		}
@@ -34,16 +42,28 @@ func (f Fragments) Match(path string) bool {
 	return slices.ContainsFunc(f, func(fragment string) bool { return strings.Contains("/"+path, fragment) })
 }
 
+const ignoreList = ".orunmila/ignore"
+
+func readIgnoreList(path string) (Fragments, error) {
+	if info, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	} else if err == nil && !info.Mode().IsRegular() { // to open a pipe would hang the hook
+		return nil, errors.New("not a regular file")
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return ReadFragments(file)
+}
+
 // ignoredIn returns what scans leave out: the work tree's ignore list, and the ledger's
 // folder if it lies inside. Our own settings are always watched.
 func ignoredIn(root, ledgerDir string) (func(path string) bool, error) {
-	var list Fragments
-	file, err := os.Open(filepath.Join(root, ".orunmila", "ignore"))
-	if err == nil {
-		defer file.Close()
-		list, err = ReadFragments(file)
-	} else if errors.Is(err, fs.ErrNotExist) {
-		err = nil
+	list, err := readIgnoreList(filepath.Join(root, ignoreList))
+	if err != nil {
+		err = fmt.Errorf("%s: %w", ignoreList, err)
 	}
 	if resolved, err := filepath.EvalSymlinks(ledgerDir); err == nil {
 		ledgerDir = resolved

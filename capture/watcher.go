@@ -72,7 +72,7 @@ func (w watcher) scanAt(e *Event) ([]Event, error) {
 	scanner := scan.Scanner{Repo: w.repo, Dir: w.state("scan"), Ignored: ignored}
 	changes, failure := scanner.Scan(e.Kind == Command && e.Status != Started && shell.OnlyCommits(e.Text))
 	if failure != nil {
-		if !errors.Is(failure, scan.ErrFirstLook) {
+		if !errors.Is(failure, scan.ErrFirstLook) && !errors.Is(failure, scan.ErrPaused) {
 			err = errors.Join(err, fmt.Errorf("scanning %s: %w", w.repo.Root, failure))
 		}
 		return nil, err

@@ -13,6 +13,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"time"
 )
 
 // ErrNoRepository means that a folder is not inside a git work tree.
@@ -72,6 +73,7 @@ func resolve(base, path string) string {
 func (r *Repo) command(ctx context.Context, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, "git", append([]string{"--no-optional-locks", "--literal-pathspecs"}, args...)...)
 	cmd.Dir = r.Root
+	cmd.WaitDelay = time.Second // a filter or monitor that git started may outlive it, and hold its output open
 	return cmd
 }
 

@@ -4,8 +4,8 @@ package scan
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
+	"fmt"
 	"io/fs"
 	"maps"
 	"os"
@@ -20,10 +20,11 @@ import (
 // Deadline bounds one scan. Past it the scan is given up.
 const Deadline = 2 * time.Second
 
+// pause is how long no scan is tried after one was given up, so that a slow tree does not delay every call.
+const pause = time.Minute
+
 // clockGrain is how long after a write a second one can go unnoticed by the file's timestamp.
 const clockGrain = 20 * time.Millisecond
-
-const lastLook = "last.json"
 
 // Scanner compares a work tree with its own last look. Its caller keeps two from running at once.
 type Scanner struct {
@@ -34,37 +35,35 @@ type Scanner struct {
 	Ignored func(path string) bool
 }
 
-// snapshot lists only dirty files: git holds the content of the rest.
-type snapshot struct {
-	Head  string           `json:"head"`
-	Taken time.Time        `json:"taken"`
-	Files map[string]entry `json:"files"`
-
-	headBlobs map[string]string
-}
-
-type entry struct {
-	Size     int64     `json:"size"`
-	Modified time.Time `json:"modified"`
-	Hash     string    `json:"hash"` // empty for a deleted file
-}
-
 // ErrFirstLook means that there was no earlier look to compare with. The next scan has one.
 var ErrFirstLook = errors.New("no earlier scan")
+
+// ErrPaused means that no scan was tried, because a recent one passed the Deadline.
+var ErrPaused = errors.New("scans are paused")
 
 // Scan returns the changes since the last scan, within the Deadline. With committed set, the
 // caller knows that HEAD moved by a commit, whose content then counts as written here.
 func (s Scanner) Scan(committed bool) ([]gitint.File, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), Deadline)
 	defer cancel()
+	return s.scanWithin(ctx, committed)
+}
+
+func (s Scanner) scanWithin(ctx context.Context, committed bool) (changes []gitint.File, err error) {
+	if info, err := os.Stat(s.path(gaveUp)); err == nil && time.Since(info.ModTime()).Abs() < pause {
+		return nil, ErrPaused
+	}
 	last := s.load()
 	// A scan that fails must not leave its changes to be blamed on the next call.
 	_ = os.Remove(s.path(lastLook))
 	now, err := s.look(ctx, last)
-	if err != nil {
-		return nil, err
+	if err == nil {
+		changes, err = s.advance(ctx, last, now, committed)
 	}
-	return s.advance(ctx, last, now, committed)
+	if err != nil && ctx.Err() != nil {
+		err = errors.Join(fmt.Errorf("given up after %v; scans resume in %v", Deadline, pause), s.keepOnly(nil), os.WriteFile(s.path(gaveUp), nil, 0o600))
+	}
+	return changes, err
 }
 
 // Follow is Scan for a caller that has time, and does not know which commands ran. What a checkout
@@ -97,16 +96,6 @@ func (s Scanner) advance(ctx context.Context, last, now snapshot, committed bool
 	return changes, s.save(now)
 }
 
-// load returns no files if there was no earlier look, or if its record is damaged.
-func (s Scanner) load() (last snapshot) {
-	if data, err := os.ReadFile(s.path(lastLook)); err != nil || json.Unmarshal(data, &last) != nil {
-		return snapshot{}
-	}
-	return last
-}
-
-func (s Scanner) path(name string) string { return filepath.Join(s.Dir, name) }
-
 func (s Scanner) look(ctx context.Context, last snapshot) (snapshot, error) {
 	now := snapshot{Taken: time.Now(), Files: map[string]entry{}, headBlobs: map[string]string{}}
 	head, dirty, err := s.Repo.Status(ctx)
@@ -131,8 +120,9 @@ func (s Scanner) look(ctx context.Context, last snapshot) (snapshot, error) {
 
 func (s Scanner) examine(path string, last snapshot) (entry, error) {
 	info, err := os.Lstat(filepath.Join(s.Repo.Root, path))
+	deleted := entry{Path: []byte(path)}
 	if err != nil {
-		return entry{}, nil
+		return deleted, nil
 	}
 	known := last.Files[path]
 	if known.Size == info.Size() && known.Modified.Equal(info.ModTime()) && last.Taken.Sub(known.Modified) > clockGrain {
@@ -143,19 +133,20 @@ func (s Scanner) examine(path string, last snapshot) (entry, error) {
 		if read, err := s.Repo.WorkFile(path); err == nil {
 			content = read
 		} else if errors.Is(err, fs.ErrNotExist) {
-			return entry{}, nil
+			return deleted, nil
 		}
 	}
-	found := entry{Size: info.Size(), Modified: info.ModTime(), Hash: event.HashOf(content)}
+	found := entry{Path: []byte(path), Size: info.Size(), Modified: info.ModTime(), Hash: event.HashOf(content)}
 	if found.Hash == known.Hash {
 		return found, nil
 	}
-	return found, os.WriteFile(s.path(found.Hash), content, 0o600)
+	return found, s.keep(found.Hash, content)
 }
 
 func (s Scanner) compare(ctx context.Context, last, now snapshot, committed bool) ([]gitint.File, error) {
 	candidates := maps.Clone(now.Files)
 	maps.Copy(candidates, last.Files)
+	maps.DeleteFunc(candidates, func(path string, _ entry) bool { return s.Ignored(path) })
 	var changes []gitint.File
 	if committed && last.Head != now.Head && now.Head != "" {
 		inCommit, err := s.Repo.Between(last.Head, now.Head)
@@ -205,29 +196,4 @@ func changeOf(path string, existed, exists bool, before, after []byte) (gitint.F
 		return gitint.Compare(path, gitint.Added, nil, after), true
 	}
 	return gitint.Compare(path, gitint.Deleted, before, nil), existed
-}
-
-func (s Scanner) content(hash string) ([]byte, error) {
-	if hash == "" {
-		return nil, nil
-	}
-	return os.ReadFile(s.path(hash))
-}
-
-// save stores the look and drops the contents that it does not refer to.
-func (s Scanner) save(now snapshot) error {
-	needed := map[string]bool{}
-	for _, file := range now.Files {
-		needed[file.Hash] = true
-	}
-	stored, err := os.ReadDir(s.Dir)
-	for _, file := range stored {
-		if !needed[file.Name()] {
-			if err := os.Remove(s.path(file.Name())); err != nil && !errors.Is(err, fs.ErrNotExist) {
-				return err
-			}
-		}
-	}
-	data, errEncode := json.Marshal(now)
-	return errors.Join(err, errEncode, os.WriteFile(s.path(lastLook), data, 0o600))
 }

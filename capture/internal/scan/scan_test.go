@@ -1,0 +1,138 @@
+package scan
+
+import (
+	"context"
+	"errors"
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/orunmila-dev/orunmila/capture/internal/treetest"
+)
+
+// committed leaves the file clean as HEAD has it, and the file dirty with a change that is not committed.
+const committed = "echo one >clean; echo one >dirty; echo out >.gitignore; commit; echo pending >dirty; "
+
+func started(t *testing.T, script string) (treetest.Tree, Scanner) {
+	tree := treetest.New(t, script)
+	s := Scanner{Repo: tree.Repo, Dir: t.TempDir(), Ignored: func(path string) bool { return strings.HasPrefix(path, "skip") }}
+	if changes, err := s.Scan(false); !errors.Is(err, ErrFirstLook) || changes != nil {
+		t.Fatalf("the first scan gave %v, %v", changes, err)
+	}
+	return tree, s
+}
+
+func TestScanReportsWhatChangedSinceTheLastOne(t *testing.T) {
+	for name, c := range map[string]struct{ script, want string }{
+		"nothing":                      {"touch clean dirty; git add dirty", ""},
+		"a clean file edited":          {"echo two >clean", "modified clean -one +two"},
+		"a dirty file edited again":    {"echo PENDING >dirty", "modified dirty -pending +PENDING"},
+		"a revert":                     {"git checkout -q dirty", "modified dirty -pending +one"},
+		"a rename":                     {"mv dirty moved", "deleted dirty -pending; added moved +pending"},
+		"an empty file":                {": >new", "added new"},
+		"line endings alone":           {`printf 'one\r\n' >clean`, ""},
+		"ignored files":                {"echo x >out; echo x >skipped", ""},
+		"a binary file":                {`printf '\000' >logo`, "added logo opaque"},
+		"a huge file":                  {"dd of=big bs=1 seek=200G count=0 2>/dev/null", "added big opaque"},
+		"a symbolic link":              {"ln -s dirty link", "added link +dirty"},
+		"a pipe":                       {"rm clean; mkfifo clean pipe", "deleted clean -one"},
+		"odd names":                    {`for name in -n 'a b' "$(printf 'c\nd')" 文; do echo x >"./$name"; done`, "added -n +x; added a b +x; added c\nd +x; added 文 +x"},
+		"a commit of what was there":   {"commit", ""},
+		"an edit and a commit at once": {"echo two >clean; echo more >dirty; commit", "modified clean -one +two; modified dirty -pending +more"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			tree, s := started(t, committed)
+			tree.Sh(c.script)
+			for _, want := range []string{c.want, ""} {
+				changes, err := s.Scan(strings.Contains(c.script, "commit"))
+				if got := treetest.Describe(changes); got != want || err != nil {
+					t.Errorf("got %q, %v; want %q", got, err, want)
+				}
+			}
+		})
+	}
+}
+
+func TestANameThatIsNotUTF8IsReportedOnce(t *testing.T) {
+	tree, s := started(t, "")
+	if err := os.WriteFile(tree.Root+"/caf\xe9", []byte("x\n"), 0o644); err != nil {
+		t.Skip("this file system refuses such names")
+	}
+	for _, want := range []string{"added caf\xe9 +x", ""} {
+		if changes, err := s.Scan(false); treetest.Describe(changes) != want || err != nil {
+			t.Errorf("got %q, %v; want %q", treetest.Describe(changes), err, want)
+		}
+	}
+}
+
+func TestAFileIsLeftOutAsSoonAsItIsOnTheIgnoreList(t *testing.T) {
+	tree, s := started(t, committed)
+	tree.Sh("echo two >dirty")
+	s.Ignored = func(path string) bool { return path == "dirty" }
+	if changes, err := s.Scan(false); len(changes) > 0 || err != nil {
+		t.Errorf("got %v, %v", changes, err)
+	}
+}
+
+func TestScansPauseAfterOnePassesItsDeadline(t *testing.T) {
+	_, s := started(t, committed)
+	overdue, cancel := context.WithTimeout(t.Context(), 0)
+	defer cancel()
+	if _, err := s.scanWithin(overdue, false); err == nil || !strings.Contains(err.Error(), "given up after 2s") {
+		t.Errorf("got %v", err)
+	}
+	if _, err := s.Scan(false); !errors.Is(err, ErrPaused) {
+		t.Errorf("during the pause: got %v", err)
+	}
+	if err := os.Chtimes(s.path(gaveUp), time.Time{}, time.Now().Add(-pause)); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := s.Scan(false); !errors.Is(err, ErrFirstLook) {
+		t.Errorf("after the pause: got %v", err)
+	}
+}
+
+func TestAFirstCommitCountsAsWritten(t *testing.T) {
+	tree, s := started(t, "")
+	tree.Sh("echo one >a; commit")
+	if changes, err := s.Scan(true); treetest.Describe(changes) != "added a +one" || err != nil {
+		t.Errorf("got %v, %v", changes, err)
+	}
+}
+
+func TestChangesThatAFailedScanMissedAreNotBlamedOnTheNext(t *testing.T) {
+	tree, s := started(t, committed)
+	tree.Sh("echo two >clean; mv .git/index .git/saved; echo damaged >.git/index")
+	if _, err := s.Scan(false); err == nil {
+		t.Fatal("a scan without git succeeded")
+	}
+	tree.Sh("mv .git/saved .git/index")
+	if changes, err := s.Scan(false); !errors.Is(err, ErrFirstLook) {
+		t.Errorf("got %v, %v", changes, err)
+	}
+}
+
+func TestFollowKeepsWhatAnInterruptedLookMissed(t *testing.T) {
+	tree, s := started(t, committed)
+	tree.Sh("echo two >clean")
+	ended, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := s.Follow(ended); err == nil {
+		t.Fatal("a look went on after its context ended")
+	}
+	if changes, err := s.Follow(t.Context()); treetest.Describe(changes) != "modified clean -one +two" || err != nil {
+		t.Errorf("got %v, %v", changes, err)
+	}
+}
+
+func TestNoCopyOutlivesTheFilesDirtyState(t *testing.T) {
+	tree, s := started(t, committed)
+	tree.Sh("commit")
+	if _, err := s.Scan(true); err != nil {
+		t.Fatal(err)
+	}
+	if kept, _ := os.ReadDir(s.Dir); len(kept) != 1 {
+		t.Errorf("kept %v, want only the last look", kept)
+	}
+}

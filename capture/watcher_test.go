@@ -1,0 +1,82 @@
+package capture
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/orunmila-dev/orunmila/capture/internal/treetest"
+	"github.com/orunmila-dev/orunmila/gitint"
+)
+
+// witnessed plays steps through a session's watcher, and lists the changes that it found with whose they were.
+// A step is "prompt", "stop", "start ID", "end ID", "write PATH", "other" for a second session's prompt, or a shell script.
+func witnessed(t *testing.T, steps ...string) string {
+	tree, dir := treetest.New(t, "echo 0 >a; mkdir .orunmila; echo .snap >.orunmila/ignore; commit"), filepath.Join(t.TempDir(), "tree")
+	var found []string
+	for _, step := range steps {
+		w := watcher{repo: tree.Repo, session: filepath.Join(dir, "agent.one.jsonl")}
+		verb, name, _ := strings.Cut(step, " ")
+		e, isEvent := map[string]Event{
+			"prompt": {Kind: Prompt}, "other": {Kind: Prompt}, "stop": {Kind: TurnEnd},
+			"start": {Kind: Command, Text: "make", CallID: name, Status: Started}, "end": {Kind: Command, Text: "make", CallID: name, Status: OK},
+			"write": {Kind: Write, Status: OK, Changes: []gitint.File{{Path: name}}},
+		}[verb]
+		if !isEvent {
+			tree.Sh(step)
+			continue
+		} else if verb == "other" {
+			w.session = filepath.Join(dir, "agent.two.jsonl")
+		}
+		events, err := w.witness([]Event{e})
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, e := range slices.DeleteFunc(events, func(e Event) bool { return e.Kind == Write || len(e.Changes) == 0 }) {
+			whose := string(e.Kind) + e.CallID + map[bool]string{true: " by a person"}[e.ByPerson] + map[bool]string{true: " overlapped"}[e.Overlapped]
+			found = append(found, fmt.Sprintf("%s: %s", whose, treetest.Describe(e.Changes)))
+		}
+	}
+	return strings.Join(found, " | ")
+}
+
+func TestScansSayWhoseEachChangeWas(t *testing.T) {
+	const edit, edited = "echo 1 >a", ": modified a -0 +1"
+	for name, c := range map[string]struct {
+		steps []string
+		want  string
+	}{
+		"before recording began":     {[]string{edit, "prompt", "stop"}, ""},
+		"a command's":                {[]string{"prompt", "start 1", edit, "end 1", "stop"}, "command1" + edited},
+		"a person's, between turns":  {[]string{"prompt", "stop", edit, "prompt"}, "disk by a person" + edited},
+		"nobody's, between calls":    {[]string{"prompt", edit, "start 1", "end 1"}, "disk" + edited},
+		"an edit tool's, once":       {[]string{"prompt", edit, "write a", "start 1", "end 1", "stop"}, ""},
+		"a command's after a tool's": {[]string{"prompt", edit, "write a", "start 1", "echo 2 >a", "end 1"}, "command1: modified a -1 +2"},
+		"calls side by side":         {[]string{"prompt", "start 1", edit, "start 2", "end 1", "end 2"}, "command1" + edited},
+		"a call that never ended":    {[]string{"prompt", "start 1", edit, "prompt"}, "disk" + edited},
+		"another session at work":    {[]string{"prompt", "other", "start 1", edit, "end 1"}, "command1 overlapped" + edited},
+		"the ignore list":            {[]string{"prompt", "start 1", "echo x >b.snap; echo x >.orunmila/c.snap", "end 1"}, "command1: added .orunmila/c.snap +x"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			if got := witnessed(t, c.steps...); got != c.want {
+				t.Errorf("got %q, want %q", got, c.want)
+			}
+		})
+	}
+}
+
+func TestAScanThatFailsLeavesTheCallUnscanned(t *testing.T) {
+	tree := treetest.New(t, "")
+	w := watcher{repo: tree.Repo, session: filepath.Join(t.TempDir(), "agent.one.jsonl")}
+	call := Event{Kind: Command, Text: "make", CallID: "1", Status: Started}
+	if _, err := w.witness([]Event{call}); err != nil {
+		t.Fatal(err)
+	}
+	tree.Sh("echo damaged >.git/index")
+	call.Status = OK
+	if events, err := w.witness([]Event{call}); err == nil || len(events) != 1 || events[0].Scanned {
+		t.Errorf("got %+v, %v", events, err)
+	}
+}
