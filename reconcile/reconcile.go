@@ -57,6 +57,8 @@ type Change struct {
 	WithLatestTurn bool
 	// OnlyAgentWork leaves the descriptions alone when no agent had a part in the change.
 	OnlyAgentWork bool
+	// PolicyPath is set when the change is judged under its base's policy. A change to that, or to our other settings, is then reported.
+	PolicyPath string
 }
 
 // Committer is the agent that is making a commit. Session is empty if the agent does not tell.
@@ -118,6 +120,7 @@ func Reconcile(in Input) (Result, error) {
 	}
 	j.findRequiredRuns()
 	j.noteUncoveredContent()
+	j.findSettingsChanges()
 	j.reportReceiptFindings()
 	j.acknowledge()
 	return j.result(), nil

@@ -31,6 +31,9 @@ func (r request) gather(repo *gitint.Repo) (in reconcile.Input, err error) {
 		err = errors.New("only one of --diff and --message-file can be standard input")
 	case r.diffFile != "":
 		in.Change, err = readDiff(r.diffFile)
+	case r.proposal != nil:
+		base, in.Descriptions = r.proposal.commits.Base, r.proposal.descriptions
+		err = addCommits(repo, r.commitRange, r.proposal.commits, &in)
 	case r.commitRange != "":
 		base, err = gatherRange(repo, r.commitRange, &in)
 	case r.judgesNextCommit():

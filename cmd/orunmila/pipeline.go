@@ -25,6 +25,16 @@ type request struct {
 	forCommit bool
 	// onInvalidPolicy is told of a policy that cannot be read, which then does not stop the judging.
 	onInvalidPolicy func(error)
+	// proposal stands in for the commits that commitRange would name.
+	proposal *proposal
+}
+
+// proposal is a pull request or a push. Its base's settings apply, so that it cannot loosen its own gate.
+type proposal struct {
+	commits      gitint.Range
+	descriptions []reconcile.Description
+	// target is the commit that it would be merged into, and policyPath where the policy is in that commit.
+	target, policyPath string
 }
 
 func (r *request) addFlags(flags *pflag.FlagSet) {
@@ -76,6 +86,9 @@ func (r request) judgesNextCommit() bool {
 
 // decide judges gathered input under the work tree's settings, or under HEAD's if an agent changed those.
 func (r request) decide(repo *gitint.Repo, in reconcile.Input) (judgement, error) {
+	if r.proposal != nil {
+		return r.decideProposal(repo, in)
+	}
 	own, err := r.settings(repo, "")
 	if err != nil && r.onInvalidPolicy != nil {
 		r.onInvalidPolicy(fmt.Errorf("%w; using the committed policy, or else the default", err))
@@ -89,6 +102,23 @@ func (r request) decide(repo *gitint.Repo, in reconcile.Input) (judgement, error
 	}
 	committed, _ := r.settings(repo, "HEAD")
 	return committed.apply(repo, in)
+}
+
+func (r request) decideProposal(repo *gitint.Repo, in reconcile.Input) (judgement, error) {
+	in.Change.PolicyPath = r.proposal.policyPath
+	base, err := r.settings(repo, r.proposal.target)
+	if err != nil {
+		// The change that mends a broken policy must be able to pass.
+		if !r.proposal.changes(r.proposal.policyPath) {
+			return judgement{}, err
+		}
+		r.onInvalidPolicy(fmt.Errorf("%w; using the default policy", err))
+	}
+	return base.apply(repo, in)
+}
+
+func (p proposal) changes(path string) bool {
+	return slices.ContainsFunc(p.commits.Files, func(file gitint.File) bool { return file.Path == path || file.OldPath == path })
 }
 
 // settings is what a repository keeps in .orunmila.

@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -19,12 +20,15 @@ const ignorePath = ".orunmila/ignore"
 func (r request) settings(repo *gitint.Repo, revision string) (settings, error) {
 	s := settings{policy: policy.Default()}
 	name := policy.Path
+	if r.proposal != nil {
+		name = r.proposal.policyPath
+	}
 	data, err := settingsFile(repo, revision, name)
 	if r.policyFile != "" {
 		name = r.policyFile
 		data, err = readInput("policy", name)
 	} else if revision != "" {
-		name += " at " + revision
+		name += fmt.Sprintf(" at %.7s", revision)
 	}
 	if data != nil && err == nil {
 		s.policy, err = policy.Parse(name, data)

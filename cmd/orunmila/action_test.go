@@ -1,0 +1,101 @@
+package main
+
+import (
+	"cmp"
+	"encoding/json"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+)
+
+func TestAction(t *testing.T) {
+	params := integrationParams(t, "testdata/action")
+	params.Cmds["pull"], params.Cmds["act"], params.Cmds["examples"] = openPullRequest, runAct, copyExamples
+	testscript.Run(t, params)
+}
+
+// checkOutMerge does what GitHub and actions/checkout do: a trial merge, fetched one commit deep.
+const checkOutMerge = `set -e
+rm -rf "$WORK/server" "$WORK/job" "$WORK/summary.md" "$WORK/outputs"
+git clone -q "$WORK/origin.git" "$WORK/server"
+cd "$WORK/server"
+git fetch -q "$HEAD_REPO" "$0"
+git rev-parse FETCH_HEAD "$(git rev-list --max-parents=0 HEAD)"
+git rev-list --count HEAD..FETCH_HEAD
+git merge -q --no-ff -m 'Merge into main' FETCH_HEAD >/dev/null
+git push -q -f origin HEAD:refs/pull/1/merge
+git init -q "$WORK/job"
+cd "$WORK/job"
+git remote add origin "file://$WORK/origin.git"
+git fetch -q --depth=1 origin refs/pull/1/merge:refs/remotes/pull/1/merge
+git checkout -q --detach FETCH_HEAD`
+
+// openPullRequest is `pull BRANCH TITLE [BODY]`. It proposes a branch of origin.git (or of $FORK) for main, and
+// enters the job's checkout, on a machine with no ledger. The event's base.sha is stale, as GitHub's can be.
+func openPullRequest(ts *testscript.TestScript, _ bool, args []string) {
+	work := ts.Getenv("WORK")
+	origin := filepath.Join(work, "origin.git")
+	ts.Setenv("HEAD_REPO", cmp.Or(ts.Getenv("FORK"), origin))
+	ts.Check(ts.Chdir(work))
+	ts.Check(ts.Exec("sh", "-c", checkOutMerge, args[0]))
+	facts := strings.Fields(ts.ReadFile("stdout"))
+	type end struct {
+		SHA  string            `json:"sha"`
+		Ref  string            `json:"ref"`
+		Repo map[string]string `json:"repo"`
+	}
+	pr := struct {
+		Number  int     `json:"number"`
+		Title   string  `json:"title"`
+		Body    *string `json:"body"`
+		Commits int     `json:"commits"`
+		Head    end     `json:"head"`
+		Base    end     `json:"base"`
+	}{Number: 1, Title: args[1], Head: end{facts[0], args[0], map[string]string{"clone_url": ts.Getenv("HEAD_REPO")}}, Base: end{facts[1], "main", map[string]string{"clone_url": origin}}}
+	pr.Commits, _ = strconv.Atoi(facts[2])
+	if len(args) > 2 {
+		body := strings.ReplaceAll(args[2], `\n`, "\r\n")
+		pr.Body = &body
+	}
+	event, err := json.Marshal(pr)
+	ts.Check(err)
+	ts.Check(os.WriteFile(filepath.Join(work, "event.json"), []byte(`{"pull_request":`+string(event)+"}"), 0o644))
+	for name, path := range map[string]string{"GITHUB_EVENT_PATH": "event.json", "GITHUB_STEP_SUMMARY": "summary.md", "GITHUB_OUTPUT": "outputs", "ORUNMILA_HOME": "runner"} {
+		ts.Setenv(name, filepath.Join(work, path))
+	}
+	ts.Setenv("HEAD_SHA", facts[0])
+	ts.Check(ts.Chdir(filepath.Join(work, "job")))
+}
+
+// runAct is `act WORKFLOW`. Jobs run on this machine, with $WORK/source as our action and $WORK/stubs as GitHub's.
+func runAct(ts *testscript.TestScript, negated bool, args []string) {
+	work := ts.Getenv("WORK")
+	command := []string{"act", "pull_request", "-W", ts.MkAbs(args[0]), "-e", filepath.Join(work, "event.json"), "-P", "ubuntu-latest=-self-hosted",
+		"--container-daemon-socket", "-", "--no-cache-server", "--action-offline-mode", "--env", "WORK=" + work}
+	for name, dir := range map[string]string{"orunmila-dev/orunmila@main": "source", "actions/cache@v5": "stubs/cache", "actions/setup-go@v7": "stubs/setup-go", "actions/upload-artifact@v7": "stubs/upload-artifact"} {
+		command = append(command, "--local-repository", name+"="+filepath.Join(work, dir))
+	}
+	if offline := []string{"unshare", "--map-root-user", "--net"}; exec.Command(offline[0], offline[1], offline[2], "true").Run() == nil {
+		command = append(offline, command...)
+	}
+	ts.Setenv("ACT_DISABLE_VERSION_CHECK", "1")
+	if err := ts.Exec(command[0], command[1:]...); (err != nil) != negated {
+		ts.Fatalf("act ended with %v", err)
+	}
+}
+
+// copyExamples is `examples DIR`: it writes each whole workflow in docs/ci.md to DIR, as 1.yml, 2.yml and so on.
+func copyExamples(ts *testscript.TestScript, _ bool, args []string) {
+	page, err := os.ReadFile("../../docs/ci.md")
+	ts.Check(err)
+	ts.Check(os.MkdirAll(ts.MkAbs(args[0]), 0o755))
+	for i, match := range regexp.MustCompile("(?s)```yaml\n(name: .*?)```").FindAllSubmatch(page, -1) {
+		ts.Check(os.WriteFile(filepath.Join(ts.MkAbs(args[0]), strconv.Itoa(i+1)+".yml"), match[1], 0o644))
+	}
+}
