@@ -3,15 +3,29 @@ package capture
 import (
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/orunmila-dev/orunmila/capture/internal/adapter"
+	"github.com/orunmila-dev/orunmila/capture/internal/aider"
+	"github.com/orunmila-dev/orunmila/capture/internal/antigravity"
 	"github.com/orunmila-dev/orunmila/capture/internal/claudecode"
+	"github.com/orunmila-dev/orunmila/capture/internal/codex"
+	"github.com/orunmila-dev/orunmila/capture/internal/continuecli"
+	"github.com/orunmila-dev/orunmila/capture/internal/copilot"
+	"github.com/orunmila-dev/orunmila/capture/internal/cursor"
+	"github.com/orunmila-dev/orunmila/capture/internal/gemini"
+	"github.com/orunmila-dev/orunmila/capture/internal/generic"
+	"github.com/orunmila-dev/orunmila/capture/internal/opencode"
+	"github.com/orunmila-dev/orunmila/gitint"
 )
 
-// adapters lists the agents. Transcripts are offered to them in this order.
+// adapters lists the agents.
 func adapters() []adapter.Adapter {
-	return []adapter.Adapter{claudecode.Adapter()}
+	return []adapter.Adapter{
+		claudecode.Adapter(), codex.Adapter(), gemini.Adapter(), cursor.Adapter(), copilot.Adapter(),
+		opencode.Adapter(), antigravity.Adapter(), aider.Adapter(), continuecli.Adapter(), generic.Adapter(),
+	}
 }
 
 func adapterFor(id string) (adapter.Adapter, error) {
@@ -27,15 +41,38 @@ func adapterFor(id string) (adapter.Adapter, error) {
 
 // AgentShell reports whether an agent's shell tool started this process. The session is "" if the agent does not tell.
 func AgentShell() (agent, session string, inside bool) {
+	var shells []Ref
 	for _, a := range adapters() {
 		if a.Shell == nil {
 			continue
 		}
 		if session, inside := a.Shell(); inside {
-			return a.ID, session, true
+			shells = append(shells, Ref{Agent: a.ID, ID: session})
 		}
 	}
-	return "", "", false
+	if len(shells) == 0 {
+		return "", "", false
+	}
+	shell := innermost(shells)
+	return shell.Agent, shell.ID, true
+}
+
+// innermost picks among agents that were started from one another's shells, and so inherit one another's variables.
+// The outer ones are waiting, so the inner one is the last that did anything in this work tree.
+func innermost(shells []Ref) Ref {
+	if len(shells) == 1 {
+		return shells[0]
+	}
+	store, noStore := DefaultStore()
+	if repo, err := gitint.Find("."); err == nil && noStore == nil {
+		newestFirst, _ := store.Sessions(repo)
+		for _, ref := range newestFirst {
+			if i := slices.IndexFunc(shells, func(shell Ref) bool { return shell.Agent == ref.Agent && (shell.ID == "" || shell.ID == ref.ID) }); i >= 0 {
+				return shells[i]
+			}
+		}
+	}
+	return shells[0]
 }
 
 func placeOf(root string, global bool) adapter.Place {

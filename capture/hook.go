@@ -17,11 +17,26 @@ import (
 	"github.com/orunmila-dev/orunmila/gitint"
 )
 
-const (
-	maxPayload = 64 << 20
-	// hookLookBack is how many bytes of ledger lines a hook reads: about 500 calls.
-	hookLookBack = 256 << 10
-)
+// hookLookBack is how many bytes of ledger lines a hook reads: about 500 calls.
+const hookLookBack = 256 << 10
+
+// Answer is what a hook payload calls for.
+type Answer struct {
+	// Stop is set if the payload ended a turn.
+	Stop *Stop
+	// Commit is set if the agent is about to make a commit that git's hooks will not see.
+	Commit *Commit
+
+	quiet string
+}
+
+// Quiet returns what the hook must print for the agent to carry on. It is empty once the Stop has given a reply.
+func (a Answer) Quiet() []byte {
+	if a.Stop != nil && a.Stop.replied {
+		return nil
+	}
+	return []byte(a.quiet)
+}
 
 // Stop is the end of a turn, at which a hook may answer the agent.
 type Stop struct {
@@ -31,7 +46,8 @@ type Stop struct {
 	// SentBack means that a hook has already sent the agent back in this turn.
 	SentBack bool
 
-	reply func(text string, sendBack bool) []byte
+	reply   func(text string, sendBack bool) []byte
+	replied bool
 }
 
 // Reply returns what the hook must print to show the user a line, or to send the agent back with it.
@@ -40,47 +56,80 @@ func (s *Stop) Reply(text string, sendBack bool) []byte {
 	if s.reply == nil {
 		return nil
 	}
-	return s.reply(text, sendBack)
+	out := s.reply(text, sendBack)
+	s.replied = len(out) > 0
+	return out
 }
 
-// Hook records one hook payload. It returns a Stop if the payload ended a turn. Work outside any repository is not recorded.
-func (s Store) Hook(agent, eventName string, payload io.Reader) (*Stop, error) {
+// Hook records one hook payload. Work outside any repository is not recorded. The Answer holds even beside an error.
+func (s Store) Hook(agent, eventName string, payload io.Reader) (Answer, error) {
 	a, err := adapterFor(agent)
+	if err == nil && a.Hook == nil {
+		err = fmt.Errorf("%s has no hooks", agent)
+	}
 	if err != nil {
-		return nil, err
-	}
-	if a.Hook == nil {
-		return nil, fmt.Errorf("%s has no hooks", agent)
-	}
-	data, err := io.ReadAll(io.LimitReader(adapter.Text(payload), maxPayload+1))
-	if err != nil {
-		return nil, err
-	}
-	if len(data) > maxPayload {
 		_, _ = io.Copy(io.Discard, payload) // the agent must not meet a closed pipe
-		return nil, fmt.Errorf("the payload is over %d MiB", maxPayload>>20)
+		return Answer{}, err
 	}
-	delivery, err := a.Hook(data, eventName)
-	if err != nil || delivery.Session == "" {
-		return nil, err
+	delivery, err := s.receive(a, eventName, payload)
+	answer := Answer{quiet: cmp.Or(delivery.Quiet, a.Quiet)}
+	if delivery.Session == "" {
+		return answer, err
 	}
-	var stop *Stop
 	for _, repo := range workTreesOf(delivery) {
-		path := ledger.Path(s.treeDir(repo), a.ID, delivery.Session)
-		header := ledger.Header{ID: delivery.Session, Agent: a.ID, Root: repo.Root, Transcript: delivery.Transcript, Partial: !delivery.Fresh}
-		events, scanProblem := watcher{repo: repo, session: path}.witness(localized(delivery, repo))
-		err = errors.Join(err, scanProblem, ledger.Append(path, header, events...))
-		if end := slices.IndexFunc(events, func(e Event) bool { return e.Kind == TurnEnd }); stop == nil && end >= 0 {
-			session, unreadable := readRecorded(path, repo.Root, hookLookBack)
-			if err = errors.Join(err, unreadable); unreadable == nil {
-				stop = &Stop{Repo: repo, Session: session, SentBack: delivery.SentBack}
-				if events[end].Status == "" { // nobody reads the answer to a turn that broke off
-					stop.reply = a.Reply
-				}
-			}
+		r := recorder{Adapter: a, repo: repo, path: ledger.Path(s.treeDir(repo), a.ID, delivery.Session), delivery: delivery}
+		events := r.events()
+		err = errors.Join(err, r.record(events))
+		if a.SkipsGitHooks && answer.Commit == nil {
+			answer.Commit = r.commitIn(events)
+		}
+		if end := slices.IndexFunc(events, func(e Event) bool { return e.Kind == TurnEnd }); end >= 0 && answer.Stop == nil {
+			var unreadable error
+			answer.Stop, unreadable = r.stopAt(events[end])
+			err = errors.Join(err, unreadable)
 		}
 	}
-	return stop, err
+	return answer, err
+}
+
+// recorder puts one delivery into one work tree's ledger.
+type recorder struct {
+	adapter.Adapter
+	repo     *gitint.Repo
+	path     string
+	delivery adapter.Delivery
+}
+
+func (r recorder) events() []Event {
+	if r.delivery.Leaving {
+		if recent, _, _ := ledger.Read(r.path, hookLookBack); len(recent) > 0 && recent[len(recent)-1].CallID != "" {
+			r.delivery.Events = append(r.delivery.Events, Event{Kind: TurnEnd})
+		}
+	}
+	return localized(r.delivery, r.repo)
+}
+
+func (r recorder) record(events []Event) error {
+	header := ledger.Header{ID: r.delivery.Session, Agent: r.ID, Root: r.repo.Root, Transcript: r.delivery.Transcript, Partial: !r.delivery.Fresh}
+	seen, scanProblem := watcher{repo: r.repo, session: r.path}.witness(events)
+	return errors.Join(scanProblem, ledger.Append(r.path, header, seen...))
+}
+
+func (r recorder) stopAt(end Event) (*Stop, error) {
+	session, err := readRecorded(r.path, r.repo.Root, hookLookBack)
+	if err != nil {
+		return nil, err
+	}
+	if r.NeedsTranscript {
+		recent := Session{Root: r.delivery.Dir, Events: adapter.Recent(r.delivery.Transcript, r.Read)}
+		settleIn(&recent, r.repo.Root)
+		session.Events = event.Merge(session.Events, recent.Events)
+	}
+	stop := &Stop{Repo: r.repo, Session: session, SentBack: r.delivery.SentBack}
+	if end.Status == "" { // nobody reads the answer to a turn that broke off
+		stop.reply = r.Reply
+	}
+	return stop, nil
 }
 
 // workTreesOf returns the project's work tree and, if the agent has walked into another, that one too.
@@ -102,7 +151,10 @@ func localized(delivery adapter.Delivery, repo *gitint.Repo) []Event {
 	events, now := slices.Clone(delivery.Events), time.Now().UTC()
 	for i := range events {
 		e := &events[i]
-		e.Time, e.Dir, e.Changes = cmp.Or(e.Time, now), cmp.Or(e.Dir, dir), slices.Clone(e.Changes)
+		e.Time, e.Changes = cmp.Or(e.Time, now), slices.Clone(e.Changes)
+		if e.Dir != "" || e.Kind != Command || e.Status != Started { // some agents tell a command's folder only at its end
+			e.Dir = event.Relative(cmp.Or(e.Dir, "."), dir)
+		}
 		e.Relativize(roots...)
 	}
 	return events
@@ -126,5 +178,5 @@ func readRecorded(path, root string, lookBack int64) (Session, error) {
 	}
 	events, whole, err := ledger.Read(path, lookBack)
 	return Session{ID: header.ID, Agent: header.Agent, Root: root, Sources: []string{"hooks"},
-		Partial: header.Partial || !whole, Events: event.Fold(events)}, err
+		Partial: header.Partial || !whole, Events: event.Fold(event.Once(events))}, err
 }

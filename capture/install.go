@@ -19,11 +19,14 @@ type Setup struct {
 	Program string
 }
 
-// Configured is one settings file that Install or Uninstall looked at.
+// Configured is one agent that Install or Uninstall looked at.
 type Configured struct {
-	Agent   string
+	Agent string
+	// Path is its settings file, or "" if it has no hooks to register.
 	Path    string
 	Changed bool
+	// Advice is what the user still has to know or do for it to be recorded.
+	Advice string
 }
 
 // Install registers our hooks with agents. It goes on past a file that it cannot edit, and returns every error.
@@ -52,15 +55,18 @@ func (s Store) configure(setup Setup, apply func(settings.Edit, string) (bool, e
 		}
 	}
 	for _, a := range chosen {
-		if a.Configure == nil {
-			continue
+		result := Configured{Agent: a.ID, Advice: a.Advice}
+		var failure error
+		if a.Configure != nil {
+			edit := a.Configure(place, hookCommand(setup.Program, a))
+			result.Path = edit.Path
+			result.Changed, failure = apply(edit, filepath.Join(s.Dir, "installs"))
 		}
-		for _, edit := range a.Configure(place, setup.Program+" hook "+a.ID) {
-			changed, failure := apply(edit, filepath.Join(s.Dir, "installs"))
-			if err = errors.Join(err, failure); failure == nil {
-				done = append(done, Configured{Agent: a.ID, Path: edit.Path, Changed: changed})
-			}
+		if err = errors.Join(err, failure); failure == nil {
+			done = append(done, result)
 		}
 	}
 	return done, err
 }
+
+func hookCommand(program string, a adapter.Adapter) string { return program + " hook " + a.ID }

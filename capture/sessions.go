@@ -25,7 +25,7 @@ type Ref struct {
 	ID       string
 	Modified time.Time
 
-	root, recorded, transcript string
+	root, dir, recorded, transcript string
 }
 
 // Sessions lists a work tree's sessions, newest first: those in the ledger, and those that only their agent recorded.
@@ -41,24 +41,16 @@ func (s Store) Sessions(repo *gitint.Repo) ([]Ref, error) {
 		agent, id, _ := strings.Cut(name, ".")
 		if info, err := file.Info(); isSession && agent != personAgent && err == nil && info.Size() > 0 {
 			recorded := filepath.Join(dir, file.Name())
-			refs[recorded] = Ref{Agent: agent, ID: id, Modified: info.ModTime(), root: repo.Root, recorded: recorded}
+			refs[recorded] = Ref{Agent: agent, ID: id, Modified: info.ModTime(), root: repo.Root, dir: dir, recorded: recorded}
 		}
 	}
-	for _, a := range adapters() {
-		if a.Transcripts == nil {
-			continue
+	for _, found := range s.transcripts(repo) {
+		key := ledger.Path(dir, found.Agent, found.ID)
+		found.dir, found.recorded = dir, refs[key].recorded
+		if refs[key].Modified.After(found.Modified) {
+			found.Modified = refs[key].Modified
 		}
-		for _, transcript := range a.Transcripts(placeOf(repo.Root, false)) {
-			if info, err := os.Stat(transcript.Path); err == nil {
-				key := ledger.Path(dir, a.ID, transcript.Session)
-				ref := refs[key]
-				ref.Agent, ref.ID, ref.root, ref.transcript = a.ID, transcript.Session, repo.Root, transcript.Path
-				if info.ModTime().After(ref.Modified) {
-					ref.Modified = info.ModTime()
-				}
-				refs[key] = ref
-			}
-		}
+		refs[key] = found
 	}
 	var list []Ref
 	for _, ref := range refs {
@@ -70,15 +62,49 @@ func (s Store) Sessions(repo *gitint.Repo) ([]Ref, error) {
 	return list, nil
 }
 
-// Load reads the session, with hooks and transcript merged. It has no events if it turns out to belong to another work tree.
-func (r Ref) Load() (Session, error) {
-	if r.recorded == "" {
-		session, err := ReadTranscript(r.transcript, r.root)
-		if errors.Is(err, errNoConversation) || err == nil && session.Root != r.root {
-			return Session{ID: r.ID, Agent: r.Agent, Root: r.root}, nil
+// transcripts lists the sessions that the agents themselves keep for a work tree, oldest first.
+func (s Store) transcripts(repo *gitint.Repo) (refs []Ref) {
+	place := placeOf(repo.Root, false)
+	place.Origins = adapter.LoadOrigins(filepath.Join(s.Dir, "origins.cache"))
+	defer place.Origins.Save()
+	for _, a := range adapters() {
+		if a.Transcripts == nil {
+			continue
 		}
+		for _, transcript := range a.Transcripts(place) {
+			if info, err := os.Stat(transcript.Path); err == nil && info.Mode().IsRegular() {
+				refs = append(refs, Ref{Agent: a.ID, ID: transcript.Session, Modified: info.ModTime(), root: repo.Root, transcript: transcript.Path})
+			}
+		}
+	}
+	slices.SortStableFunc(refs, func(a, b Ref) int { return a.Modified.Compare(b.Modified) })
+	return refs
+}
+
+// Load reads the session, with hooks, transcript and the sentinel's record merged.
+// It has no events if it turns out to belong to another work tree.
+func (r Ref) Load() (session Session, err error) {
+	if r.recorded != "" {
+		session, err = r.loadRecorded()
+	} else if session, err = ReadTranscript(r.transcript, r.root); errors.Is(err, errNoConversation) || err == nil && session.Root != r.root {
+		return Session{ID: r.ID, Agent: r.Agent, Root: r.root}, nil
+	}
+	if err != nil {
 		return session, err
 	}
+	timed := true
+	for i := range session.Events {
+		if session.Events[i].Time.IsZero() { // the agent keeps no times, and it was no later than this
+			session.Events[i].Time, timed = r.Modified.UTC(), false
+		}
+	}
+	if timed {
+		session = withDiskChanges(session, r.dir)
+	}
+	return session, nil
+}
+
+func (r Ref) loadRecorded() (Session, error) {
 	session, err := readRecorded(r.recorded, r.root, ledger.Whole)
 	if err != nil {
 		return session, err
@@ -86,12 +112,15 @@ func (r Ref) Load() (Session, error) {
 	header, _ := ledger.ReadHeader(r.recorded)
 	file := cmp.Or(r.transcript, header.Transcript)
 	if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() {
+		if a, _ := adapterFor(r.Agent); a.NeedsTranscript {
+			session.Skipped = map[string]int{"transcript not found, and this agent's hooks do not tell everything": 1}
+		}
 		return session, nil
 	}
 	transcript, err := ReadTranscript(file, r.root)
 	switch {
 	case errors.Is(err, errNoConversation):
-	case err != nil: // hooks alone are a complete record, so this is reported and no more
+	case err != nil: // there is still the hooks' record, so this is reported and no more
 		session.Skipped = map[string]int{err.Error(): 1}
 	default:
 		if transcript.Root != r.root {

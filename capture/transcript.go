@@ -3,6 +3,7 @@ package capture
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -45,6 +46,7 @@ func readTranscript(path, root string) (Session, error) {
 		return Session{}, errNoConversation
 	}
 	known := adapters()
+	slices.Reverse(known) // Claude Code's test is the loosest
 	i := slices.IndexFunc(known, func(a adapter.Adapter) bool { return a.Recognises != nil && a.Recognises(head) })
 	if i < 0 {
 		return Session{}, errors.New("not in the format of any agent that orunmila knows")
@@ -63,14 +65,23 @@ func readTranscript(path, root string) (Session, error) {
 	if session.ID == "" {
 		session.ID = strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
 	}
-	roots := []string{session.Root}
+	settleIn(&session, root)
+	return session, nil
+}
+
+// settleIn makes a transcript's paths relative to root if the session worked there, and otherwise to the folder where it began.
+func settleIn(session *Session, root string) {
+	began, roots := session.Root, []string{session.Root}
 	if root != "" && (session.Root == "" || within(root, session.Root)) {
 		session.Root, roots = root, spellings(root, session.Root)
 	}
 	for i := range session.Events {
-		session.Events[i].Relativize(roots...)
+		e := &session.Events[i]
+		if e.CallID != "" && began != "" {
+			e.Dir = event.Relative(cmp.Or(e.Dir, "."), began)
+		}
+		e.Relativize(roots...)
 	}
-	return session, nil
 }
 
 // within reports whether dir belongs to the work tree at root, and not to one nested in it.

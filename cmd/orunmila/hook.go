@@ -28,15 +28,22 @@ func hookCommand() *cobra.Command {
 func runHook(args []string) {
 	store, err := capture.DefaultStore()
 	if err != nil {
-		return
+		store.Dir = os.DevNull // nothing can be recorded, but the agent still needs its answer
 	}
-	err = guarded(func() error {
-		stop, err := store.Hook(args[0], strings.Join(args[1:], " "), os.Stdin)
-		if stop != nil {
-			err = errors.Join(err, endTurn(store, stop))
+	var answer capture.Answer
+	err = guarded(func() (err error) {
+		answer, err = store.Hook(args[0], strings.Join(args[1:], " "), os.Stdin)
+		if answer.Stop != nil {
+			err = errors.Join(err, endTurn(store, answer.Stop))
+		}
+		if answer.Commit != nil {
+			err = errors.Join(err, gateCall(answer.Commit))
 		}
 		return err
 	})
+	if quiet := answer.Quiet(); len(quiet) > 0 {
+		_, _ = os.Stdout.Write(quiet)
+	}
 	if err != nil {
 		_ = store.LogProblem("hook "+args[0], err)
 	}

@@ -66,8 +66,11 @@ func setupCommand(action func(capture.Store, capture.Setup, *gitint.Repo) error,
 func install(store capture.Store, setup capture.Setup, repo *gitint.Repo) error {
 	configured, err := store.Install(setup)
 	for _, file := range configured {
-		say(file.Changed, "added", "already there", file.Agent+" hooks", file.Path)
+		if file.Path != "" {
+			say(file.Changed, "added", "already there", file.Agent+" hooks", file.Path)
+		}
 	}
+	defer advise(configured)
 	switch {
 	case len(configured) == 0 && err != nil:
 		return err
@@ -81,10 +84,18 @@ func install(store capture.Store, setup capture.Setup, repo *gitint.Repo) error 
 	return errors.Join(err, repo.MarkOrigin(), installGitHooks(repo))
 }
 
+func advise(configured []capture.Configured) {
+	for _, agent := range configured {
+		if agent.Advice != "" {
+			fmt.Printf("\n%s\n", agent.Advice)
+		}
+	}
+}
+
 func uninstall(store capture.Store, setup capture.Setup, repo *gitint.Repo) error {
 	configured, err := store.Uninstall(setup)
 	for _, file := range configured {
-		if file.Changed || len(setup.Agents) > 0 {
+		if file.Changed || len(setup.Agents) > 0 && file.Path != "" {
 			say(file.Changed, "removed", "not there", file.Agent+" hooks", file.Path)
 		}
 	}
@@ -98,12 +109,17 @@ func say(changed bool, ifChanged, otherwise, what, path string) {
 	if changed {
 		otherwise = ifChanged
 	}
+	fmt.Printf("%-13s  %-20s %s\n", otherwise, what, shortPath(path))
+}
+
+// shortPath is a path fit to print: relative if it lies below the working folder.
+func shortPath(path string) string {
 	if dir, err := os.Getwd(); err == nil {
 		if relative, err := filepath.Rel(dir, path); err == nil && !strings.HasPrefix(relative, "..") {
 			path = relative
 		}
 	}
-	fmt.Printf("%-13s  %-20s %s\n", otherwise, what, report.Harmless(filepath.ToSlash(path)))
+	return report.Harmless(filepath.ToSlash(path))
 }
 
 // programForAgents is the bare name if that leads here, so that the settings can be shared with a team.

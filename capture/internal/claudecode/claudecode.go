@@ -4,7 +4,6 @@ package claudecode
 import (
 	"bytes"
 	"cmp"
-	"encoding/json"
 	"os"
 	"path/filepath"
 	"strings"
@@ -16,13 +15,16 @@ import (
 // Adapter returns the description of Claude Code.
 func Adapter() adapter.Adapter {
 	return adapter.Adapter{
-		ID: "claude-code",
+		ID:     "claude-code",
+		Sees:   "prompts, messages, edits, commands with exit codes, subagents",
+		Misses: "what an MCP tool does beyond the work tree",
 		Found: func(place adapter.Place) bool {
 			return adapter.Exists(configDir(place), filepath.Join(place.Root, ".claude"))
 		},
 		Configure: configure,
 		Hook:      readHook,
-		Reply:     reply,
+		Obstacles: obstacles,
+		Reply:     adapter.Verdict("block"),
 		Shell: func() (string, bool) {
 			return os.Getenv("CLAUDE_CODE_SESSION_ID"), os.Getenv("CLAUDECODE") != ""
 		},
@@ -36,40 +38,34 @@ func configDir(place adapter.Place) string {
 	return cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(place.Home, ".claude"))
 }
 
-func configure(place adapter.Place, command string) []settings.Edit {
-	dir := filepath.Join(place.Root, ".claude")
-	if place.Global {
-		dir = configDir(place)
-	}
+func configure(place adapter.Place, command string) settings.Edit {
 	// Exit 2 would block the agent, and a teammate without the binary should see no error.
-	quoted, _ := json.Marshal(command + " || true")
-	hooks := `"hooks": [{"type": "command", "command": ` + string(quoted) + `, "timeout": 30}]`
+	hooks := `"hooks": [{"type": "command", "command": ` + settings.Quote(command+" || true") + `, "timeout": 30}]`
 	// Reads and edits need no scan beforehand, so they are spared one process each.
-	entries := []settings.Entry{{Keys: []string{"hooks", "PreToolUse"}, JSON: `{"matcher": "Bash|PowerShell|Agent|Task|mcp__.*", ` + hooks + `}`}}
-	for _, name := range []string{"PostToolUse", "PostToolUseFailure", "SessionStart", "UserPromptSubmit", "Stop", "StopFailure"} {
-		entries = append(entries, settings.Entry{Keys: []string{"hooks", name}, JSON: "{" + hooks + "}"})
-	}
-	return []settings.Edit{settings.JSON(filepath.Join(dir, "settings.json"), " hook claude-code", entries)}
+	entries := settings.Entries("hooks", `{"matcher": "Bash|PowerShell|Agent|Task|mcp__.*", `+hooks+`}`, "PreToolUse")
+	entries = append(entries, settings.Entries("hooks", "{"+hooks+"}", "PostToolUse", "PostToolUseFailure", "SessionStart", "UserPromptSubmit", "Stop", "StopFailure")...)
+	return settings.JSON(filepath.Join(place.Either(".claude", configDir(place)), "settings.json"), " hook claude-code", entries)
 }
 
-func reply(text string, sendBack bool) []byte {
-	answer := map[string]string{"systemMessage": text}
-	if sendBack {
-		answer = map[string]string{"decision": "block", "reason": text}
+func obstacles(place adapter.Place, _ string) []adapter.Obstacle {
+	project := filepath.Join(place.Root, ".claude")
+	for _, file := range []string{filepath.Join(project, "settings.local.json"), filepath.Join(project, "settings.json"), filepath.Join(configDir(place), "settings.json")} {
+		var chosen struct{ DisableAllHooks *bool }
+		if settings.Read(file, &chosen); chosen.DisableAllHooks == nil {
+			continue
+		}
+		if *chosen.DisableAllHooks {
+			return []adapter.Obstacle{{What: "all hooks are switched off", Fix: "remove disableAllHooks from " + file}}
+		}
+		break
 	}
-	data, _ := json.Marshal(answer)
-	return data
+	return nil
 }
 
 // transcripts over-approximates: folder names are lossy, and sessions may start in a subfolder.
 func transcripts(place adapter.Place) (found []adapter.Transcript) {
 	const longestFolder = 200
-	prefix := strings.Map(func(r rune) rune {
-		if r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z' || r >= '0' && r <= '9' {
-			return r
-		}
-		return '-'
-	}, place.Root)
+	prefix := adapter.Slug(place.Root)
 	projects := filepath.Join(configDir(place), "projects")
 	folders, _ := os.ReadDir(projects)
 	for _, folder := range folders {

@@ -3,13 +3,12 @@ package claudecode
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
-	"fmt"
 	"os"
 	"strconv"
 	"strings"
 
 	"github.com/orunmila-dev/orunmila/capture/internal/adapter"
+	"github.com/orunmila-dev/orunmila/capture/internal/cursor"
 	"github.com/orunmila-dev/orunmila/capture/internal/event"
 )
 
@@ -40,15 +39,17 @@ type payload struct {
 
 func readHook(data []byte, _ string) (adapter.Delivery, error) {
 	var p payload
-	var mistyped *json.UnmarshalTypeError
-	if err := json.Unmarshal(data, &p); err != nil && !errors.As(err, &mistyped) {
-		return adapter.Delivery{}, fmt.Errorf("the payload is not JSON: %w", err)
+	if err := adapter.Decode(data, &p); err != nil {
+		return adapter.Delivery{}, err
 	}
-	if p.Timestamp != nil || p.ToolResult != nil || p.CursorVersion != "" {
+	if p.CursorVersion != "" {
+		return adapter.Delivery{Quiet: cursor.CarryOn(p.Name)}, nil
+	}
+	if p.Timestamp != nil || p.ToolResult != nil {
 		return adapter.Delivery{}, nil
 	}
 	if p.Session == "" || p.Name == "" {
-		return adapter.Delivery{}, errors.New("the payload has no session_id or no hook_event_name")
+		return adapter.Delivery{}, adapter.Lacks("session_id or hook_event_name")
 	}
 	delivery := adapter.Delivery{Session: p.Session, Transcript: p.Transcript, Dir: p.Dir, Project: os.Getenv("CLAUDE_PROJECT_DIR"),
 		Fresh: p.Name == "SessionStart" && (p.Source == "startup" || p.Source == "clear"), SentBack: p.SentBack}

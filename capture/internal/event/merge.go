@@ -4,91 +4,24 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 )
 
-// Fold joins the events that share a call id, at the place of the first.
-// A part with no kind only updates the call with its id, or else the background
-// command with its target, and is dropped if there is none.
-func Fold(events []Event) []Event {
-	folded := make([]Event, 0, len(events))
-	calls, tasks := map[string]int{}, map[string]int{}
-	for _, e := range events {
-		at, known := calls[e.CallID]
-		if !known && e.Kind == "" {
-			at, known = tasks[e.Target]
-		}
-		switch {
-		case known:
-			folded[at].update(e)
-		case e.Kind == "":
-			continue
-		default:
-			at, folded = len(folded), append(folded, e)
-		}
-		if e.CallID != "" {
-			calls[e.CallID] = at
-		}
-		if e.Status == Background && e.Target != "" {
-			tasks[e.Target] = at
-		}
-	}
-	return folded
-}
-
-// finality orders statuses by how much they tell.
-func (s Status) finality() int {
-	switch s {
-	case "":
-		return 0
-	case Started:
-		return 1
-	case Background:
-		return 2
-	case Unknown:
-		return 3
-	}
-	return 4
-}
-
-func (e *Event) update(part Event) {
-	tellsMore := part.Status.finality() > e.Status.finality()
-	if tellsMore {
-		e.Status, e.Exit = part.Status, part.Exit
-	}
-	if part.Output != "" && (tellsMore || part.Kind == "" || e.Output == "") {
-		e.Output, e.Clipped = part.Output, part.Clipped
-	}
-	e.Contained = e.Contained || part.Contained
-	if !e.Scanned && (part.Scanned || len(e.Changes) == 0) {
-		e.Changes, e.Scanned, e.Overlapped = part.Changes, part.Scanned, part.Overlapped
-	}
-	e.Tool, e.Subagent, e.Dir = cmp.Or(e.Tool, part.Tool), cmp.Or(e.Subagent, part.Subagent), cmp.Or(e.Dir, part.Dir)
-	e.Target, e.Hash, e.Text = cmp.Or(e.Target, part.Target), cmp.Or(e.Hash, part.Hash), cmp.Or(e.Text, part.Text)
-	e.Model, e.DurationMS = cmp.Or(e.Model, part.Model), cmp.Or(e.DurationMS, part.DurationMS)
-	e.InputTokens, e.OutputTokens = cmp.Or(e.InputTokens, part.InputTokens), cmp.Or(e.OutputTokens, part.OutputTokens)
-}
-
 // Merge adds what only the transcript knows to what hooks recorded. Both must be folded.
-// Calls pair up by id, and whatever has none by its kind and text.
 func Merge(recorded, transcript []Event) []Event {
-	merged := slices.Clone(recorded)
-	calls, twins := map[string]int{}, map[[2]string][]int{}
-	for i, e := range recorded {
-		if e.CallID != "" {
-			calls[e.CallID] = i
-		} else {
-			twins[e.likeness()] = append(twins[e.likeness()], i)
-		}
-	}
+	merged, twins := slices.Clone(recorded), pair(recorded, transcript)
 	var extra []Event
-	// From the end, since hooks that were installed late know only the last of a repeated text.
-	for _, e := range slices.Backward(transcript) {
-		if at, ok := calls[e.CallID]; ok {
+	// An event with no time of its own goes just before the next one that both sources know.
+	var next time.Time
+	if len(recorded) > 0 {
+		next = recorded[len(recorded)-1].Time
+	}
+	for i, e := range slices.Backward(transcript) {
+		if at, paired := twins[i]; paired {
 			merged[at].update(e)
-		} else if alike := twins[e.likeness()]; len(alike) > 0 {
-			merged[alike[len(alike)-1]].update(e)
-			twins[e.likeness()] = alike[:len(alike)-1]
+			next = merged[at].Time.Add(-time.Nanosecond)
 		} else {
+			e.Time = cmp.Or(e.Time, next)
 			extra = append(extra, e)
 		}
 	}
@@ -96,8 +29,61 @@ func Merge(recorded, transcript []Event) []Event {
 	return Interleave(merged, extra)
 }
 
-func (e Event) likeness() [2]string {
-	return [2]string{string(e.Kind), cmp.Or(strings.TrimSpace(e.Text), e.Target)}
+// pair maps each event of the transcript that hooks saw too to its index in recorded.
+// Calls pair up by id. Where either side has no real one, they pair up by likeness.
+func pair(recorded, transcript []Event) map[int]int {
+	twins, byID, taken := map[int]int{}, map[string]int{}, map[int]bool{}
+	for at, e := range recorded {
+		if e.identified() {
+			byID[e.CallID] = at
+		}
+	}
+	for i, e := range transcript {
+		if at, ok := byID[e.CallID]; ok {
+			twins[i], taken[at] = at, true
+		}
+	}
+	ours, theirs := map[likeness][]int{}, map[likeness][]int{}
+	for at, e := range recorded {
+		if !taken[at] {
+			ours[e.likeness()] = append(ours[e.likeness()], at)
+		}
+	}
+	for i, e := range transcript {
+		if _, paired := twins[i]; !paired {
+			theirs[e.likeness()] = append(theirs[e.likeness()], i)
+		}
+	}
+	apart := func(at, i int) time.Duration { return recorded[at].Time.Sub(transcript[i].Time).Abs() }
+	for like, told := range theirs {
+		// From the end, since hooks that were installed late know only the last of a repeated call.
+		for seen := ours[like]; len(seen) > 0 && len(told) > 0; {
+			at, i := seen[len(seen)-1], told[len(told)-1]
+			switch {
+			case len(seen) > len(told) && apart(seen[len(seen)-2], i) < apart(at, i):
+				seen = seen[:len(seen)-1]
+			case len(told) > len(seen) && apart(at, told[len(told)-2]) < apart(at, i), recorded[at].identified() && transcript[i].identified():
+				told = told[:len(told)-1]
+			default:
+				twins[i], seen, told = at, seen[:len(seen)-1], told[:len(told)-1]
+			}
+		}
+	}
+	return twins
+}
+
+func (e Event) identified() bool { return e.CallID != "" && !e.provisional() }
+
+type likeness struct {
+	kind Kind
+	what string
+}
+
+func (e Event) likeness() likeness {
+	if e.Kind == Tool { // its input is JSON, which each source spaces in its own way
+		return likeness{e.Kind, e.Tool}
+	}
+	return likeness{e.Kind, cmp.Or(strings.TrimSpace(e.Text), e.Target)}
 }
 
 // Interleave joins two streams by time, and keeps the order within each.

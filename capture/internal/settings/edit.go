@@ -16,9 +16,69 @@ import (
 // Edit is a reversible change to one file. Both functions get nil for a missing file.
 type Edit struct {
 	Path string
-	Add  func(content []byte) ([]byte, error)
+	// Marker is the part of our command line by which it is known again.
+	Marker string
+	Add    func(content []byte) ([]byte, error)
 	// Remove may return nil to have the file deleted.
 	Remove func(content []byte) ([]byte, error)
+}
+
+// File returns an edit that adds a whole file of our own.
+func File(path, marker, content string) Edit {
+	return Edit{
+		Path: path, Marker: marker,
+		Add: func(old []byte) ([]byte, error) {
+			if len(old) > 0 && !bytes.Contains(old, []byte(marker)) {
+				return nil, errors.New("it was not written by orunmila")
+			}
+			if string(bytes.ReplaceAll(old, []byte("\r\n"), []byte("\n"))) == content { // as git checks it out on Windows
+				return old, nil
+			}
+			return []byte(content), nil
+		},
+		Remove: func(old []byte) ([]byte, error) {
+			if bytes.Contains(old, []byte(marker)) {
+				return nil, nil
+			}
+			return old, nil
+		},
+	}
+}
+
+// StartingFrom returns the edit with content to stand in for a missing or blank file.
+func (e Edit) StartingFrom(blank string) Edit {
+	add := e.Add
+	e.Add = func(content []byte) ([]byte, error) {
+		if len(bytes.TrimSpace(bytes.TrimPrefix(content, []byte(byteOrderMark)))) == 0 {
+			content = []byte(blank)
+		}
+		return add(content)
+	}
+	return e
+}
+
+// Program returns how the file now starts orunmila, or "" if it does not.
+func (e Edit) Program() string {
+	content, _ := os.ReadFile(e.Path)
+	before, _, found := bytes.Cut(content, []byte(e.Marker))
+	for start := len(before) - 1; found && start > 0; start-- {
+		if before[start] == '"' && before[start-1] != '\\' {
+			var program string
+			_ = json.Unmarshal(append(before[start:], '"'), &program)
+			return program
+		}
+	}
+	return ""
+}
+
+// Applied reports whether Install would have nothing to add.
+func (e Edit) Applied() (bool, error) {
+	before, err := os.ReadFile(e.Path)
+	if err != nil {
+		return false, err
+	}
+	after, err := e.Add(before)
+	return bytes.Equal(before, after), err
 }
 
 // undo lets Uninstall restore a file byte for byte, if nobody has changed it since.

@@ -2,7 +2,9 @@ package settings
 
 import (
 	"bytes"
+	"encoding/json"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
@@ -15,17 +17,31 @@ type Entry struct {
 	JSON string
 }
 
+// Entries returns an entry with the same value for each of the events listed under key.
+func Entries(key, value string, events ...string) (entries []Entry) {
+	for _, name := range events {
+		entries = append(entries, Entry{Keys: []string{key, name}, JSON: value})
+	}
+	return entries
+}
+
+// Quote returns text as a JSON string that people can still read.
+func Quote(text string) string {
+	var out strings.Builder
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(text)
+	return strings.TrimSpace(out.String())
+}
+
 const byteOrderMark = "\ufeff"
 
 // JSON returns an edit of a JSON file that keeps its comments, order and spacing.
 // Our own entries are the ones whose text holds marker.
 func JSON(path, marker string, entries []Entry) Edit {
 	return Edit{
-		Path: path,
+		Path: path, Marker: marker,
 		Add: func(content []byte) ([]byte, error) {
-			if len(bytes.TrimSpace(bytes.TrimPrefix(content, []byte(byteOrderMark)))) == 0 {
-				content = []byte("{\n}\n")
-			}
 			return rewrite(content, entries, func(d document, e Entry) error { return d.add(d.root, e, marker, 1) })
 		},
 		Remove: func(content []byte) ([]byte, error) {
@@ -34,6 +50,14 @@ func JSON(path, marker string, entries []Entry) Edit {
 			}
 			return rewrite(content, entries, func(d document, e Entry) error { remove(d.root, e.Keys, marker); return nil })
 		},
+	}.StartingFrom("{\n}\n")
+}
+
+// Read decodes an agent's settings file. One that is missing or broken leaves value as it is.
+func Read[T any](path string, value *T) {
+	content, _ := os.ReadFile(path)
+	if plain, err := hujson.Standardize(bytes.TrimPrefix(content, []byte(byteOrderMark))); err == nil {
+		_ = json.Unmarshal(plain, value)
 	}
 }
 

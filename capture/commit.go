@@ -1,0 +1,53 @@
+package capture
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/orunmila-dev/orunmila/capture/internal/gitcall"
+	"github.com/orunmila-dev/orunmila/gitint"
+)
+
+// Commit is a commit that an agent's command is about to make.
+type Commit struct {
+	Repo           *gitint.Repo
+	Agent, Session string
+	// Message is empty if the command does not spell it out, or may first change the files that it describes.
+	Message string
+
+	plan     gitcall.Commit
+	call     Event
+	recorder recorder
+}
+
+func (r recorder) commitIn(events []Event) *Commit {
+	i := slices.IndexFunc(events, func(e Event) bool { return e.Kind == Command && e.Status == Started })
+	if i < 0 {
+		return nil
+	}
+	call := events[i]
+	plan, commits := gitcall.Foresee(call.Text, RelativePath(cmp.Or(call.Dir, r.delivery.Dir, "."), r.repo.Root, ""))
+	if repo, err := gitint.Find(plan.Dir); !commits || err != nil || repo.Root != r.repo.Root {
+		return nil
+	}
+	return &Commit{Repo: r.repo, Agent: r.ID, Session: r.delivery.Session, Message: plan.Message, plan: plan, call: call, recorder: r}
+}
+
+// Files returns what the commit will hold: what is staged, and what its command stages first.
+func (c *Commit) Files() ([]gitint.File, error) {
+	staged, err := c.Repo.Staged()
+	if err != nil || !c.plan.Stages() || c.Repo.Replaying() {
+		return staged, err
+	}
+	changed, err := c.Repo.WorkTree()
+	return c.plan.Holds(staged, changed, c.Repo.Root), err
+}
+
+// Reply returns what the hook must print to show the user a text, or to refuse the command with it. A refusal is recorded.
+func (c *Commit) Reply(text string, refuse bool) (reply []byte, err error) {
+	if refuse {
+		c.call.Status = Denied
+		err = c.recorder.record([]Event{c.call})
+	}
+	return c.recorder.Reply(text, refuse), err
+}

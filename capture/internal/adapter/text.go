@@ -1,0 +1,104 @@
+package adapter
+
+import (
+	"bytes"
+	"io"
+	"os"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/orunmila-dev/orunmila/gitint"
+)
+
+// MaxRow is the longest transcript line that is read.
+const MaxRow = 128 << 20
+
+// MaxOutput is how much of a command's output is kept.
+const MaxOutput = 256 << 10
+
+// Shorten cuts the middle out of a long output: runners print their tally last.
+func Shorten(output string) string {
+	if len(output) <= MaxOutput {
+		return output
+	}
+	return output[:MaxOutput/4] + "\n[... cut by orunmila ...]\n" + output[len(output)-MaxOutput*3/4:]
+}
+
+// FileEnd returns the last MaxOutput bytes of a regular file, or "".
+func FileEnd(path string) string {
+	data, _ := excerpt(path, -MaxOutput)
+	return string(data)
+}
+
+// excerpt returns the first size bytes of a regular file, or the last if size is negative, and whether those are all of it.
+func excerpt(path string, size int64) (data []byte, whole bool) {
+	info, err := os.Lstat(path)
+	if err != nil || !info.Mode().IsRegular() {
+		return nil, false
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, false
+	}
+	defer file.Close()
+	data, start := make([]byte, min(max(size, -size), info.Size())), int64(0)
+	if size < 0 {
+		start = info.Size() - int64(len(data))
+	}
+	n, _ := file.ReadAt(data, start)
+	return data[:n], int64(n) == info.Size()
+}
+
+// LastLines returns the whole lines among the last size bytes of a regular file.
+func LastLines(path string, size int64) []byte {
+	data, whole := excerpt(path, -size)
+	if !whole {
+		_, data, _ = bytes.Cut(data, []byte{'\n'})
+	}
+	return bytes.TrimPrefix(data, []byte("\ufeff"))
+}
+
+// Between returns the text inside the first <tag>, or all of the text if there is none.
+func Between(text, tag string) string {
+	if _, rest, found := strings.Cut(text, "<"+tag+">"); found {
+		text, _, _ = strings.Cut(rest, "</"+tag+">")
+	}
+	return strings.TrimSpace(text)
+}
+
+// Exists reports whether any of the paths exists.
+func Exists(paths ...string) bool {
+	for _, path := range paths {
+		if _, err := os.Stat(path); err == nil {
+			return true
+		}
+	}
+	return false
+}
+
+// Replacement returns the hunks of an edit whose place in its file is unknown. Their line numbers are 0.
+func Replacement(before, after string) []gitint.Hunk {
+	hunks := gitint.Compare("", gitint.Modified, []byte(before), []byte(after)).Hunks
+	for i := range hunks {
+		hunks[i].OldStart, hunks[i].NewStart = 0, 0
+	}
+	return hunks
+}
+
+// WithoutLineNumbers undoes the numbering that read tools show to a model.
+func WithoutLineNumbers(text string) string {
+	var out strings.Builder
+	for line := range strings.Lines(text) {
+		rest := strings.TrimLeft(line, " 0123456789")
+		if plain := strings.TrimPrefix(strings.TrimPrefix(rest, "→"), "\t"); plain != rest && strings.TrimSpace(line[:len(line)-len(rest)]) != "" {
+			line = plain
+		}
+		out.WriteString(line)
+	}
+	return out.String()
+}
+
+// Text drops a byte-order mark, and decodes UTF-16 if one announces it.
+func Text(r io.Reader) io.Reader { return transform.NewReader(r, unicode.BOMOverride(transform.Nop)) }
