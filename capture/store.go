@@ -11,8 +11,11 @@ import (
 	"github.com/orunmila-dev/orunmila/gitint"
 )
 
-// personAgent names the session that holds a person's own runs and acknowledgements.
-const personAgent = "person"
+// These name the session that holds a person's own runs and acknowledgements.
+const (
+	personAgent = "person"
+	ownSession  = "own"
+)
 
 // Store is the folder that holds the ledger.
 type Store struct{ Dir string }
@@ -47,13 +50,16 @@ func (s Store) AddOwn(repo *gitint.Repo, e Event) error {
 	}
 	e.Time = e.Time.UTC()
 	e.Relativize(repo.Root)
-	header := ledger.Header{ID: "own", Agent: personAgent, Root: repo.Root}
-	return ledger.Append(ledger.Path(s.treeDir(repo), header.Agent, header.ID), header, e)
+	return ledger.Append(s.ownPath(repo), ledger.Header{ID: ownSession, Agent: personAgent, Root: repo.Root}, e)
+}
+
+func (s Store) ownPath(repo *gitint.Repo) string {
+	return ledger.Path(s.treeDir(repo), personAgent, ownSession)
 }
 
 // Own returns the latest of what AddOwn recorded.
 func (s Store) Own(repo *gitint.Repo) ([]Event, error) {
-	events, _, err := ledger.Read(ledger.Path(s.treeDir(repo), personAgent, "own"), hookLookBack)
+	events, _, err := ledger.Read(s.ownPath(repo), hookLookBack)
 	if os.IsNotExist(err) {
 		return nil, nil
 	}

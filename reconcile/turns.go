@@ -47,11 +47,12 @@ func (t *turn) later() []*record.Turn {
 type diff struct {
 	*match.Index
 	byPath map[string]gitint.File
-	lines  map[string]*match.Lines
+	// lines and prints are made when they are first needed.
+	lines, prints map[string]*match.Lines
 }
 
 func newDiff(changes []gitint.File) *diff {
-	d := &diff{byPath: map[string]gitint.File{}, lines: map[string]*match.Lines{}}
+	d := &diff{byPath: map[string]gitint.File{}, lines: map[string]*match.Lines{}, prints: map[string]*match.Lines{}}
 	var indexed []match.Change
 	for _, file := range changes {
 		indexed, d.byPath[file.Path] = append(indexed, match.Change{File: file}), file
@@ -72,16 +73,42 @@ func (d *diff) linesOf(path string) *match.Lines {
 }
 
 func (d *diff) holds(edit *record.Edit) bool {
-	lines := d.linesOf(edit.Path)
-	return lines != nil && lines.Holds(match.Change{File: edit.File, Script: edit.Script})
+	lines, file := d.beside(edit)
+	return lines != nil && lines.Holds(match.Change{File: file, Script: edit.Script})
+}
+
+// removesLike reports whether the diff takes out a line that the edit took out too.
+func (d *diff) removesLike(edit *record.Edit) bool {
+	lines, file := d.beside(edit)
+	return lines != nil && lines.RemovesLike(file)
+}
+
+// beside returns the diff of an edit's file, or nil, and the edit, in forms that can be compared: as prints if it is sealed.
+func (d *diff) beside(edit *record.Edit) (*match.Lines, gitint.File) {
+	file, inDiff := d.byPath[edit.Path]
+	if !inDiff || edit.Event.Tool != sealedEdit {
+		return d.linesOf(edit.Path), edit.File
+	}
+	if d.prints[edit.Path] == nil {
+		d.prints[edit.Path] = match.LinesOf(withPrints(file, printsOf(file)))
+	}
+	return d.prints[edit.Path], withPrints(edit.File, edit.Event.Hash)
+}
+
+func customChecks(options Options) map[runner.Kind][]string {
+	custom := map[runner.Kind][]string{}
+	for kind, commands := range options.Checks {
+		custom[runner.Kind(kind)] = commands
+	}
+	return custom
 }
 
 func (j *judge) readRecords() {
 	for _, session := range j.Sessions {
-		r := record.Of(session, j.custom)
+		r := j.recordOf(session)
 		j.records, j.runs = append(j.records, r), append(j.runs, r.Runs...)
 	}
-	j.runs = append(j.runs, record.Of(capture.Session{Events: j.Own}, j.custom).Runs...)
+	j.runs = append(j.runs, j.recordOf(capture.Session{Events: j.Own}).Runs...)
 	slices.SortStableFunc(j.runs, func(a, b *record.Run) int { return a.Event.Time.Compare(b.Event.Time) })
 	if j.Change != nil {
 		j.diff = newDiff(j.Change.Files)
@@ -148,7 +175,7 @@ func (j *judge) bearing(turns []*turn) (chosen []*turn) {
 				continue
 			}
 			// A later turn may have rewritten every line that this one added.
-			if j.diff.holds(edit) || reworked[edit.Path] && j.diff.linesOf(edit.Path).RemovesLike(edit.File) {
+			if j.diff.holds(edit) || reworked[edit.Path] && j.diff.removesLike(edit) {
 				t.holds, reworked[edit.Path] = true, true
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"os"
 
 	"github.com/orunmila-dev/orunmila/capture"
+	"github.com/orunmila-dev/orunmila/gitint"
 	"github.com/orunmila-dev/orunmila/policy"
 	"github.com/orunmila-dev/orunmila/reconcile"
 	"github.com/orunmila-dev/orunmila/report"
@@ -18,10 +19,29 @@ func endTurn(store capture.Store, stop *capture.Stop) error {
 	if err != nil {
 		return errors.Join(unreadable, err)
 	}
-	if line := report.Line(j.Verdict); line != "" && j.policy.OnStop != policy.StopOff {
-		_, err = os.Stdout.Write(stop.Reply(line, j.policy.OnStop == policy.StopFeedback && !stop.SentBack))
+	err = errors.Join(unreadable, answerStop(stop, j), noteTurn(store, stop, j.Findings))
+	if j.policy.MetadataOnly {
+		err = errors.Join(err, sealContent(store, stop.Repo, stop, j.input.Options))
 	}
-	return errors.Join(unreadable, err, noteTurn(store, stop, j.Findings))
+	return err
+}
+
+func answerStop(stop *capture.Stop, j judgement) error {
+	if j.policy.OnStop == policy.StopOff || report.Line(j.Verdict) == "" {
+		return nil
+	}
+	redactor, err := redactorFor(j)
+	if err != nil {
+		return err
+	}
+	line := report.Line(redactor.Verdict(policy.Verdict{Result: reconcile.Result{Findings: j.Findings}}))
+	_, err = os.Stdout.Write(stop.Reply(line, j.policy.OnStop == policy.StopFeedback && !stop.SentBack))
+	return err
+}
+
+// sealContent carries out `retain: metadata`. With no stop, it seals only the person's own runs.
+func sealContent(store capture.Store, repo *gitint.Repo, stop *capture.Stop, options reconcile.Options) error {
+	return store.Seal(repo, stop, func(session capture.Session) (string, error) { return reconcile.Seal(session, options) })
 }
 
 // noteTurn gives the journal the turn's counts.

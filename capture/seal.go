@@ -1,0 +1,63 @@
+package capture
+
+import (
+	"errors"
+	"os"
+	"time"
+
+	"github.com/orunmila-dev/orunmila/capture/internal/event"
+	"github.com/orunmila-dev/orunmila/capture/internal/ledger"
+	"github.com/orunmila-dev/orunmila/gitint"
+)
+
+// Sealed is the kind of the event that stands for all those since the last of its kind, whose contents were removed.
+const Sealed = ledger.Sealed
+
+// abandonedAfter is how long a session with an open turn must be idle for that turn to count as over.
+const abandonedAfter = time.Hour
+
+// Seal removes the prompts, messages, outputs and file contents that the store holds for a work tree, and keeps
+// what distil makes of each session in their place. It covers the person's own runs and, if stop is not nil,
+// the session whose turn has ended and a few that were left in the middle of one.
+func (s Store) Seal(repo *gitint.Repo, stop *Stop, distil func(Session) (string, error)) (err error) {
+	if own := s.ownPath(repo); ledger.HoldsContent(own) {
+		err = seal(own, Session{Root: repo.Root}, distil)
+	}
+	if stop == nil {
+		return err
+	}
+	err = errors.Join(err, seal(s.pathOf(stop), stop.Session, distil))
+	for _, path := range s.abandoned(repo) {
+		err = errors.Join(err, seal(path, Session{Root: repo.Root}, distil))
+	}
+	return err
+}
+
+func (s Store) abandoned(repo *gitint.Repo) (paths []string) {
+	const most = 2 // a hook must stay quick
+	files, _ := ledger.FilesOfGroup(s.treeDir(repo))
+	for _, path := range files {
+		if info, err := os.Stat(path); len(paths) < most && err == nil && time.Since(info.ModTime()) > abandonedAfter && ledger.HoldsContent(path) {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
+// seal adds what known has from other sources than the ledger, such as exit codes from a transcript.
+func seal(path string, known Session, distil func(Session) (string, error)) error {
+	header, err := ledger.ReadHeader(path)
+	if err != nil {
+		return err
+	}
+	err = ledger.Replace(path, hookLookBack, func(events []Event, whole bool) (string, error) {
+		return distil(Session{ID: header.ID, Agent: header.Agent, Root: known.Root, Partial: header.Partial || !whole, Events: event.Merge(event.Fold(events), known.Events)})
+	})
+	// The scans keep a copy of each file that was dirty.
+	unlock, busy := ledger.Lock(ledger.SidecarDir(path), "scan")
+	if busy != nil {
+		return errors.Join(err, busy)
+	}
+	defer unlock()
+	return errors.Join(err, os.RemoveAll(watcher{session: path}.state("scan")))
+}
