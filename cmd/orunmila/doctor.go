@@ -1,0 +1,184 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/orunmila-dev/orunmila/capture"
+	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/report"
+)
+
+func init() { commands = append(commands, doctorCommand) }
+
+func doctorCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "doctor",
+		GroupID: groupInspect,
+		Short:   "Check that agents are being recorded and commits gated",
+		Long: `Check each link from the agents' hooks to the gate, and print the fix for each break. It exits 1 on a break.
+It looks at the hooks and their trust, the program that they start, git's hooks, the ledger, the policy,
+recent hook errors, and transcripts that show work which no hook recorded.`,
+		Example: "  orunmila doctor",
+		Args:    cobra.NoArgs,
+		RunE:    func(*cobra.Command, []string) error { return runDoctor() },
+	}
+}
+
+// checkup prints each link of the chain, and counts the breaks.
+type checkup struct {
+	repo   *gitint.Repo
+	store  capture.Store
+	breaks int
+}
+
+func runDoctor() error {
+	repo, err := gitint.Find(".")
+	if err != nil {
+		return err
+	}
+	store, err := capture.DefaultStore()
+	if err != nil {
+		return err
+	}
+	c := &checkup{repo: repo, store: store}
+	c.agents()
+	for _, stage := range gitStages {
+		c.gitHook(stage)
+	}
+	c.verdict("ledger", "writable, in "+store.Dir, store.CheckWritable(repo), "make "+store.Dir+" a folder that you can write to, or set ORUNMILA_HOME")
+	_, invalid := request{}.settings(repo, "")
+	c.verdict("policy", "valid", invalid, "correct that line; until then the gate uses the committed policy, or the default")
+	c.hookErrors()
+	if c.breaks > 0 {
+		fmt.Printf("\n%d broken.\n", c.breaks)
+		return exitFailed
+	}
+	fmt.Println("\nNothing is broken.")
+	return nil
+}
+
+func (c *checkup) line(state, link, text string) {
+	fmt.Printf("%-6s  %-14s  %s\n", state, link, report.Harmless(text))
+}
+
+func (c *checkup) broken(link, what, fix string) {
+	c.breaks++
+	c.line("broken", link, what)
+	c.line("", "", "fix: "+fix)
+}
+
+func (c *checkup) verdict(link, whenSound string, problem error, fix string) {
+	if problem != nil {
+		c.broken(link, problem.Error(), fix)
+	} else {
+		c.line("ok", link, whenSound)
+	}
+}
+
+func (c *checkup) agents() {
+	covered := false
+	for _, agent := range capture.Agents(c.repo.Root) {
+		breaks, recorded, err := c.store.Diagnose(c.repo, agent.ID)
+		if err != nil {
+			c.broken("ledger", err.Error(), "make "+c.store.Dir+" a folder that you can read")
+			return
+		}
+		for _, each := range breaks {
+			c.broken(agent.ID, each.What, each.Fix)
+		}
+		inUse := len(agent.HookFiles) > 0 || agent.Hookless && !recorded.IsZero()
+		covered = covered || inUse || agent.Hookless && agent.Found
+		switch {
+		case len(breaks) > 0:
+		case inUse && recorded.IsZero():
+			c.line("ok", agent.ID, standing(agent)+"; nothing recorded here yet")
+		case inUse:
+			c.line("ok", agent.ID, standing(agent)+"; last recorded "+recorded.Local().Format(time.DateTime))
+		case agent.Found && agent.Hookless:
+			c.line("note", agent.ID, agent.Advice)
+		case agent.Found:
+			c.line("note", agent.ID, "found, but not installed; to record it, run `orunmila install --agent "+agent.ID+"`")
+		}
+	}
+	if !covered {
+		c.broken("agents", "no agent's hooks start orunmila", "run `orunmila install`, with --agent ID if it finds none")
+	}
+}
+
+// gitHook reads the hook that git would run. Running it would also run the user's other hooks, which may change files.
+func (c *checkup) gitHook(stage string) {
+	link, install := "git "+stage, "run `orunmila install`"
+	path, managed := c.repo.HookPath(stage)
+	gated := gatedByUser(c.repo, path, stage)
+	if gated == "" && holds(path, `"$orunmila" gate `+stage) {
+		gated = path
+	}
+	if configs := append(lefthookConfigs(c.repo, ""), lefthookConfigs(c.repo, "-local")...); gated == "" && runsLefthook(c.repo, stage) {
+		if i := slices.IndexFunc(configs, func(config string) bool { return holds(config, " gate "+stage) }); i >= 0 {
+			gated = configs[i]
+		}
+	}
+	switch {
+	case gated == "" && stage == "pre-push":
+		c.line("note", link, "does not start orunmila, so receipts are not published with a push")
+	case gated == "" && managed != nil:
+		c.broken(link, "git does not reach the gate", notOursToEdit(managed, path, stage).Error())
+	case gated == "":
+		c.broken(link, shortPath(path)+" does not start the gate", install)
+	case gated == path && !gitint.WillRun(path):
+		c.broken(link, shortPath(path)+" is not executable, so git skips it", "chmod +x "+shortPath(path))
+	case !findsProgram(gated):
+		c.broken(link, shortPath(gated)+" cannot find the orunmila program", "put orunmila on the PATH, or "+install)
+	default:
+		c.line("ok", link, "reaches the gate through "+shortPath(gated))
+	}
+}
+
+// findsProgram reports whether the path that a hook names, or else the PATH, leads to a program.
+func findsProgram(hookFile string) bool {
+	script, _ := os.ReadFile(hookFile)
+	programs := []string{"orunmila"}
+	for line := range strings.Lines(string(script)) {
+		if strings.Contains(line, "id: orunmila") && !strings.Contains(line, "-system") {
+			return true // the pre-commit framework builds its own copy
+		}
+		command, named := strings.CutPrefix(line, "orunmila=")
+		if _, quoted, inLefthook := strings.Cut(strings.TrimSpace(line), "run: "); inLefthook && strings.Contains(line, " gate ") {
+			command, _ = strconv.Unquote(quoted)
+		} else if !named || strings.HasPrefix(command, "$") {
+			continue
+		}
+		if steps, _ := capture.ParseCommand(command); len(steps) == 1 {
+			programs = append(programs, steps[0].Args[0])
+		}
+	}
+	return slices.ContainsFunc(programs, func(program string) bool {
+		_, err := exec.LookPath(program)
+		return err == nil
+	})
+}
+
+func (c *checkup) hookErrors() {
+	log, _ := os.ReadFile(c.store.ProblemLog())
+	var recent []string
+	for line := range strings.Lines(string(log)) {
+		stamp, problem, _ := strings.Cut(strings.TrimSpace(line), " ")
+		if at, err := time.Parse(time.RFC3339, stamp); err == nil && time.Since(at) < 24*time.Hour {
+			recent = append(recent, problem)
+		}
+	}
+	if len(recent) == 0 {
+		c.line("ok", "hook errors", "none in the last day")
+		return
+	}
+	c.broken("hook errors", fmt.Sprintf("%d in the last day; the latest is %.300s", len(recent), recent[len(recent)-1]),
+		"deal with the causes in "+c.store.ProblemLog()+", then delete it")
+}
