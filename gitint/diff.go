@@ -94,14 +94,43 @@ func normalize(content []byte) string {
 	return text
 }
 
+// markLines gives the differ only what lies between the common start and end, and most often nothing.
 func markLines(before, after string) (lines []string) {
-	marks := map[diffmatchpatch.Operation]string{diffmatchpatch.DiffDelete: "-", diffmatchpatch.DiffInsert: "+", diffmatchpatch.DiffEqual: " "}
-	for _, part := range linediff.DoWithTimeout(before, after, diffDeadline) {
-		for line := range strings.Lines(part.Text) {
-			lines = append(lines, marks[part.Type]+strings.TrimSuffix(line, "\n"))
+	mark := func(sign, text string) {
+		marked := sign + strings.ReplaceAll(text, "\n", "\n"+sign)
+		lines = append(lines, strings.Split(marked, "\n")[:strings.Count(text, "\n")]...)
+	}
+	start, end := commonEnds(before, after)
+	removed, added := before[start:len(before)-end], after[start:len(after)-end]
+	mark(" ", before[:start])
+	if removed == "" || added == "" {
+		mark("-", removed)
+		mark("+", added)
+	} else {
+		signs := map[diffmatchpatch.Operation]string{diffmatchpatch.DiffDelete: "-", diffmatchpatch.DiffInsert: "+", diffmatchpatch.DiffEqual: " "}
+		for _, part := range linediff.DoWithTimeout(removed, added, diffDeadline) {
+			mark(signs[part.Type], part.Text)
 		}
 	}
+	mark(" ", before[len(before)-end:])
 	return lines
+}
+
+// commonEnds returns how many bytes of whole lines two texts share at their start, and then at their end.
+func commonEnds(a, b string) (start, end int) {
+	for line := range strings.Lines(a) {
+		if !strings.HasPrefix(b[start:], line) {
+			break
+		}
+		start += len(line)
+	}
+	a, b = "\n"+a[start:], "\n"+b[start:]
+	for shared := 1; shared <= min(len(a), len(b)) && a[len(a)-shared] == b[len(b)-shared]; shared++ {
+		if a[len(a)-shared] == '\n' {
+			end = shared - 1
+		}
+	}
+	return start, end
 }
 
 func groupHunks(lines []string) (hunks []Hunk) {
@@ -120,7 +149,7 @@ func groupHunks(lines []string) (hunks []Hunk) {
 				hunks = append(hunks, Hunk{OldStart: oldLine, NewStart: newLine, Scope: scopeAt(lines, i)})
 			}
 			last := &hunks[len(hunks)-1]
-			last.Lines = append(last.Lines, line)
+			last.Lines = append(last.Lines, strings.Clone(line)) // or it would keep the whole file in memory
 		}
 		if line[0] != '+' {
 			oldLine++
@@ -150,10 +179,8 @@ func scopeAt(lines []string, start int) string {
 
 // Within returns the change with what only the file's earlier content can tell: each hunk's scope, and whether it is generated.
 func (f File) Within(before []byte) File {
-	var lines []string
-	for line := range strings.Lines(normalize(before)) {
-		lines = append(lines, " "+strings.TrimSuffix(line, "\n"))
-	}
+	text := normalize(before)
+	lines := markLines(text, text)
 	f.Generated, f.Hunks = hasGeneratedHeader(before), slices.Clone(f.Hunks)
 	for i, hunk := range f.Hunks {
 		f.Hunks[i].Scope = scopeAt(lines, min(hunk.OldStart-1, len(lines)))

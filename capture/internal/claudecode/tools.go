@@ -2,7 +2,6 @@ package claudecode
 
 import (
 	"cmp"
-	"encoding/json"
 	"path"
 	"slices"
 	"strconv"
@@ -85,9 +84,9 @@ type outcome struct {
 	status event.Status
 }
 
-func newCall(id, tool string, input json.RawMessage) call {
+func newCall(id, tool string, input []byte) call {
 	c := call{id: id, tool: tool}
-	_ = json.Unmarshal(input, &c.input) // other tools use the same names with other types
+	_ = decode(input, &c.input) // a call may have no input
 	if kindOf(tool) == event.Tool {
 		c.rawInput = adapter.Shorten(string(input))
 	}
@@ -160,7 +159,7 @@ func (c call) finished(end outcome) []event.Event {
 }
 
 func finishCommand(e *event.Event, end outcome) {
-	result := end.result
+	result, task := end.result, cmp.Or(end.result.BackgroundTaskID, backgroundTask(end.text))
 	e.Output = cmp.Or(strings.TrimSpace(result.Stdout+"\n"+result.Stderr), end.text)
 	switch {
 	case end.status == event.Failed:
@@ -177,11 +176,8 @@ func finishCommand(e *event.Event, end outcome) {
 	case end.status != event.OK:
 	case result.Interrupted:
 		e.Status = event.CutOff
-	case result.BackgroundTaskID != "":
-		e.Status, e.Target, e.Output = event.Background, result.BackgroundTaskID, ""
-	case strings.HasPrefix(end.text, "Command running in background with ID: "): // a subagent's result has only text
-		e.Status, e.Output = event.Background, ""
-		e.Target, _, _ = strings.Cut(strings.TrimPrefix(end.text, "Command running in background with ID: "), ".")
+	case task != "":
+		e.Status, e.Target, e.Output = event.Background, task, ""
 	case result.ReturnCodeInterpretation != "": // the client forgave an exit 1
 		e.Status, e.Exit = event.Failed, 1
 	case result.PersistedOutputPath != "" || strings.HasPrefix(e.Output, "<persisted-output>"):
@@ -197,6 +193,18 @@ func finishCommand(e *event.Event, end outcome) {
 		}
 		e.Changes = append(e.Changes, change)
 	}
+}
+
+// backgroundTask reads the id from the client's words, which are all that a subagent's result holds.
+func backgroundTask(text string) string {
+	for _, opening := range []string{"Command running in background", "Command did not complete within"} {
+		if strings.HasPrefix(text, opening) {
+			_, id, _ := strings.Cut(text, "ID: ")
+			id, _, _ = strings.Cut(id, ".")
+			return strings.TrimSuffix(id, ")")
+		}
+	}
+	return ""
 }
 
 // refusal knows the errors of clients too old to mark a denied call.
@@ -226,8 +234,11 @@ func (c call) polled(end outcome) []event.Event {
 	if task == "" || end.status != event.OK {
 		return nil
 	}
-	news := event.Event{Target: task, Output: adapter.Shorten(cmp.Or(end.result.Task.Output, end.result.Stdout, between(end.text, "output")))}
-	news.Status, news.Exit = taskStatus(cmp.Or(end.result.Task.Status, between(end.text, "status")), end.result.Task.ExitCode)
+	result := end.result
+	output := cmp.Or(result.Task.Output, strings.TrimSpace(result.Stdout+"\n"+result.Stderr), between(end.text, "output"), between(end.text, "stdout"))
+	exit, _ := strconv.Atoi(between(end.text, "exit_code"))
+	news := event.Event{Target: task, Output: adapter.Shorten(output)}
+	news.Status, news.Exit = taskStatus(cmp.Or(result.Task.Status, between(end.text, "status")), cmp.Or(result.Task.ExitCode, exit))
 	return []event.Event{news}
 }
 

@@ -2,7 +2,6 @@ package claudecode
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"io"
 	"os"
@@ -18,9 +17,14 @@ import (
 // clientText starts the user rows that the client wrote itself.
 var clientText = []string{"<local-command-", "<bash-input>", "<bash-stdout>", "<bash-stderr>", "<system-reminder>", "<teammate-message", "[Request interrupted by user"}
 
+// mostEvents bounds the memory that one file takes.
+const mostEvents = 1_000_000
+
 // reader turns the rows of one file into events.
 type reader struct {
 	session event.Session
+	// events holds pointers, since to grow a list of whole events costs as much as to decode them.
+	events  []*event.Event
 	beside  string // the folder of files that belong to the transcript
 	calls   map[string]call
 	seen    map[string]bool // ids of rows and of messages
@@ -40,17 +44,26 @@ func readTranscript(text io.Reader, path string) (event.Session, error) {
 	}
 	files, _ := os.ReadDir(filepath.Join(beside, "subagents"))
 	var links []event.Event
+	streams := [][]event.Event{main.Events}
 	for _, file := range files {
-		if name, ok := strings.CutSuffix(file.Name(), ".jsonl"); ok {
+		if name, ok := strings.CutSuffix(file.Name(), ".jsonl"); ok && file.Type().IsRegular() {
 			events, link, err := readSubagent(beside, name)
 			if err != nil {
 				return main, fmt.Errorf("subagent file %s: %w", file.Name(), err)
 			}
-			main.Events, links = event.Interleave(main.Events, events), append(links, link)
+			streams, links = append(streams, events), append(links, link)
 		}
 	}
-	main.Events = event.Fold(append(main.Events, links...))
+	main.Events = event.Fold(append(interleaveAll(streams), links...))
 	return main, nil
+}
+
+// interleaveAll joins by halves, so that hundreds of subagents do not each copy the whole session.
+func interleaveAll(streams [][]event.Event) []event.Event {
+	if half := len(streams) / 2; half > 0 {
+		return event.Interleave(interleaveAll(streams[:half]), interleaveAll(streams[half:]))
+	}
+	return streams[0]
 }
 
 // readSubagent also returns the part that ties the subagent to the call that started it.
@@ -63,7 +76,7 @@ func readSubagent(beside, name string) (events []event.Event, link event.Event, 
 	defer file.Close()
 	id := strings.TrimPrefix(name, "agent-")
 	var meta struct{ ToolUseID string }
-	_ = json.Unmarshal([]byte(adapter.FileEnd(base+".meta.json")), &meta) // older clients wrote none
+	_ = decode([]byte(adapter.FileEnd(base+".meta.json")), &meta) // older clients wrote none
 	session, err := readRows(adapter.Text(file), beside, id)
 	return session.Events, event.Event{CallID: meta.ToolUseID, Target: id, Contained: true}, err
 }
@@ -71,10 +84,33 @@ func readSubagent(beside, name string) (events []event.Event, link event.Event, 
 func readRows(text io.Reader, beside, subagent string) (event.Session, error) {
 	r := &reader{beside: beside, subagent: subagent, calls: map[string]call{}, seen: map[string]bool{}}
 	r.session.Skipped = map[string]int{}
-	err := eachRow(text, r.read, func(line int) {
-		r.session.Events = append(r.session.Events, event.Event{Kind: event.Gap, Time: r.at, Text: fmt.Sprintf("transcript line %d is cut off", line)})
-	})
+	err := eachRow(text, func(row *row) error {
+		if r.read(row); len(r.events) > mostEvents {
+			return fmt.Errorf("more than %d messages, calls and results", mostEvents)
+		}
+		return nil
+	}, r.lost)
+	r.session.Events = make([]event.Event, len(r.events))
+	for i, e := range r.events {
+		r.session.Events[i] = *e
+	}
 	return r.session, err
+}
+
+// lost notes a gap. Lines that are lost one after another make only one.
+func (r *reader) lost(why string) {
+	if r.lastKind() != event.Gap {
+		r.add(event.Event{Kind: event.Gap, Time: r.at, Text: why})
+	}
+}
+
+func (r *reader) add(e event.Event) { r.events = append(r.events, &e) }
+
+func (r *reader) lastKind() event.Kind {
+	if len(r.events) == 0 {
+		return ""
+	}
+	return r.events[len(r.events)-1].Kind
 }
 
 func (r *reader) read(row *row) {
@@ -86,7 +122,7 @@ func (r *reader) read(row *row) {
 	if at, err := time.Parse(time.RFC3339Nano, row.Timestamp); err == nil {
 		r.at = at
 	}
-	r.session.ID = cmp.Or(row.SessionID, row.StreamSession, r.session.ID)
+	r.session.ID = cmp.Or(row.SessionID, r.session.ID)
 	r.session.Root = cmp.Or(r.session.Root, row.Cwd)
 	switch {
 	case row.Type == "assistant":
@@ -97,8 +133,8 @@ func (r *reader) read(row *row) {
 		r.typed(row.Attachment.Prompt.text())
 	case row.Type == "progress" && row.Data != nil && row.Data.Message != nil:
 		inner := row.Data.Message
-		inner.AgentID, inner.Cwd, inner.UUID = cmp.Or(row.Data.AgentID, row.ParentToolUseID), row.Cwd, ""
-		r.session.Events = append(r.session.Events, event.Event{CallID: row.ParentToolUseID, Target: inner.AgentID})
+		inner.AgentID, inner.Cwd, inner.UUID = cmp.Or(row.Data.AgentID, row.ProgressOf), row.Cwd, ""
+		r.add(event.Event{CallID: row.ProgressOf, Target: inner.AgentID})
 		r.read(inner)
 	case row.Type == "result", row.Subtype == "stop_hook_summary", row.Subtype == "turn_duration":
 		r.endTurn()
@@ -116,18 +152,18 @@ func (r *reader) speaker() string {
 	if row.IsSidechain {
 		return cmp.Or(r.subagent, row.AgentID, "subagent")
 	}
-	return cmp.Or(r.subagent, row.AgentID, row.StreamAgent, row.ParentCall)
+	return cmp.Or(r.subagent, row.AgentID, row.ParentCall)
 }
 
 func (r *reader) emit(events ...event.Event) {
 	for _, e := range events {
 		e.Time, e.Subagent, e.Dir = r.at, r.speaker(), cmp.Or(r.current.Cwd, r.session.Root)
-		r.session.Events = append(r.session.Events, e)
+		r.add(e)
 	}
 }
 
 func (r *reader) endTurn() {
-	if n := len(r.session.Events); n > 0 && r.session.Events[n-1].Kind == event.Message {
+	if r.lastKind() == event.Message {
 		r.emit(event.Event{Kind: event.TurnEnd})
 	}
 }
@@ -137,10 +173,10 @@ func (r *reader) assistant(row *row) {
 		return
 	}
 	if r.command != nil {
-		r.session.Events, r.command = append(r.session.Events, *r.command), nil
+		r.events, r.command = append(r.events, r.command), nil
 	}
 	if row.ParentCall != "" {
-		r.session.Events = append(r.session.Events, event.Event{CallID: row.ParentCall, Target: r.speaker()})
+		r.add(event.Event{CallID: row.ParentCall, Target: r.speaker()})
 	}
 	for _, b := range row.Message.Content {
 		var e event.Event
@@ -173,9 +209,9 @@ func (r *reader) user(row *row) {
 	}
 	text := strings.TrimSpace(row.Message.Content.text())
 	switch {
-	case answered || r.speaker() != "":
+	case answered || len(row.Message.Content) == 0 || r.speaker() != "":
 	case row.IsCompactSummary:
-		r.session.Partial = r.session.Partial || len(r.session.Events) == 0
+		r.session.Partial = r.session.Partial || len(r.events) == 0
 	case strings.HasPrefix(text, "Stop hook feedback"), strings.HasPrefix(text, "<task-notification>"), strings.HasPrefix(text, "<teammate-message"):
 		r.endTurn()
 		if news, ok := notification(text); ok {
@@ -197,7 +233,7 @@ func (r *reader) typed(text string) {
 }
 
 func (r *reader) outcome(row *row, b block) outcome {
-	end := outcome{result: *cmp.Or(row.StreamResult, &row.ToolUseResult), text: b.Content.text(), status: event.OK}
+	end := outcome{result: row.ToolUseResult, text: b.Content.text(), status: event.OK}
 	switch {
 	case row.ToolCallEnded == "stopped_during_run":
 		end.status = event.CutOff

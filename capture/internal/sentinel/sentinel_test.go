@@ -151,12 +151,14 @@ func TestFollowsFoldersThatAppearMoveOrStopBeingIgnored(t *testing.T) {
 func TestMissesNoFinalStateInABurst(t *testing.T) {
 	const files, folders = 20_000, 50
 	tree := treetest.New(t, fmt.Sprintf("mkdir $(seq 0 %d)", folders/2))
+	contents := t.TempDir() // links to these are much quicker to make than files
+	tree.Sh(fmt.Sprintf(`cd %q; for text in $(seq 0 99) again last; do echo $text >$text; done`, contents))
 	r := start(t, tree, Sentinel{})
 	want := map[string]string{}
 	write := func(name, text string) {
 		want[name] = text
 		path := filepath.Join(tree.Root, name)
-		if err := cmp.Or(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(text+"\n"), 0o644)); err != nil {
+		if err := cmp.Or(os.MkdirAll(filepath.Dir(path), 0o755), os.RemoveAll(path), os.Link(filepath.Join(contents, text), path)); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -175,8 +177,8 @@ func TestMissesNoFinalStateInABurst(t *testing.T) {
 		write(fmt.Sprintf("%d/%d", i%folders, i), "again")
 	}
 	r.await(want)
-	write("49/last", "in a folder whose notice was lost")
-	r.await(map[string]string{"49/last": want["49/last"]})
+	write("49/last", "last") // the notice of this folder was lost
+	r.await(map[string]string{"49/last": "last"})
 }
 
 func TestSleepsWhileOnlyIgnoredFilesChange(t *testing.T) {
