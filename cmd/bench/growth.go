@@ -1,0 +1,103 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+)
+
+// dimension is one way in which input grows. prepare makes input of size n under a name, and returns the check on it.
+type dimension struct {
+	name    string
+	usual   int
+	prepare func(b *bench, name string, n int) job
+}
+
+var dimensions = []dimension{
+	{"Turns of a transcript", 100, (*bench).manyTurns},
+	{"Files changed in a turn", 200, (*bench).manyFiles},
+	{"Hunks in a file", 200, (*bench).manyHunks},
+	{"Claims in a message", 100, (*bench).manyClaims},
+	{"Old sessions", 50, (*bench).manySessions},
+}
+
+func (b *bench) growth() {
+	const factor = 10
+	fmt.Fprintln(b.out, "\n| `check` at ten times the size | Sizes | CPU | Growth | Peak memory | Growth | Met |\n|---|---|---|---|---|---|---|")
+	for i, d := range dimensions {
+		n := b.scaled(d.usual)
+		costs := b.sideBySide(5, d.prepare(b, fmt.Sprint("usual", i), n), d.prepare(b, fmt.Sprint("tenfold", i), factor*n))
+		usual, large := costs[0], costs[1]
+		cpu, memory := float64(large.cpu)/float64(usual.cpu), large.megabytes/usual.megabytes
+		b.printRow(d.name, grouped(n)+" → "+grouped(factor*n), millis(usual.cpu)+" → "+millis(large.cpu), fmt.Sprintf("%.1f×", cpu),
+			fmt.Sprintf("%.0f → %.0f MB", usual.megabytes, large.megabytes), fmt.Sprintf("%.1f×", memory), yesOrNo(max(cpu, memory) <= factor))
+	}
+}
+
+func (b *bench) verifying(dir string, claims int, flags ...string) job {
+	j := b.orunmila(dir, append([]string{"check"}, flags...)...)
+	j.prints = fmt.Sprintf(" %d claim", claims)
+	return j
+}
+
+func (b *bench) manyTurns(name string, n int) job {
+	b.writeTranscript(name, func(turns, _ int) (turn, bool) { return usualTurn("/shop", turns), turns < n })
+	return b.verifying("", 2*n, "--transcript", name)
+}
+
+// scripted records a turn in which one command makes the changes, and stages them.
+func (b *bench) scripted(dir string, s *session, change func()) job {
+	before, after := s.around(shellCall("./scripts/raise-rates", ""))
+	beforeTest, afterTest := s.around(testCall())
+	b.fire(dir, s.prompt("Raise every rate."), before)
+	change()
+	b.fire(dir, after, beforeTest, afterTest, s.stop("All tests pass."))
+	b.git(dir, "add", "-A")
+	return b.verifying(dir, 1)
+}
+
+func (b *bench) manyFiles(dir string, n int) job {
+	return b.scripted(dir, b.repository(dir, n), func() {
+		for i := range n {
+			b.write(dir+"/"+fileName(i), fmt.Sprintf("package shop\n\nfunc Rate() int {\n\treturn %d\n}\n", i+n))
+		}
+	})
+}
+
+func (b *bench) manyHunks(dir string, n int) job {
+	write := func(rate int) {
+		var text strings.Builder
+		for i := range n {
+			fmt.Fprintf(&text, "// Rate%[1]d is for\n// zone %[1]d.\nfunc Rate%[1]d(net int) int {\n\tbase := net * %[1]d\n\tbase++\n\treturn base * %[2]d / %[1]d\n}\n\n", i, rate)
+		}
+		b.write(dir+"/rates.go", text.String())
+	}
+	s := b.repository(dir, 1)
+	write(20)
+	b.git(dir, "add", "-A")
+	b.git(dir, "commit", "-q", "-m", "Add rates")
+	return b.scripted(dir, s, func() { write(21) })
+}
+
+func (b *bench) manyClaims(name string, n int) job {
+	var diff, message strings.Builder
+	for i := range n {
+		fmt.Fprintf(&diff, "--- a/%[1]s\n+++ b/%[1]s\n@@ -9,0 +10,3 @@\n+func ZoneRate%[2]d() int {\n+\treturn base * %[2]d\n+}\n", fileName(i), i)
+		fmt.Fprintf(&message, "- Added `ZoneRate%d` to `%s`.\n", i, fileName(i))
+	}
+	b.write(name+".diff", diff.String())
+	b.write(name+".md", message.String())
+	return b.verifying("", n, "--diff", name+".diff", "--message-file", name+".md")
+}
+
+// manySessions leaves sessions that each edited another file, and then one that made the staged change.
+func (b *bench) manySessions(dir string, n int) job {
+	s := b.repository(dir, 200)
+	for i := range n {
+		old := &session{id: fmt.Sprint("old", i), root: s.root}
+		_, edited := old.around(editCall(s.root, 1+i%199, i, i+1))
+		b.fire(dir, edited, old.stop("Changed `Rate`."))
+	}
+	b.fire(dir, b.work(dir, s, 0))
+	b.git(dir, "add", "-u")
+	return b.verifying(dir, 2)
+}
