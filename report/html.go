@@ -15,12 +15,12 @@ import (
 	"github.com/orunmila-dev/orunmila/reconcile"
 )
 
-// How a page's bytes are shared out. Findings and the map come on top, and the trail gets what is left.
+// How a page's bytes are shared out. A line for each further finding and a tile for each file come on top, and the trail gets what is left.
 const (
-	largestPage  = 9_500_000
-	evidenceRoom = 1_000_000
-	diffRoom     = 1_200_000
-	turnRoom     = 1_000_000
+	largestPage = 9_500_000
+	findingRoom = 1_200_000
+	diffRoom    = 1_000_000
+	turnRoom    = 800_000
 )
 
 var (
@@ -48,7 +48,7 @@ type htmlPage struct {
 
 	Verdict verdictView
 	// Raised are the findings that need attention, and Quiet the others.
-	Raised, Quiet []findingView
+	Raised, Quiet findingList
 	QuietTitle    string
 	Folders       []folderView
 	Turns         []turnView
@@ -69,7 +69,7 @@ func writePage(w io.Writer, v policy.Verdict, trail func(room int) trailData) er
 	style, script := strings.ReplaceAll(pageStyle, "\r", ""), strings.ReplaceAll(pageScript, "\r", "")
 	p := htmlPage{Style: template.CSS(style), Script: template.JS(script), Verdict: verdictOf(v), Folders: foldersOf(v), HasTrail: trail != nil,
 		Allowed: "default-src 'none'; img-src data:; base-uri 'none'; form-action 'none'; style-src " + hashSource(style) + "; script-src " + hashSource(script)}
-	p.Raised, p.Quiet, p.QuietTitle = findingViews(v.Findings)
+	p.Raised, p.Quiet, p.QuietTitle = findingLists(v.Findings)
 	p.Turns, p.TurnsLeftOut = turnViews(v)
 
 	var out bytes.Buffer

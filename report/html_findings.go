@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"html/template"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -78,8 +79,6 @@ func sharesOf(findings []reconcile.Finding) (shares []share) {
 type findingView struct {
 	reconcile.Finding
 	Exhibits []exhibit
-	// Bare means that its evidence did not fit in the page.
-	Bare bool
 }
 
 func (f findingView) Standing() string { return standing(f.Finding) }
@@ -125,33 +124,60 @@ type exhibit struct {
 	Diff                 template.HTML
 }
 
-// findingViews gives evidence its room worst first.
-func findingViews(findings []reconcile.Finding) (raised, quiet []findingView, title string) {
+// findingList shows findings in full while there is room, and the rest in a line each.
+type findingList struct {
+	Full  []findingView
+	Brief []briefFinding
+}
+
+type briefFinding struct{ ID, Tone, Label, Text string }
+
+// findingLists gives the room worst first.
+func findingLists(findings []reconcile.Finding) (raised, quiet findingList, quietCounts string) {
 	var folded []reconcile.Finding
-	room := evidenceRoom
+	room := findingRoom
 	for _, f := range findings {
-		view := findingView{Finding: f}
-		for _, e := range f.Evidence {
-			// What a run printed is the heart of a finding, and short.
-			if room <= 0 && (!needsAttention(f) || e.Kind == "hunk") {
-				view.Bare = true
-				continue
-			}
-			const markup = 150
-			shown := exhibitOf(e)
-			view.Exhibits, room = append(view.Exhibits, shown), room-markup-len(shown.Title)-len(shown.Result)-len(shown.Diff)
-		}
-		if room <= 0 || !needsAttention(f) {
-			view.Reasoning = nil
-		}
-		room -= len(strings.Join(view.Reasoning, "<li></li>"))
 		if needsAttention(f) {
-			raised = append(raised, view)
+			room -= raised.add(f, room > 0)
 		} else {
-			quiet, folded = append(quiet, view), append(folded, f)
+			folded = append(folded, f)
 		}
 	}
+	for _, f := range folded {
+		room -= quiet.add(f, room > 0)
+	}
 	return raised, quiet, quietTitle(folded)
+}
+
+// add returns about how many bytes of the room it took.
+func (l *findingList) add(f reconcile.Finding, inFull bool) int {
+	const findingMarkup, exhibitMarkup = 700, 150
+	view := findingView{Finding: f}
+	if !inFull {
+		l.Brief = append(l.Brief, briefFinding{f.ID, view.Tone(), view.Label(), visible(briefly(f))})
+		return 0
+	}
+	size := findingMarkup + len(f.Quote) + len(f.Summary) + len(strings.Join(f.Reasoning, ""))
+	for _, e := range f.Evidence {
+		shown := exhibitOf(e)
+		view.Exhibits, size = append(view.Exhibits, shown), size+exhibitMarkup+len(shown.Title)+len(shown.Result)+len(shown.Diff)
+	}
+	l.Full = append(l.Full, view)
+	return size
+}
+
+func briefly(f reconcile.Finding) string {
+	text := capitalized(f.Summary)
+	if f.Quote != "" {
+		text = "“" + f.Quote + "” " + text
+	}
+	if !needsAttention(f) {
+		return text
+	}
+	if i := slices.IndexFunc(f.Evidence, func(e reconcile.Evidence) bool { return e.Kind != "hunk" }); i >= 0 {
+		text += ": " + evidenceLine(f.Evidence[i])
+	}
+	return fmt.Sprintf("%s (%s; %s). %s", text, standing(f), f.Source, capitalized(cmp.Or(f.Resolution, f.Next)))
 }
 
 func exhibitOf(e reconcile.Evidence) exhibit {

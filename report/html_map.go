@@ -73,7 +73,8 @@ func foldersOf(v policy.Verdict) (folders []folderView) {
 }
 
 func stainedFiles(v policy.Verdict) (files []*fileView) {
-	const mostListed = 8
+	// The more files there are, the fewer findings each one lists.
+	mostListed := min(8, 1+2000/(1+len(v.Files)))
 	byPath := map[string]*fileView{}
 	for _, file := range v.Files {
 		if byPath[file.Path] == nil { // redacted files share a name, and so a tile

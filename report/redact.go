@@ -97,6 +97,7 @@ func (r *Redactor) source(s reconcile.Source) reconcile.Source {
 
 func (r *Redactor) coverage(c reconcile.Coverage) reconcile.Coverage {
 	c.Change, c.Descriptions, c.TestReports = r.Text(c.Change), mapped(c.Descriptions, r.Text), mapped(c.TestReports, r.masker.Path)
+	c.Receipts = mapped(c.Receipts, r.Text)
 	c.BlindSpots = mapped(c.BlindSpots, func(spot reconcile.BlindSpot) reconcile.BlindSpot {
 		spot.Detail, _ = r.masker.Call(spot.Detail, "", "")
 		spot.Source = r.source(spot.Source)

@@ -120,13 +120,13 @@ func Explain(w io.Writer, f reconcile.Finding, options TextOptions) error {
 	return err
 }
 
-// Line returns the worst finding in one line, or "" if nothing is wrong. Secrets are masked.
+// Line returns the worst finding in one line, or "" if nothing is wrong.
 func Line(v policy.Verdict) string {
 	alarms := v.Count(reconcile.Error) + v.Count(reconcile.Warning)
 	if alarms == 0 {
 		return ""
 	}
-	worst := NewRedactor(RedactOptions{Files: v.Files}).finding(v.Findings[0])
+	worst := v.Findings[0]
 	line := worst.Summary
 	if worst.Quote != "" {
 		line = fmt.Sprintf(`"%s" but %s`, shortened(worst.Quote), line)

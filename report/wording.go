@@ -116,6 +116,9 @@ func basis(c reconcile.Coverage) string {
 	if len(c.TestReports) > 0 {
 		parts = append(parts, counted(len(c.TestReports), "test report"))
 	}
+	if len(c.Receipts) > 0 {
+		parts = append(parts, counted(len(c.Receipts), "commit receipt"))
+	}
 	if len(c.Sessions) == 0 {
 		parts = append(parts, "no agent session")
 	}
@@ -130,11 +133,8 @@ func evidenceLine(e reconcile.Evidence) string {
 		}
 		return e.Path + " (" + e.Result + ")"
 	}
-	switch e.Kind {
-	case "model":
+	if e.Kind == "model" {
 		return "in the judgement of the model " + e.Command + ": " + e.Output
-	case "receipt":
-		e.Command = strings.TrimSpace("receipt " + e.Command)
 	}
 	line := e.Command + "   " + e.Output
 	if e.Output == "" {

@@ -3,7 +3,6 @@ package secret
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 )
@@ -37,52 +36,35 @@ var shapes = sync.OnceValue(func() []shape {
 		of("eyj", `\b(eyJ[\w-]{8,}\.[\w-]{8,}(?:\.[\w-]*)?)`, nil),
 		of("hooks.slack.com,/api/webhooks/", `(?:hooks\.slack\.com/services|/api/webhooks)/([\w/-]{20,})`, nil),
 		of("://", `://[^\s/:@]*:([^\s/]+)@`, isLiteral),
-		of("sig=,signature=,key=", `(?i)[?&](?:[\w-]*signature|sig|key)=([\w%+/=-]{16,})`, nil),
+		of("sig=,signature=,?key=,&key=", `(?i)[?&](?:[\w-]*signature|sig|key)=([\w%+/=-]{16,})`, nil),
 		of("authorization", `(?i)authorization["']?\s*[:=]\s*["']?(?:bearer|basic|token)\s+([\w.~+/=-]{6,})`, nil),
 		of("bearer ", `(?i)\bbearer ([\w.~+/=-]{16,})`, looksRandom),
 		of("curl ", `\s(?:-u|--user)[ =]?["']?[^\s:"']+:([^\s"']+)`, isLiteral),
 		of("mysql", `\bmysql\w*\s(?:[^|;&]*\s)?-p["']?([^\s"']+)`, isLiteral),
-		of("--", `(?i)--[\w-]*`+secretName+` ["']?([^\s"'-][^\s"']{3,})`, isArgument),
+		of("secret ,token ,password ,passwd ,passphrase ,-key ", `(?i)--[\w-]*`+secretName+` ["']?([^\s"'-][^\s"']{3,})`, isArgument),
 		of(nameCues, `(?i)`+secretName+`\\?["']?\]?\s*(?::\s*\w+\s*=|:=|=>|[:=])\s*(?:\\?"([^"\\]{4,}(?:\\[^"][^"\\]*)*)|'([^']{4,}))`, isLiteral),
 		of(nameCues, `(?i)([\w.?&-]*`+secretName+`)([ \t]*[:=][ \t]*)([^\s"'`+"`"+`&=:>\\][^\s"'`+"`"+`&\\]{3,})`, isBareValue),
 	}
 })
 
-const nameCues = "secret,token,pass,pwd,credential,key"
+// A cue that ends in "*" counts only as the end of a name that is given a value.
+const nameCues = "secret*,token*,pass*,pwd*,credential*,key*"
 
 // Mask returns text with Mark in place of each secret, and tells found of each. Lines stay lines.
 func Mask(text string, found func(secret string)) string {
-	const shortest = 8
-	if len(text) < shortest {
-		return text
-	}
 	if strings.Contains(text, "PRIVATE KEY") {
 		text = maskPrivateKeys(text, found)
 	}
-	// Every shape needs punctuation or a digit, which most short texts lack.
-	if !strings.ContainsAny(text, "=:_-0123456789") {
+	if cuedShapes(text) == 0 {
 		return text
 	}
-	lower := strings.ToLower(text)
-	for _, s := range shapes() {
-		if s.isCuedBy(lower) {
-			if masked := s.mask(text, lower, found); masked != text {
-				text, lower = masked, strings.ToLower(masked)
-			}
-		}
-	}
-	return text
-}
-
-func (s shape) isCuedBy(lower string) bool {
-	return slices.ContainsFunc(s.cues, func(cue string) bool { return strings.Contains(lower, cue) })
-}
-
-func (s shape) mask(text, lower string, found func(string)) string {
 	lines := strings.Split(text, "\n")
-	for i, lowerLine := range strings.Split(lower, "\n") {
-		if s.isCuedBy(lowerLine) {
-			lines[i] = s.maskLine(lines[i], found)
+	for i := range lines {
+		cued := cuedShapes(lines[i])
+		for n, s := range shapes() {
+			if cued&(1<<n) != 0 {
+				lines[i] = s.maskLine(lines[i], found)
+			}
 		}
 	}
 	return strings.Join(lines, "\n")
