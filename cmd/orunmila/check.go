@@ -7,6 +7,7 @@ func init() { commands = append(commands, checkCommand) }
 func checkCommand() *cobra.Command {
 	var r request
 	var out output
+	var deep bool
 	cmd := &cobra.Command{
 		Use:     "check",
 		GroupID: groupStart,
@@ -21,7 +22,11 @@ Exits 0 if the gate passes, 1 if it fails, and 2 if it could not judge.`,
   git diff main | orunmila check --diff - --message-file description.md`,
 		Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
-			j, err := r.judge()
+			judge := r.judge
+			if deep {
+				judge = r.judgeDeeply
+			}
+			j, err := judge()
 			if err == nil {
 				err = out.write(j)
 			}
@@ -33,5 +38,6 @@ Exits 0 if the gate passes, 1 if it fails, and 2 if it could not judge.`,
 	}
 	r.addFlags(cmd.Flags())
 	out.addFlags(cmd.Flags())
+	cmd.Flags().BoolVar(&deep, "deep", false, "send the claims that the rules cannot decide, with redacted hunks, to the model named in your environment")
 	return cmd
 }

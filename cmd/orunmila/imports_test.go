@@ -53,3 +53,31 @@ func TestPackagesImportOnlyWhatLiesBelowThem(t *testing.T) {
 		}
 	}
 }
+
+// Without --deep nothing is sent to a model, and nothing is ever sent to us.
+func TestOnlyTheModelClientCanSpeakHTTP(t *testing.T) {
+	const client = "cmd/orunmila/internal/model"
+	imports := importsByPackage(t)
+	if !slices.Contains(imports[client], "net/http") {
+		t.Fatalf("%s no longer imports net/http, so this test looks in the wrong place", client)
+	}
+	var others []string
+	for name, imported := range imports {
+		for _, each := range imported {
+			switch {
+			case name == client:
+			case each == "net" || each == "net/http" || each == module+client && name != "cmd/orunmila":
+				t.Errorf("%s imports %s", name, each)
+			case !strings.HasPrefix(each, module):
+				others = append(others, each)
+			}
+		}
+	}
+	out, err := exec.Command("go", append([]string{"list", "-deps"}, others...)...).Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	if slices.Contains(strings.Fields(string(out)), "net/http") {
+		t.Error("a library brings in net/http")
+	}
+}
