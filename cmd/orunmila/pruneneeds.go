@@ -35,7 +35,9 @@ func (n needs) of(h capture.Holding) string {
 	if tree.err != nil {
 		return "its repository could not be judged (" + tree.err.Error() + ")"
 	}
-	own := slices.DeleteFunc(slices.Clone(tree.findings), func(f reconcile.Finding) bool { return f.Source.Agent != h.Session.Agent || f.Source.Session != h.Session.ID })
+	own := slices.DeleteFunc(slices.Clone(tree.findings), func(f reconcile.Finding) bool {
+		return f.Source.Agent != h.Session.Agent || f.Source.Session != h.Session.ID
+	})
 	why := ""
 	switch open := slices.IndexFunc(own, isOpenAccusation); {
 	case open >= 0:
