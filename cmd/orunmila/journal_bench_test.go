@@ -41,9 +41,9 @@ func recordSession(b *testing.B, store capture.Store) {
 	send := func(payload hookPayload) {
 		payload.Session, payload.Dir = "0b7e6c1a-52d4-4f0e-9a3b-6d1c8e2f7a45", root
 		data, _ := json.Marshal(payload)
-		stop, failure := store.Hook("claude-code", "", bytes.NewReader(data))
-		if err = errors.Join(err, failure); stop != nil {
-			err = errors.Join(err, store.NoteTurn(stop, 3, map[string]int{"verified": 2, "phantom": 1}))
+		answer, failure := store.Hook("claude-code", "", bytes.NewReader(data))
+		if err = errors.Join(err, failure); answer.Stop != nil {
+			err = errors.Join(err, store.NoteTurn(answer.Stop, 3, map[string]int{"verified": 2, "phantom": 1}))
 		}
 	}
 	for turn := range 100 {
