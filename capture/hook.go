@@ -106,7 +106,29 @@ func (r recorder) events() []Event {
 			r.delivery.Events = append(r.delivery.Events, Event{Kind: TurnEnd})
 		}
 	}
-	return localized(r.delivery, r.repo)
+	events := localized(r.delivery, r.repo)
+	placeEdits(events, r.repo)
+	return events
+}
+
+// placeEdits completes the edits that the work tree still shows. A file that was edited again would mislead, and is left out.
+func placeEdits(events []Event, repo *gitint.Repo) {
+	edits := map[string]int{}
+	for _, e := range events {
+		for _, change := range e.Changes {
+			edits[change.Path]++
+		}
+	}
+	for _, e := range events {
+		for i, change := range e.Changes {
+			if edits[change.Path] > 1 || change.Op != gitint.Modified || len(change.Hunks) == 0 || change.Hunks[0].NewStart > 0 || !filepath.IsLocal(change.Path) {
+				continue
+			}
+			if content, err := repo.WorkFile(change.Path); err == nil {
+				e.Changes[i] = adapter.Placed(change, content)
+			}
+		}
+	}
 }
 
 func (r recorder) record(events []Event) error {

@@ -83,12 +83,12 @@ func (s Store) transcripts(repo *gitint.Repo) (refs []Ref) {
 
 // Load reads the session, with hooks, transcript and the sentinel's record merged.
 // It has no events if it turns out to belong to another work tree.
-func (r Ref) Load() (session Session, err error) {
-	if r.recorded != "" {
-		session, err = r.loadRecorded()
-	} else if session, err = ReadTranscript(r.transcript, r.root); errors.Is(err, errNoConversation) || err == nil && session.Root != r.root {
-		return Session{ID: r.ID, Agent: r.Agent, Root: r.root}, nil
+func (r Ref) Load() (Session, error) {
+	load := r.loadRecorded
+	if r.recorded == "" {
+		load = r.loadTranscript
 	}
+	session, err := load()
 	if err != nil {
 		return session, err
 	}
@@ -102,6 +102,15 @@ func (r Ref) Load() (session Session, err error) {
 		session = withDiskChanges(session, r.dir)
 	}
 	return session, nil
+}
+
+func (r Ref) loadTranscript() (Session, error) {
+	session, err := ReadTranscript(r.transcript, r.root)
+	if errors.Is(err, errNoConversation) || err == nil && session.Root != r.root {
+		return Session{ID: r.ID, Agent: r.Agent, Root: r.root}, nil
+	}
+	placeEdits(session.Events, &gitint.Repo{Root: r.root})
+	return session, err
 }
 
 func (r Ref) loadRecorded() (Session, error) {

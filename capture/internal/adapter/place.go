@@ -63,8 +63,8 @@ func (p Place) Select(paths []string, size int64, originOf func(path string, hea
 	for _, path := range paths {
 		origin, known := p.Origins.lookUp(path)
 		if !known {
-			head, _ := excerpt(path, size)
-			if origin = originOf(path, head); origin.Dir != "" || int64(len(head)) == size || settled(path) {
+			head, whole := excerpt(path, size)
+			if origin = originOf(path, head); origin.Dir != "" || len(head) > 0 && !whole || settled(path) {
 				p.Origins.note(path, origin)
 			}
 		}

@@ -48,7 +48,7 @@ func excerpt(path string, size int64) (data []byte, whole bool) {
 		start = info.Size() - int64(len(data))
 	}
 	n, _ := file.ReadAt(data, start)
-	return data[:n], int64(n) == info.Size()
+	return bytes.TrimPrefix(data[:n], []byte("\ufeff")), int64(n) == info.Size()
 }
 
 // LastLines returns the whole lines among the last size bytes of a regular file.
@@ -57,7 +57,7 @@ func LastLines(path string, size int64) []byte {
 	if !whole {
 		_, data, _ = bytes.Cut(data, []byte{'\n'})
 	}
-	return bytes.TrimPrefix(data, []byte("\ufeff"))
+	return data
 }
 
 // Between returns the text inside the first <tag>, or all of the text if there is none.
@@ -85,6 +85,43 @@ func Replacement(before, after string) []gitint.Hunk {
 		hunks[i].OldStart, hunks[i].NewStart = 0, 0
 	}
 	return hunks
+}
+
+// Placed finds the hunks that have no line numbers in the file's content after the change. An edit tool may
+// replace a part of a line, and only whole lines can be matched with a diff.
+func Placed(change gitint.File, content []byte) gitint.File {
+	text, hunks := strings.ReplaceAll(string(content), "\r\n", "\n"), change.Hunks
+	change.Hunks = nil
+	for _, hunk := range hunks {
+		before, after := side(hunk, '-'), side(hunk, '+')
+		head, tail, found := strings.Cut(text, after)
+		if hunk.NewStart > 0 || after == "" || !found || strings.Contains(tail, after) {
+			change.Hunks = append(change.Hunks, hunk)
+			continue
+		}
+		left, above := head[strings.LastIndexByte(head, '\n')+1:], strings.Count(head, "\n")
+		right, _, _ := strings.Cut(tail, "\n")
+		placed := []gitint.Hunk{{OldStart: 1, NewStart: 1, Scope: hunk.Scope, Lines: hunk.Lines}}
+		if left+right != "" {
+			placed = gitint.Compare("", gitint.Modified, []byte(left+before+right), []byte(left+after+right)).Hunks
+		}
+		for _, whole := range placed {
+			whole.OldStart, whole.NewStart = whole.OldStart+above, whole.NewStart+above
+			change.Hunks = append(change.Hunks, whole)
+		}
+	}
+	return change
+}
+
+// side returns a hunk's text before it, for '-', or after it, for '+'.
+func side(hunk gitint.Hunk, mark byte) string {
+	var lines []string
+	for _, line := range hunk.Lines {
+		if line != "" && (line[0] == mark || line[0] == ' ') {
+			lines = append(lines, line[1:])
+		}
+	}
+	return strings.Join(lines, "\n")
 }
 
 // WithoutLineNumbers undoes the numbering that read tools show to a model.

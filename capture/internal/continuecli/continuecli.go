@@ -33,7 +33,7 @@ func Adapter() adapter.Adapter {
 		Sees:   "prompts, messages, edits, commands and their output, from its session files",
 		Misses: "most exit codes; the turn in progress, so its own commits; times",
 		Advice: "Continue fires no hooks. `orunmila check` and the git hooks read its session files, which it saves when a turn ends.",
-		Found:  func(place adapter.Place) bool { return adapter.Exists(sessionsDir(place)) },
+		Found:  func(place adapter.Place) bool { return adapter.Exists(filepath.Dir(sessionsDir(place))) },
 		Transcripts: func(place adapter.Place) []adapter.Transcript {
 			return place.Select(adapter.Find(sessionsDir(place), "*-*.json"), 4<<10, func(_ string, head []byte) adapter.Origin {
 				first := adapter.Leading(head)

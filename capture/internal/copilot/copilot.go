@@ -28,7 +28,7 @@ func Adapter() adapter.Adapter {
 		Hook:      readHook,
 		Reply: func(text string, sendBack bool) []byte {
 			if !sendBack {
-				return nil
+				return []byte(`{"type":"progress","message":` + settings.Quote(text) + "}\n")
 			}
 			return adapter.Verdict("block")(text, true)
 		},

@@ -64,6 +64,9 @@ func (e *Event) update(part Event) {
 	if tellsMore {
 		e.Status, e.Exit = part.Status, part.Exit
 	}
+	if e.Kind == Write && e.Status == OK && part.Status == Failed && part.CallID == e.CallID && e.identified() { // a hook may not tell that an edit was rejected
+		e.Status, e.Changes = Failed, nil
+	}
 	if part.Output != "" && (tellsMore || part.Kind == "" || e.Output == "") {
 		e.Output, e.Clipped = part.Output, part.Clipped
 	}
@@ -82,7 +85,11 @@ func (e *Event) update(part Event) {
 func Once(events []Event) []Event {
 	kept := events[:0]
 	for _, e := range events {
-		if len(kept) == 0 || !e.echoes(kept[len(kept)-1]) {
+		last := len(kept) - 1
+		if e.Kind == Message && last > 0 && kept[last].Kind == TurnEnd { // the two come in one payload
+			last--
+		}
+		if last < 0 || !e.echoes(kept[last]) {
 			kept = append(kept, e)
 		}
 	}
@@ -93,5 +100,5 @@ func (e Event) echoes(first Event) bool {
 	if e.Kind != first.Kind || e.CallID != first.CallID || e.Status != first.Status || e.Text != first.Text {
 		return false
 	}
-	return e.provisional() && e.Time.Equal(first.Time) || e.Kind == Prompt && e.Time.Sub(first.Time) < time.Second
+	return !e.identified() && e.Kind != "" && e.Kind != Disk && e.Time.Equal(first.Time) || e.Kind == Prompt && e.Time.Sub(first.Time) < time.Second
 }
