@@ -84,10 +84,8 @@ func addToHuskyFile(path, block string) (changed bool, err error) {
 	}
 	old := string(data)
 	before, after, found := cutBlock(old)
-	if shebang, body, hasBody := strings.Cut(old, "\n"); !found && hasBody && strings.HasPrefix(shebang, "#!") {
-		before, after = shebang+"\n", body
-	} else if !found {
-		before, after = "", old
+	if !found {
+		before, after = cutPreamble(old)
 	}
 	if before+block+after == old {
 		return false, nil
@@ -108,8 +106,9 @@ func addToHookFile(path, block string) (changed bool, err error) {
 		return false, err
 	}
 	old := string(data)
-	shebang, body, hasBody := strings.Cut(old, "\n")
-	updated := shebang + "\n" + block + body
+	shebang, _, hasBody := strings.Cut(old, "\n")
+	preamble, body := cutPreamble(old)
+	updated := preamble + block + body
 	if before, after, ok := cutBlock(old); ok {
 		if updated = before + block + after; updated == old && runnable(info) {
 			return false, nil
@@ -165,6 +164,17 @@ func removeFromHookFile(path string) (changed bool, err error) {
 		return true, os.Rename(path+chainedSuffix, path)
 	}
 	return true, os.Remove(path)
+}
+
+// cutPreamble splits off the "#!" line, and the line with which husky 8 starts the script over again.
+func cutPreamble(script string) (preamble, body string) {
+	for line := range strings.Lines(script) {
+		if !strings.HasSuffix(line, "\n") || !strings.HasPrefix(line, "#!") && !strings.Contains(line, "/_/husky.sh") {
+			break
+		}
+		preamble += line
+	}
+	return preamble, script[len(preamble):]
 }
 
 func cutBlock(script string) (before, after string, found bool) {

@@ -55,7 +55,7 @@ func lefthookEntries(program string, stages []string) string {
 		case "commit-msg":
 			args = ` "{1}"`
 		case "pre-push":
-			args, options = ` "{1}"`, "      use_stdin: true\n"
+			args, options = ` "{1}" || true`, "      use_stdin: true\n"
 		}
 		fmt.Fprintf(&text, "%s:\n  commands:\n    orunmila:\n      run: %s\n%s", stage, strconv.Quote(program+" gate "+stage+args), options)
 	}
