@@ -12,6 +12,8 @@ import (
 const (
 	receiptRefs = "refs/orunmila/r/"
 	receiptFile = "receipt.json"
+	// keptOfReceipt is more than any valid receipt holds, so that one which is cut is still seen to be too large.
+	keptOfReceipt = 128 << 10
 	// refspecsPerCall keeps a command line short enough for Windows.
 	refspecsPerCall = 200
 )
@@ -51,9 +53,11 @@ func (r *Repo) Receipts(ids []string) (map[string][]byte, error) {
 	receipts := map[string][]byte{}
 	for line := range strings.Lines(out) {
 		if f := strings.Fields(line); len(f) == 3 && f[0] == "blob" {
-			if receipts[f[2]], err = r.Blob(f[1]); err != nil {
+			content, err := r.Blob(f[1])
+			if err != nil {
 				return nil, err
 			}
+			receipts[f[2]] = slices.Clone(content[:min(len(content), keptOfReceipt)])
 		}
 	}
 	return receipts, nil

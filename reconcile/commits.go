@@ -73,13 +73,16 @@ func (c commit) asReceipted() bool {
 
 // reportReceiptFindings shows reviewers what the author's gate found, and honours a person's acknowledgements.
 func (j *judge) reportReceiptFindings() {
+	foundHere := map[string]int{}
+	for i, f := range j.findings {
+		foundHere[f.ID] = i
+	}
 	for _, c := range j.commits {
 		for _, r := range c.receipts {
 			for _, stated := range r.Findings {
-				i := slices.IndexFunc(j.findings, func(f Finding) bool { return f.ID == stated.ID })
-				if i < 0 {
+				if i, found := foundHere[stated.ID]; !found {
 					j.add(stated.finding(c, r), "receipt", stated.ID, stated.Acknowledged)
-				} else if f := &j.findings[i]; stated.Acknowledged != "" && f.State == Open && f.Outcome == stated.Outcome && f.Reason == stated.Reason && !j.restsOnReports(*f) {
+				} else if f := &j.findings[i]; j.acknowledges(stated, *f) {
 					f.State, f.Resolution = Acknowledged, excerpt(stated.Acknowledged)
 					f.because("acknowledged in receipt %s", r.id)
 				}
@@ -88,9 +91,10 @@ func (j *judge) reportReceiptFindings() {
 	}
 }
 
-// restsOnReports is true of a verdict from this job's own tests, which the author cannot have seen.
-func (j *judge) restsOnReports(f Finding) bool {
-	return len(j.reports) > 0 && f.Outcome == PhantomVerification
+// acknowledges holds only for the verdict that the person saw, and so never for one from this job's own test reports.
+func (j *judge) acknowledges(stated receiptFinding, f Finding) bool {
+	fromReports := len(j.reports) > 0 && f.Outcome == PhantomVerification
+	return stated.Acknowledged != "" && f.State == Open && f.Outcome == stated.Outcome && f.Reason == stated.Reason && !fromReports
 }
 
 func (stated receiptFinding) finding(c commit, r receipt) Finding {
