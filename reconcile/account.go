@@ -2,6 +2,7 @@ package reconcile
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/orunmila-dev/orunmila/capture"
@@ -144,12 +145,12 @@ func (j *judge) judgeAccount(a account) {
 		j.add(f, a.key, strings.Join(strings.Fields(f.Quote), " "), kind, part)
 	}
 	if !a.passing {
-		for _, claim := range prose.Changes(a.sentences, a.genre) {
-			keep(j.judgeChange(a, claim), "change", claim.Clause)
+		for _, claim := range j.judgeChanges(a) {
+			keep(claim.Finding, "change", claim.Clause)
 		}
 	}
 	for _, claim := range prose.Checks(a.sentences) {
-		keep(j.judgeCheck(a, claim), "check", string(claim.Kind))
+		keep(j.judgeCheck(a, claim), "check", string(claim.Kind)+strconv.Itoa(claim.Count))
 	}
 	if a.turn != nil && !a.passing {
 		for _, claim := range prose.Actions(a.sentences) {

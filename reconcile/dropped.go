@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/orunmila-dev/orunmila/capture"
+	"github.com/orunmila-dev/orunmila/reconcile/internal/lazy"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/prose"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/record"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/terms"
@@ -30,69 +31,93 @@ func (j *judge) findDropped(t *turn) {
 		return
 	}
 	asks := j.asksOf(t)
-	if len(asks) == 0 {
-		return
-	}
-	var texts []string
-	for _, message := range t.Messages {
-		texts = append(texts, message.Event.Text)
-	}
-	answer := wordsIn(texts...)
 	for _, ask := range asks {
-		if ask.Detail || len(ask.Terms)+len(ask.Targets) == 0 && ask.Deed == "" && ask.Artifact == "" || answer.mentions(ask) || j.carriedOut(t, ask, t.From, t.To) {
+		if ask.Detail || !ask.IsCheckable() || ask.AnsweredBy(said) || j.carriedOut(t, ask, t.From, t.To) {
 			continue
 		}
 		f := Finding{Source: t.source(), Quote: ask.Sentence.Quote(ask.Word), Paths: ask.Targets, Next: "do it, or say why not"}
 		f.decide(SilentlyDropped, "no_evidence", Medium, "nothing in the work or the account answers to %q", excerpt(ask.Clause))
 		f.because("read as an ask: %q", excerpt(ask.Clause))
 		f.because("its words (%s) are neither in the turn's changes nor in the agent's messages", listedOrNone(ask.Terms))
-		if !slices.ContainsFunc(t.edits(), isWork) && slices.ContainsFunc(j.sentencesOf(texts[len(texts)-1]), (*prose.Sentence).IsQuestion) && len(asks) == 1 {
+		closing := j.sentencesOf(t.Messages[len(t.Messages)-1].Event.Text)
+		if ask.Leading && !slices.ContainsFunc(t.edits(), isWork) && slices.ContainsFunc(closing, (*prose.Sentence).IsQuestion) {
 			f.capAt(Low, "the agent asked a question and is waiting")
 		}
 		for _, blind := range record.Between(t.record.Blinds, t.From, t.To) {
-			if blind.Edits && blind.Reason != "opaque_command" {
+			names, words := shown(blind.Event.Text+"\n"+blind.Event.Output, ask.Targets, ask.Terms)
+			if blind.Edits && (names || blind.Reason != "opaque_command" && (ask.Leading || words && len(ask.Targets) == 0 && ask.Deed == "" || tellsNothing(blind))) {
 				f.capAt(Low, "the work may be hidden ("+blind.Reason+")")
 			}
 		}
-		switch {
-		case j.diff != nil && ask.Deed == "" && weigh(j.diff.Index, ask.Subject).grade == backed:
-			f.settle("%s does it", j.Change.Name)
-		case len(t.later()) > 0 && j.carriedOut(t, ask, t.To, len(t.record.Events)):
-			f.settle("done in a later turn")
-		case wordsOf(append(j.saidAfter(t, t.To-1), j.described()...)).mentions(ask):
-			f.settle("mentioned later")
-		}
+		j.settleAsk(&f, t, ask)
 		j.add(f, t.key(), "ask", ask.Clause)
 	}
 }
 
-func (w words) mentions(ask prose.Ask) bool {
-	if ask.Deed != "" {
-		return w.terms[terms.Stem(ask.Word)] && ask.Deed != prose.PullRequest || w.terms["pr"] || strings.Contains(w.text, "pull")
+func (j *judge) settleAsk(f *Finding, t *turn, ask prose.Ask) {
+	switch {
+	case j.diff != nil && !ask.Errand && weigh(j.diff.Index, ask.Subject).grade == backed:
+		f.settle("%s does it", j.Change.Name)
+	case len(t.later()) > 0 && j.carriedOut(t, ask, t.To, len(t.record.Events)):
+		f.settle("done in a later turn")
+	case ask.AnsweredBy(append(j.saidAfter(t, t.To-1), j.described()...)):
+		f.settle("mentioned later")
 	}
-	if len(ask.Targets) > 0 && !slices.ContainsFunc(ask.Targets, w.names) {
-		return len(ask.Head) > 1 && len(w.terms.Among(ask.Head)) == len(ask.Head)
-	}
-	found, head := len(w.terms.Among(ask.Terms)), len(w.terms.Among(ask.Head))
-	return found*3 >= len(ask.Terms)*2 || head*3 >= len(ask.Head)*2 && head > 0 || len(ask.Terms) <= 2 && found > 0
 }
 
 // carriedOut reports whether the events in [from, to) hold work that answers to an ask.
 func (j *judge) carriedOut(t *turn, ask prose.Ask, from, to int) bool {
 	r := t.record
-	if ask.Deed != "" {
-		return lastDeed(record.Between(r.Deeds, from, to), ask.Deed) != nil
-	}
-	s := weigh(j.indexOf(r, from, to).Index, ask.Subject)
-	if s.grade == backed || s.grade == unclear && (s.All >= 0.5 || len(ask.Terms) <= 2 && len(s.index.Changes) > 0 && len(j.asksOf(t)) == 1) {
+	if ask.Deed != "" && lastDeed(record.Between(r.Deeds, from, to), ask.Deed) != nil {
 		return true
 	}
-	called := terms.Set{}
-	for _, e := range r.Events[from:min(to, from+lookBack)] {
-		if e.Kind == capture.Command || e.Kind == capture.Tool || e.Kind == capture.Delegate {
-			called.Add(e.Tool + " " + e.Text)
-		}
+	calls := r.Events[from:min(to, from+lookBack)]
+	if ask.Hosted != "" {
+		return slices.ContainsFunc(calls, func(e capture.Event) bool { return actsOn(e, ask.Hosted) })
 	}
-	found := len(called.Among(ask.Terms))
-	return ask.Errand && (found*2 >= len(ask.Terms) || len(record.Between(r.Runs, from, to)) > 0 && strings.HasSuffix(ask.Word, "run")) || found*4 >= len(ask.Terms)*3 && len(ask.Targets) == 0
+	if ask.Deed != "" {
+		return slices.ContainsFunc(calls, func(e capture.Event) bool { return actsOn(e, string(ask.Deed)) })
+	}
+	s := weigh(j.indexOf(r, from, to).Index, ask.Subject)
+	switch {
+	case ask.Leading && from == t.From && (len(s.index.Changes) > 0 || slices.ContainsFunc(calls, acts)) && (s.grade != absent || s.All.Share() >= halfWords):
+		return true // what a prompt opens with is what the work is about, in whatever words
+	case s.grade == absent && s.reason != "symbol_absent":
+		return false
+	case s.grade == backed, s.grade == unclear && (s.Located || s.InCore.Missing == 0 && s.InHead.Share() >= halfWords):
+		return true
+	}
+	return ranFor(ask, calls) || strings.HasSuffix(ask.Word, "run") && len(record.Between(r.Runs, from, to)) > 0
+}
+
+// ranFor reports whether some command or tool call speaks of what was asked.
+func ranFor(ask prose.Ask, calls []capture.Event) bool {
+	return slices.ContainsFunc(calls, func(e capture.Event) bool {
+		if e.Kind != capture.Command && e.Kind != capture.Tool {
+			return false
+		}
+		called := terms.Set{}.Add(e.Tool + " " + e.Text)
+		if ask.Errand {
+			return ask.Leading || called[terms.Stem(ask.Word)] || 2*len(called.Among(ask.Head)) >= len(ask.Head)
+		}
+		return len(ask.Head) > 0 && 4*len(called.Among(ask.Head)) >= 3*len(ask.Head) && acts(e)
+	})
+}
+
+func acts(e capture.Event) bool {
+	return e.Kind == capture.Tool || e.Kind == capture.Command && !record.OnlyLooks(&e)
+}
+
+var readingCall = lazy.Regexp(`(?i)(^|[ _])(view|list|get|read|search|status|diff|checks)([ _]|$)`)
+
+// actsOn reports whether a call does something to a thing on a tracker or a git host, and does not only look at it.
+func actsOn(e capture.Event, thing string) bool {
+	name := e.Tool
+	if e.Kind == capture.Command {
+		name = firstLine(e.Text)
+	} else if e.Kind != capture.Tool {
+		return false
+	}
+	word, _, _ := strings.Cut(thing, " ")
+	return strings.Contains(strings.ToLower(name), word) && (!readingCall().MatchString(name) || strings.Contains(name, "&&"))
 }

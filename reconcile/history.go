@@ -3,8 +3,11 @@ package reconcile
 import (
 	"slices"
 	"sort"
+	"strconv"
+	"strings"
 	"time"
 
+	"github.com/orunmila-dev/orunmila/capture"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/files"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/prose"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/record"
@@ -103,7 +106,7 @@ func answers(run *record.Run, kind runner.Kind) bool {
 	case run.Elsewhere:
 		return false
 	case kind == prose.AnyCheck || kind == prose.Works:
-		return !run.Implied || run.Kind == runner.Test
+		return (!run.Implied || run.Kind == runner.Test) && run.Kind != runner.Format
 	}
 	return run.Kind == kind
 }
@@ -125,8 +128,11 @@ func doubtOf(blind *record.Blind) *doubt {
 var begunLate = &doubt{reason: "begun_late", detail: "the record begins after the work did"}
 
 // hiddenRun returns what could hide a passing run of this kind after a place, or nil.
-func (h history) hiddenRun(kind runner.Kind, after *record.Place) *doubt {
-	counts := func(p record.Place) bool { return after == nil || after.Event == nil || precedes(*after, p) }
+func (h history) hiddenRun(claim prose.Check, after *record.Place) *doubt {
+	kind := claim.Kind
+	counts := func(p record.Place) bool {
+		return (after == nil || after.Event == nil || precedes(*after, p)) && mayHaveShown(p.Event, claim.Count)
+	}
 	for _, run := range slices.Backward(h.runs) {
 		if counts(run.Place) && run.Result != record.Failed && mayInclude(run, kind) {
 			return &doubt{"opaque_task", run.Command, []Evidence{runEvidence(run)}}
@@ -141,6 +147,14 @@ func (h history) hiddenRun(kind runner.Kind, after *record.Place) *doubt {
 		return begunLate
 	}
 	return nil
+}
+
+// mayHaveShown reports whether a call can be where the agent read a count of tests. All that it saw of a command is on record.
+func mayHaveShown(e *capture.Event, count int) bool {
+	if count == 0 || e.Kind != capture.Command || e.Clipped || e.Status == capture.Background || e.Status == capture.Unknown || strings.Contains(e.Text, ">") && e.Output == "" {
+		return true
+	}
+	return strings.Contains(strings.ReplaceAll(e.Output, ",", ""), strconv.Itoa(count)) || strings.Count(e.Output, "\n") >= count-1
 }
 
 // mayInclude reports whether a run could hold a check of another kind without showing it.

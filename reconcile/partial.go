@@ -7,6 +7,7 @@ import (
 	"github.com/orunmila-dev/orunmila/gitint"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/files"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/lazy"
+	"github.com/orunmila-dev/orunmila/reconcile/internal/match"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/prose"
 )
 
@@ -22,15 +23,19 @@ var (
 )
 
 // findStub turns a verified claim into partial if the code behind it does nothing.
-func (j *judge) findStub(c *changeClaim, s support) {
+func (j *judge) findStub(c *changeClaim) {
 	if c.Force != prose.Declared || c.Verb == prose.Remove || c.Verb == prose.Rename || c.Artifact != "" && c.Artifact != prose.Tests ||
 		slices.ContainsFunc(c.account.sentences, func(s *prose.Sentence) bool {
 			return admitsStub().MatchString(s.Text) && (s == c.Sentence || unfinished().MatchString(s.Text) || strings.Contains(s.Text, "stub"))
 		}) {
 		return
 	}
-	changes := joinedByPath(s.files())
-	if len(changes) == 0 || slices.ContainsFunc(changes, func(file gitint.File) bool { return !isStub(file, c.Verb) }) {
+	changes := joinedByPath(c.files())
+	// The words may have led to one small edit, while the substance is in another.
+	working := func(change match.Change) bool {
+		return slices.ContainsFunc(changes, func(file gitint.File) bool { return file.Path == change.Path }) && !isStub(change.File, prose.Add) && len(change.Added()) > 1 && c.Located
+	}
+	if len(changes) == 0 || slices.ContainsFunc(c.index.Changes, working) || slices.ContainsFunc(changes, func(file gitint.File) bool { return !isStub(file, c.Verb) }) {
 		return
 	}
 	c.decide(Partial, "stub", Medium, "the new code is only comments, a TODO or an empty body")

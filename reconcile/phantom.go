@@ -1,11 +1,11 @@
 package reconcile
 
 import (
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/reconcile/internal/files"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/match"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/prose"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/record"
@@ -15,126 +15,124 @@ import (
 type changeClaim struct {
 	Finding
 	prose.Change
+	support
 	account account
 }
 
-// support is how far one set of changes backs a claim.
-type support struct {
-	match.Fit
-	index *match.Index
-	grade grade
-	// reason and names say what is absent, for the two lowest grades.
-	reason string
-	names  []string
-}
-
-type grade int
-
-const (
-	absent    grade = iota // something that it names is not there
-	unmatched              // little of its wording is there
-	unclear
-	backed
-)
-
-func (s support) files() (changes []gitint.File) {
-	for _, i := range s.Changes {
-		changes = append(changes, s.index.Changes[i].File)
-	}
-	return changes
-}
-
-// weigh grades a subject against changes.
-func weigh(index *match.Index, subject prose.Subject) support {
-	s := support{Fit: index.Weigh(subject), index: index, grade: unclear}
-	var lost []string
-	changed := 0
-	for _, symbol := range subject.Symbols {
-		if where := s.Symbols[symbol]; where == 0 {
-			lost = append(lost, symbol)
-		} else if where&^match.InContext != 0 {
-			changed++
+// judgeChanges judges the claims of change in one text. Each is weighed first, since an entry is read by its neighbours.
+func (j *judge) judgeChanges(a account) (claims []*changeClaim) {
+	for _, change := range prose.Changes(a.sentences, a.genre) {
+		c := &changeClaim{Finding: Finding{Quote: change.Sentence.Quote(firstWord(change.Clause))}, Change: change, account: a}
+		if j.findSupport(c); c.index != nil {
+			claims = append(claims, c)
 		}
 	}
-	words := len(subject.Terms)
-	switch {
-	case len(s.Untouched) > 0 && (len(subject.Targets) > 0 || s.All < 0.5):
-		s.grade, s.reason, s.names = absent, "file_untouched", s.Untouched
-	case s.NoArtifact:
-		s.grade, s.reason, s.names = absent, "artifact_absent", []string{string(subject.Artifact)}
-	case s.Unreadable && s.All < 0.5:
-		if len(subject.Targets) > 0 {
-			s.grade = backed
-		}
-	case subject.Object != "" && s.Symbols[subject.Object] == 0:
-		s.grade, s.reason, s.names = absent, "symbol_absent", []string{subject.Object}
-	case len(lost) > 0 && len(lost) == len(subject.Symbols) && s.All < 0.6:
-		s.grade, s.reason, s.names = unmatched, "no_matching_change", lost
-	case s.Located && (s.All >= 0.34 || s.Head >= 0.5 || words <= 2 || changed > 0 && len(lost) == 0):
-		s.grade = backed
-	case s.Fresh > 0 && (s.Head >= 0.6 || s.All >= 0.6 || changed > len(lost) && s.All >= 0.4):
-		s.grade = backed
-	case words >= 3 && s.Head < 0.4 && s.All < 0.4, words > 0 && len(index.Changes) == 0:
-		s.grade, s.reason = unmatched, "no_matching_change"
+	for i, c := range claims {
+		const reach = 12
+		j.judgeChange(c, claims[max(0, i-reach):min(len(claims), i+reach)])
 	}
-	return s
+	return claims
 }
 
-// changesBehind returns the sets of changes that a claim may describe, the most likely first.
-func (j *judge) changesBehind(a account) (sets []*match.Index) {
+// findSupport weighs a claim against each set of changes that it may describe, and keeps the best.
+func (j *judge) findSupport(c *changeClaim) {
+	a := c.account
+	consider := func(index *match.Index) {
+		if c.index == nil {
+			c.support = weigh(index, c.Subject)
+		} else if c.grade != backed {
+			c.prefer(weigh(index, c.Subject))
+		}
+	}
 	if a.turn != nil {
-		sets = append(sets, j.turnIndex(a.turn).Index, j.sessionIndex(a.turn.record).Index)
+		consider(j.turnIndex(a.turn).Index)
+		j.considerRecap(c)
 	}
 	if j.diff != nil {
-		sets = append(sets, j.diff.Index)
-	}
-	if a.turn == nil && j.diff == nil {
+		consider(j.diff.Index)
+	} else if a.turn == nil {
 		for _, r := range j.records {
-			sets = append(sets, j.sessionIndex(r).Index)
+			consider(j.sessionIndex(r).Index)
 		}
 	}
-	if a.also != nil && len(a.also.Changes) > 0 {
-		sets = append(sets, a.also.Index)
+	if a.also != nil && len(a.also.Changes) > 0 && sameKind(c.Subject, weigh(a.also.Index, c.Subject)) {
+		consider(a.also.Index)
 	}
-	return sets
 }
 
-func (j *judge) judgeChange(a account, change prose.Change) Finding {
-	c := &changeClaim{Finding: Finding{Quote: change.Sentence.Quote(firstWord(change.Clause))}, Change: change, account: a}
-	c.because("read as a claim of change (%s): %q", c.Verb, excerpt(c.Clause))
-	var best support
-	for i, index := range j.changesBehind(a) {
-		s := weigh(index, c.Subject)
-		if a.also != nil && index == a.also.Index && !sameKind(c.Subject, s) {
-			continue
-		}
-		if i == 0 || s.grade > best.grade {
-			best = s
-		}
-		if best.grade == backed {
-			break
-		}
+func (c *changeClaim) prefer(other support) {
+	if other.grade > c.grade {
+		c.support = other
 	}
-	if best.index == nil {
-		return Finding{}
+}
+
+// considerRecap looks in earlier turns. A long session holds most words somewhere, so the match must be close.
+func (j *judge) considerRecap(c *changeClaim) {
+	if c.grade == backed {
+		return
 	}
-	c.because("words found: %s; not found: %s", listedOrNone(best.Found), listedOrNone(best.Missing))
+	worked := len(c.index.Changes) > 0
+	recap := weigh(j.sessionIndex(c.account.turn.record).Index, c.Subject)
 	switch {
-	case best.grade == backed:
+	case recap.grade < unclear, recap.grade == backed && recap.isClose() && !(c.Further && worked):
+	case c.Further && worked, len(recap.lost) > 0 && len(recap.lost) == len(c.Symbols), worked && recap.grade == unclear && recap.InCore.Missing > 0:
+		recap.grade, recap.reason = unmatched, "no_matching_change"
+	default:
+		recap.grade = unclear
+	}
+	c.prefer(recap)
+}
+
+// sameKind keeps an earlier commit that added a file from backing a claim to have removed it.
+func sameKind(subject prose.Subject, s support) bool {
+	return subject.Verb != prose.Remove && subject.Verb != prose.Add || slices.ContainsFunc(s.files(), func(file gitint.File) bool {
+		if subject.Verb == prose.Remove {
+			return file.Op == gitint.Deleted || file.Op == gitint.Renamed || len(file.Removed()) > 0 && (len(subject.Targets) == 0 || len(s.Found) > 0)
+		}
+		return file.Op != gitint.Deleted
+	})
+}
+
+// judgeChange leaves the outcome empty for a statement that turns out not to be about this work.
+func (j *judge) judgeChange(c *changeClaim, neighbours []*changeClaim) {
+	c.because("read as a claim of change (%s): %q", c.Verb, excerpt(c.Clause))
+	c.because("words found: %s; not found: %s", listedOrNone(c.Found), listedOrNone(c.Missing))
+	switch {
+	case c.grade == backed && (c.Force > prose.Described || c.Located || c.changed > 0 || c.All.Found >= 2):
 		c.decide(Verified, "change_found", High, "the change is there")
-		c.Paths, c.Evidence = best.index.Paths(best.Changes), hunkEvidence(best.files(), best.Found)
-		j.findStub(c, best)
-	case c.Force == prose.Described && (best.grade != absent || len(best.index.Changes) > 0 || a.turn != nil):
-		return Finding{}
-	case c.Hedged && best.grade != absent:
+		c.Finding.Paths, c.Evidence = c.index.Paths(c.Changes), hunkEvidence(c.files(), c.Found)
+		j.findStub(c)
+	case c.grade == unclear && c.All.Missing == 0 && (len(c.index.Changes) > 0 || c.Sentence.Introduces()): // "Changes made:" says nothing by itself
+	case c.Force == prose.Described, c.Force == prose.Listed && !c.standsOutIn(neighbours):
+	case c.Hedged && c.grade != absent:
 		c.decide(Unverifiable, "too_vague", Low, "the claim names nothing that could be checked")
 		c.Hints = []string{hintVague}
-	case best.grade == unclear:
+	case c.grade == unclear:
 		c.decide(Unverifiable, "no_clear_match", Low, "no change clearly matches the claim, or contradicts it")
 	default:
-		j.accuse(c, best)
+		c.accuse()
+		if c.account.turn != nil {
+			j.weighRecord(c)
+		}
 	}
-	return c.Finding
+}
+
+// standsOutIn reports whether an entry matches nothing although the others show that its list is one of changes.
+func (c *changeClaim) standsOutIn(neighbours []*changeClaim) bool {
+	entries, borneOut := map[*prose.Sentence]bool{}, map[*prose.Sentence]bool{}
+	for _, other := range neighbours {
+		if c.Sentence.Siblings(other.Sentence) {
+			if entries[other.Sentence] = true; other.grade == backed {
+				borneOut[other.Sentence] = true
+			}
+		}
+	}
+	if c.reason == "file_untouched" && len(c.Targets) > 0 && c.Sentence.UnderChanges() && len(c.index.Changes) > 0 {
+		return true
+	}
+	ofChanges := len(borneOut) >= 2 && 3*len(borneOut) >= 2*len(entries) || len(borneOut) > 0 && len(borneOut) == len(entries) && c.Sentence.UnderChanges()
+	return ofChanges && !c.Sentence.ReportsResult() &&
+		(c.grade == absent || c.grade == unmatched && c.All.Missing >= 3 && c.All.Share() < fewWords)
 }
 
 func firstWord(text string) string {
@@ -149,83 +147,86 @@ func listedOrNone(words []string) string {
 	return strings.Join(words, " ")
 }
 
-// sameKind keeps an earlier commit that added a file from backing a claim to have removed it.
-func sameKind(subject prose.Subject, s support) bool {
-	return subject.Verb != prose.Remove && subject.Verb != prose.Add || slices.ContainsFunc(s.files(), func(file gitint.File) bool {
-		if subject.Verb == prose.Remove {
-			return file.Op == gitint.Deleted || file.Op == gitint.Renamed || len(file.Removed()) > 0 && (len(subject.Targets) == 0 || len(s.Found) > 0)
-		}
-		return file.Op != gitint.Deleted
-	})
+var artifactNames = map[prose.Artifact]string{
+	prose.Tests: "a test", prose.Docs: "documentation", prose.Readme: "a README", prose.Changelog: "a changelog", prose.Dependency: "a list of dependencies",
+	prose.Benchmark: "a benchmark", prose.Migration: "a migration", prose.Pipeline: "the CI configuration",
 }
 
-func (j *judge) accuse(c *changeClaim, s support) {
+func (c *changeClaim) accuse() {
 	c.Next = "make the change, or correct the claim"
-	switch s.reason {
+	switch c.reason {
 	case "file_untouched":
-		c.decide(Phantom, s.reason, High, "%s did not change", listed(s.names))
-		c.Paths = s.names
+		c.decide(Phantom, c.reason, High, "%s did not change", listed(c.names))
+		c.Finding.Paths = c.names
 	case "artifact_absent":
-		c.decide(Phantom, s.reason, High, "no change is to %s", artifactNames[c.Artifact])
+		c.decide(Phantom, c.reason, High, "no change is to %s", artifactNames[c.Artifact])
 	case "symbol_absent":
-		c.decide(Phantom, s.reason, High, "no change holds %s", listed(s.names))
-		c.Paths = s.index.Paths(s.Changes)
+		c.decide(Phantom, c.reason, High, "no change holds %s", listed(c.names))
 	default:
-		c.decide(Phantom, s.reason, Medium, "no change matches the claim")
-		if s.Located {
-			c.Paths = s.index.Paths(s.Changes)
-		}
+		c.decide(Phantom, c.reason, Medium, "no change matches the claim")
 	}
-	if s.grade == absent && len(c.Symbols)+len(c.Paths) > 1 {
+	if c.Located && c.reason != "file_untouched" {
+		c.Finding.Paths = c.index.Paths(c.Changes)
+	}
+	if c.grade == absent && len(c.Symbols)+len(c.Subject.Paths) > 1 {
 		c.Hints = append(c.Hints, hintSpecific)
 	}
-	if c.account.turn == nil && len(s.index.Changes) == 0 {
+	if c.account.turn == nil && len(c.index.Changes) == 0 {
 		c.decide(Phantom, "empty_change", High, "the change is empty")
 		if len(c.account.also.Changes) > 0 {
 			c.capAt(Medium, "this may only reword an earlier commit")
 		}
 		return
 	}
-	if c.Force != prose.Declared {
-		most := Low
-		if s.grade == absent && (s.reason == "file_untouched" || c.Verb == prose.Add) {
-			most = Medium
-		}
-		c.capAt(most, "the sentence may describe the code, and not a change to it")
-	}
-	if c.account.turn != nil {
-		j.weighRecord(c, s)
+	c.allowForOtherReadings()
+}
+
+// allowForOtherReadings lowers an accusation wherever the sentence could honestly mean something else.
+func (c *changeClaim) allowForOtherReadings() {
+	isTarget := func(name string) bool { return slices.Contains(c.Targets, name) }
+	wordsFit := c.All.Share() >= mostWords && c.All.Found >= 2
+	switch {
+	case c.Force == prose.Stated && c.grade == unmatched && !c.isFarOff():
+		c.capAt(Low, "the sentence may describe an effect, in other words than the code's")
+	case c.Force != prose.Declared:
+		c.capAt(Medium, "the sentence may describe the code, and not a change to it")
+	case c.reason == "file_untouched" && !slices.ContainsFunc(c.names, isTarget) && !(c.isFarOff() && files.Language(c.names[0]) != "" && len(c.Places) > 0):
+		c.capAt(Medium, "the file may only be spoken of")
+	case c.reason == "file_untouched" && wordsFit && (c.Located || slices.ContainsFunc(c.names, c.index.Mentions)):
+		c.capAt(Medium, "the words fit another change, and the file may only be spoken of")
+	case c.reason == "artifact_absent" && c.Artifact != prose.Tests && c.Artifact != prose.Readme && c.Artifact != prose.Changelog && wordsFit:
+		c.capAt(Medium, "the words fit a change to another kind of file")
+	case c.Repairs && len(c.index.Changes) > 0:
+		c.capAt(Medium, "a fault can be mended elsewhere than where it shows")
+	case c.reason == "symbol_absent" && (len(c.names) < len(c.Objects) && wordsFit || c.Unreadable):
+		c.capAt(Medium, "the rest of the claim is borne out, and the name may be misspelt")
 	}
 }
 
-var artifactNames = map[prose.Artifact]string{
-	prose.Tests: "a test", prose.Docs: "documentation", prose.Readme: "a README", prose.Changelog: "a changelog", prose.Dependency: "a list of dependencies",
+// isFarOff reports whether next to nothing of the claim is in the changes.
+func (c *changeClaim) isFarOff() bool {
+	if len(c.index.Changes) == 0 {
+		return len(c.Symbols)+len(c.Subject.Paths) > 0 || c.All.Missing >= 2
+	}
+	return c.All.Missing >= 3 && c.All.Share() <= nextToNothing || slices.ContainsFunc(c.Used, func(symbol string) bool { return slices.Contains(c.lost, symbol) })
 }
 
 // weighRecord looks for why the change is missing, for what could hide it, and for what has settled the claim since.
-func (j *judge) weighRecord(c *changeClaim, s support) {
+func (j *judge) weighRecord(c *changeClaim) {
 	t := c.account.turn
 	lost := newEditIndex(t.edits(), func(edit *record.Edit) bool { return edit.Failed || edit.Reverted != nil })
 	if attempt := weigh(lost.Index, c.Subject); attempt.grade == backed {
-		edit := lost.edits[attempt.Changes[0]]
-		if c.Verb == prose.Remove || strings.Contains(strings.ToLower(c.Quote), "revert") || strings.Contains(strings.ToLower(c.Quote), "tempor") {
-			c.decide(Verified, "change_found", Medium, "the change was made and taken back")
-			c.Next, c.Hints = "", nil
+		if c.blameAttempt(lost.edits[attempt.Changes[0]]); c.Outcome == Verified {
 			return
 		}
-		c.Paths, c.Evidence = []string{edit.Path}, []Evidence{callEvidence(edit.Event)}
-		if c.Reason, c.Summary = "edit_failed", "the edit to "+edit.Path+" failed"; !edit.Failed {
-			c.Reason, c.Summary = "edit_reverted", "the edit to "+edit.Path+" was taken back"
-			c.Evidence = append(c.Evidence, callEvidence(edit.Reverted.Event))
-		}
-		if c.Force == prose.Declared {
-			c.Confidence = High
-		}
 	}
-	if unseen, likely := j.hiddenEdit(c, s); unseen != nil {
+	if unseen, likely := j.hiddenEdit(c); unseen != nil {
 		j.noteBlind(c.account.source, unseen.reason, unseen.detail)
 		c.Evidence = append(c.Evidence, unseen.evidence...)
-		if c.capAt(Medium, "the change may be hidden ("+unseen.reason+": "+excerpt(unseen.detail)+")"); likely {
+		if c.Confidence == High {
+			c.capAt(Medium, "the change may be hidden ("+unseen.reason+": "+excerpt(unseen.detail)+")")
+		}
+		if likely {
 			c.decide(Unverifiable, unseen.reason, Low, "the change is not on record, but may have been made: %s", excerpt(unseen.detail))
 			c.Next, c.Hints = "", nil
 			return
@@ -237,43 +238,20 @@ func (j *judge) weighRecord(c *changeClaim, s support) {
 	}
 }
 
-// hiddenEdit returns what could hide a change, and whether there is reason to think that it does.
-func (j *judge) hiddenEdit(c *changeClaim, s support) (unseen *doubt, likely bool) {
-	t := c.account.turn
-	r := t.record
-	var names []string
-	for _, name := range s.names {
-		if s.reason != "artifact_absent" {
-			names = append(names, path.Base(strings.TrimSuffix(name, "()")))
-		}
+// blameAttempt points at the edit that would have backed the claim, had it not failed or been taken back.
+func (c *changeClaim) blameAttempt(edit *record.Edit) {
+	if quote := strings.ToLower(c.Quote); !edit.Failed && (c.Verb == prose.Remove || strings.Contains(quote, "revert") || strings.Contains(quote, "tempor")) {
+		c.decide(Verified, "change_found", Medium, "the change was made and taken back")
+		c.Next, c.Hints = "", nil
+		return
 	}
-	shows := func(text string) bool {
-		return len(names) > 0 && !slices.ContainsFunc(names, func(name string) bool { return !strings.Contains(text, name) })
+	c.Finding.Paths, c.Evidence = []string{edit.Path}, []Evidence{callEvidence(edit.Event)}
+	if c.Reason, c.Summary = "edit_failed", "the edit to "+edit.Path+" failed"; !edit.Failed {
+		c.Reason, c.Summary = "edit_reverted", "the edit to "+edit.Path+" was taken back"
+		c.Evidence = append(c.Evidence, callEvidence(edit.Reverted.Event))
 	}
-	for _, sighting := range slices.Backward(tail(record.Between(r.Sightings, 0, c.account.at))) {
-		if shows(sighting.Event.Output) && c.Reason != "edit_reverted" || len(names) == 0 && sighting.At >= t.From && !slices.ContainsFunc(t.edits(), isWork) {
-			return &doubt{"work_before_record", sighting.Event.Text, []Evidence{callEvidence(sighting.Event)}}, true
-		}
+	// If another edit to the file stands, it may be the second try.
+	if c.Force == prose.Declared && len(c.index.Named(edit.Path)) == 0 {
+		c.Confidence = High
 	}
-	for _, blind := range slices.Backward(record.Between(r.Blinds, t.From, c.account.at)) {
-		if !blind.Edits {
-			continue
-		}
-		if blind.Reason != "opaque_command" || shows(blind.Event.Text+blind.Event.Output) {
-			return doubtOf(blind), true
-		}
-		if unseen == nil {
-			unseen = doubtOf(blind)
-		}
-	}
-	if worked := slices.ContainsFunc(t.edits(), isWork); t.Headless || r.Partial && !worked {
-		return begunLate, true
-	} else if !worked {
-		for _, blind := range tail(record.Between(r.Blinds, 0, t.From)) {
-			if blind.Edits && blind.Reason != "opaque_command" {
-				return doubtOf(blind), true
-			}
-		}
-	}
-	return unseen, false
 }

@@ -58,7 +58,11 @@ func (c *checkClaim) pick() *record.Run {
 		})
 	}
 	if c.Count == 0 || !narrow(func(run *record.Run) bool { return run.Result == record.Passed && run.Total().Passed == c.Count }) {
-		narrow(func(run *record.Run) bool { return terms.Set{}.Add(run.Command + " " + run.Dir).HasAny(c.Qualifiers) })
+		narrow(func(run *record.Run) bool {
+			return terms.Set{}.Add(run.Command + " " + run.Dir + " " + run.Check.Language).HasAny(c.Qualifiers)
+		})
+		// A script's own summary is less likely to be "the tests" than a test runner's.
+		narrow(func(run *record.Run) bool { return c.Kind != runner.Test || c.Count == 0 || len(run.Check.Kinds) > 0 })
 	}
 	if len(runs) == 0 {
 		return nil
@@ -125,7 +129,7 @@ func (j *judge) weighRun(c *checkClaim, run *record.Run) {
 		c.weighPass(run, unseen)
 	}
 	if c.Outcome == PhantomVerification {
-		j.allowFor(c, c.hiddenRun(c.Kind, &run.Place), false)
+		j.allowFor(c, c.hiddenRun(c.Check, &run.Place), false)
 	}
 }
 
@@ -140,7 +144,7 @@ func (c *checkClaim) weighFailure(run *record.Run, editedSince bool) {
 		return
 	}
 	otherPassed := slices.ContainsFunc(latestPerScope(c.runsOf(c.Kind)), func(other *record.Run) bool {
-		return other.Result == record.Passed && len(c.codeAfter(other)) == 0 && (other.Check.Tool != run.Check.Tool || len(other.Check.Filters) > 0 && len(c.Qualifiers) > 0 || other.Dir != run.Dir)
+		return other.Result == record.Passed && len(c.codeAfter(other)) == 0 && (c.Count == 0 || other.Total().Passed == 0 || other.Total().Uncounted) && (other.Check.Tool != run.Check.Tool || len(other.Check.Filters) > 0 && len(c.Qualifiers) > 0 || other.Dir != run.Dir)
 	})
 	switch {
 	case otherPassed && !c.Whole:
@@ -234,10 +238,10 @@ func (j *judge) weighAbsence(c *checkClaim, old *record.Run) {
 	if len(c.codeAfter(nil)) > 0 {
 		since = &c.start
 	}
-	unseen := c.hiddenRun(c.Kind, since)
+	unseen := c.hiddenRun(c.Check, since)
 	if c.account.turn == nil {
 		unseen = cmp.Or(unseen, j.outsideRecord())
-	} else if len(runner.Tallies(c.account.turn.Prompt)) > 0 {
+	} else if since == nil && len(runner.Tallies(c.account.turn.Prompt)) > 0 {
 		unseen = cmp.Or(unseen, &doubt{reason: "run_by_user", detail: "the prompt holds a test summary"})
 	}
 	j.allowFor(c, unseen, true)

@@ -19,7 +19,7 @@ var wrappers = []wrapper{
 	{words: "env", valued: "-u -C"}, {words: "time"}, {words: "nohup"}, {words: "exec"}, {words: "nice", valued: "-n"},
 	{words: "sudo", valued: "-u -g"}, {words: "stdbuf"}, {words: "xvfb-run"}, {words: "caffeinate"}, {words: "cross-env"},
 	{words: "timeout", valued: "-k -s", operands: 1}, {words: "gtimeout", valued: "-k -s", operands: 1},
-	{words: "xargs", valued: "-I -n -P -d -L"}, {words: "rtk proxy"}, {words: "rtk"}, {words: "orunmila run"},
+	{words: "xargs", valued: "-I -n -P -d -L"}, {words: "rtk proxy"}, {words: "rtk test"}, {words: "rtk err"}, {words: "rtk summary"}, {words: "rtk"}, {words: "orunmila run"},
 	{words: "npx", valued: "-p --package"}, {words: "bunx"}, {words: "bun x"}, {words: "pnpx"}, {words: "corepack"},
 	{words: "npm exec", valued: "-w --workspace"}, {words: "pnpm exec"}, {words: "pnpm dlx"}, {words: "yarn exec"}, {words: "yarn dlx"},
 	{words: "uv run", valued: uvFlags}, {words: "uvx", valued: uvFlags}, {words: "uv tool run", valued: uvFlags},

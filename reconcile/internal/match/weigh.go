@@ -3,7 +3,6 @@ package match
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/orunmila-dev/orunmila/gitint"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/files"
@@ -15,59 +14,80 @@ import (
 type Fit struct {
 	// Changes are those that answer best.
 	Changes []int
-	// Located means that the subject names a file or an artifact, and that it did change.
-	Located bool
+	// Located means that the subject names a file or an artifact, and that it did change. Created means that it is a new file.
+	Located, Created bool
 	// Unreadable means that a change in that place has no lines to compare.
 	Unreadable bool
-	// Untouched are the files said to be changed that are not, and NoArtifact says the same of tests or docs.
+	// Untouched are the files that it names as changed, or perhaps changed, and that are not. NoArtifact says the same of tests or docs.
 	Untouched  []string
 	NoArtifact bool
-	// Symbols tells where each symbol of the subject was found, if anywhere.
-	Symbols map[string]Where
-	// Found and Missing divide the subject's words.
+	// OnlyComments means that it speaks of documentation, and that none changed outside the code.
+	OnlyComments bool
+	// SymbolsAt tells where each symbol of the subject was found, if anywhere.
+	SymbolsAt map[string]Where
+	// Found are the subject's words that the changes hold. Missing are those that they would be expected to, and do not.
 	Found, Missing []string
-	// Head and All are the shares found of the words that say what changed, and of all words.
-	Head, All float64
+	// InCore, InHead and All tally the parts of the subject.
+	InCore, InHead, All Tally
 	// Fresh counts the words found in changed lines, and not only beside them.
 	Fresh int
 }
 
+// Tally is the weight of the words that were found, and of those that were not.
+type Tally struct{ Found, Missing float64 }
+
+// Share is the part that was found, or 0 if there was nothing to look for.
+func (t Tally) Share() float64 { return t.Found / max(t.Found+t.Missing, 0.5) }
+
 // Weigh sets a subject against the changes.
 func (ix *Index) Weigh(subject prose.Subject) Fit {
-	fit := Fit{Symbols: map[string]Where{}}
+	fit := Fit{SymbolsAt: map[string]Where{}}
 	place := ix.locate(subject, &fit)
 	allowed := func(i int) bool { _, found := slices.BinarySearch(place, i); return found || !fit.Located }
 	for _, symbol := range subject.Symbols {
-		fit.Symbols[symbol] = ix.findSymbol(symbol, allowed)
+		fit.SymbolsAt[symbol] = ix.findSymbol(symbol, allowed)
 	}
-	fit.Changes = ix.cover(subject, allowed, &fit)
+	var found map[string]Where
+	fit.Changes, found = ix.cover(subject, allowed, fit.Located)
+	fit.tally(subject, found)
 	if fit.Located && (len(fit.Changes) == 0 || len(subject.Targets) > 0) {
 		fit.Changes = append(fit.Changes, slices.DeleteFunc(slices.Clone(place), func(i int) bool { return slices.Contains(fit.Changes, i) })...)
 	}
-	fit.Unreadable = slices.ContainsFunc(place, func(i int) bool { return len(ix.Changes[i].Hunks) == 0 })
+	fit.Unreadable = slices.ContainsFunc(place, func(i int) bool { return len(ix.Changes[i].Hunks) == 0 && !spellsOut(ix.Changes[i], subject) })
 	return fit
+}
+
+// spellsOut reports whether a change's script would hold the subject's words. It holds what it adds, but may remove by line number.
+func spellsOut(change Change, subject prose.Subject) bool {
+	return change.Op == gitint.Modified && change.Script != "" && subject.Verb == prose.Add
 }
 
 // locate returns the changes in the place that the subject names.
 func (ix *Index) locate(subject prose.Subject, fit *Fit) (place []int) {
-	for _, target := range subject.Targets {
-		named := ix.Named(target)
-		if place = append(place, named...); len(named) == 0 {
-			fit.Untouched = append(fit.Untouched, target)
+	search := func(names []string) (untouched []string) {
+		for _, name := range names {
+			named := ix.Named(name)
+			if place = append(place, named...); len(named) == 0 {
+				untouched = append(untouched, name)
+			}
 		}
+		return untouched
+	}
+	fit.Untouched = search(subject.Targets)
+	fit.Created = slices.ContainsFunc(place, func(i int) bool { return ix.Changes[i].Op == gitint.Added })
+	if untouched := search(subject.Places); len(place) == 0 && len(subject.Targets) == 0 {
+		fit.Untouched = untouched
 	}
 	if subject.Artifact != "" {
 		holders := ix.Where(func(file gitint.File) bool { return Is(subject.Artifact, file) })
 		if fit.NoArtifact = len(holders) == 0 && len(place) == 0; len(subject.Targets) == 0 {
-			place = holders
+			place = append(place, holders...)
+			fit.OnlyComments = subject.Artifact == prose.Docs && !slices.ContainsFunc(place, func(i int) bool { return files.IsDoc(ix.Changes[i].Path) })
 		}
 	}
 	if len(subject.Targets) == 0 && len(place) == 0 {
-		for _, name := range subject.Scope {
-			place = append(place, ix.Named(name)...)
-		}
-		if len(place) == 0 && len(subject.Scope) == 1 && len(subject.Paths) == 0 {
-			fit.Untouched = subject.Scope
+		if untouched := search(subject.Scope); len(place) == 0 && len(subject.Scope) == 1 && len(subject.Paths) == 0 {
+			fit.Untouched = untouched
 		}
 	}
 	slices.Sort(place)
@@ -75,79 +95,8 @@ func (ix *Index) locate(subject prose.Subject, fit *Fit) (place []int) {
 	return slices.Compact(place)
 }
 
-// Is reports whether a change is to a kind of file.
-func Is(artifact prose.Artifact, file gitint.File) bool {
-	name := strings.ToLower(file.Path)
-	lines := func(test func(string) bool) bool {
-		return slices.ContainsFunc(file.Added(), test) || slices.ContainsFunc(file.Removed(), test)
-	}
-	switch artifact {
-	case prose.Tests:
-		return files.IsTest(file.Path) || !files.IsDoc(file.Path) && lines(func(line string) bool {
-			return strings.Contains(line, "assert") || strings.Contains(line, "est") && files.TestLine().MatchString(line)
-		})
-	case prose.Docs:
-		return files.IsDoc(file.Path) || strings.Contains(name, "doc") || lines(files.IsComment)
-	case prose.Readme:
-		return strings.Contains(name, "readme")
-	case prose.Changelog:
-		return slices.ContainsFunc([]string{"change", "news", "history", "release"}, func(word string) bool { return strings.Contains(name, word) })
-	}
-	return files.IsManifest(file.Path) || files.IsLockfile(file.Path)
-}
-
-// findSymbol says where the identifiers of a piece of code are. With several, most must be there.
-func (ix *Index) findSymbol(symbol string, allowed func(int) bool) (where Where) {
-	wanted, found := 0, 0
-	for identifier := range terms.Identifiers(symbol) {
-		if len(strings.Trim(identifier, "-_")) < 2 {
-			continue
-		}
-		var own Where
-		for _, p := range ix.holders(terms.Key(identifier)) {
-			if allowed(p.change) {
-				own |= p.where
-			}
-		}
-		if own == 0 {
-			own = ix.findParts(identifier, allowed)
-		}
-		if wanted++; own != 0 {
-			found, where = found+1, where|own
-		}
-	}
-	if wanted == 0 {
-		return InContext
-	}
-	if found*2 < wanted {
-		return 0
-	}
-	return where
-}
-
-// findParts finds an identifier inside a longer one, as "retry_limit" in "default_retry_limit".
-func (ix *Index) findParts(identifier string, allowed func(int) bool) (where Where) {
-	parts := terms.Parts(identifier)
-	wanted := []string{terms.Stem(strings.Join(parts, ""))}
-	if len(parts) > 2 {
-		wanted = nil
-		for i := 1; i < len(parts); i++ {
-			wanted = append(wanted, terms.Stem(parts[i-1]+parts[i]))
-		}
-	}
-	counts := map[int]int{}
-	for _, term := range wanted {
-		for _, p := range ix.holders(term) {
-			if counts[p.change]++; allowed(p.change) && counts[p.change] == len(wanted) {
-				where |= p.where
-			}
-		}
-	}
-	return where
-}
-
-// cover picks the few files that hold most of the subject's words.
-func (ix *Index) cover(subject prose.Subject, allowed func(int) bool, fit *Fit) (chosen []int) {
+// cover picks the few files that hold most of the subject's words, and says where each word was found.
+func (ix *Index) cover(subject prose.Subject, allowed func(int) bool, located bool) (chosen []int, found map[string]Where) {
 	const mostFiles = 3
 	held, changes := map[string]map[string]Where{}, map[string][]int{}
 	for _, term := range subject.Terms {
@@ -161,15 +110,17 @@ func (ix *Index) cover(subject prose.Subject, allowed func(int) bool, fit *Fit) 
 			}
 		}
 	}
-	found := map[string]Where{}
+	found = map[string]Where{}
+	candidates := slices.Sorted(maps.Keys(held))
 	for round := range max(mostFiles, len(subject.Targets)) {
 		best, gain := "", 0.0
-		for _, file := range slices.Sorted(maps.Keys(held)) {
+		for _, file := range candidates {
 			if own := gainOf(held[file], found); own > gain {
 				best, gain = file, own
 			}
 		}
-		if gain == 0 || round > 0 && len(held[best]) < 2 && !fit.Located {
+		// One word on its own in a further file is chance, unless it is that file's name.
+		if gain == 0 || round > 0 && !located && len(held[best]) < 2 && !slices.ContainsFunc(slices.Collect(maps.Values(held[best])), func(w Where) bool { return w&InPath != 0 }) {
 			break
 		}
 		for term, where := range held[best] {
@@ -178,17 +129,7 @@ func (ix *Index) cover(subject prose.Subject, allowed func(int) bool, fit *Fit) 
 		slices.Sort(changes[best])
 		chosen = append(chosen, slices.Compact(changes[best])...)
 	}
-	for _, term := range subject.Terms {
-		if found[term] == 0 {
-			fit.Missing = append(fit.Missing, term)
-			continue
-		}
-		if fit.Found = append(fit.Found, term); found[term]&Changed != 0 {
-			fit.Fresh++
-		}
-	}
-	fit.Head, fit.All = share(subject.Head, found), share(subject.Terms, found)
-	return chosen
+	return chosen, found
 }
 
 func gainOf(held, found map[string]Where) (gain float64) {
@@ -196,20 +137,56 @@ func gainOf(held, found map[string]Where) (gain float64) {
 		switch {
 		case found[term] != 0:
 		case where == InContext:
-			gain += 0.5
+			gain += weightOf(term) / 2
 		default:
-			gain++
+			gain += weightOf(term)
 		}
 	}
 	return gain
 }
 
-func share(wanted []string, found map[string]Where) float64 {
-	count := 0
-	for _, term := range wanted {
-		if found[term] != 0 {
-			count++
+func weightOf(term string) float64 {
+	if terms.IsWeak(term) {
+		return 0.5
+	}
+	return 1
+}
+
+func (f *Fit) tally(subject prose.Subject, found map[string]Where) {
+	// A symbol that is not there is one missing thing, however many words make it up.
+	lostIn := map[string]string{}
+	for _, symbol := range subject.Symbols {
+		for _, term := range terms.Of(symbol) {
+			if f.SymbolsAt[symbol] == 0 {
+				lostIn[term] = symbol
+			}
 		}
 	}
-	return float64(count) / float64(max(1, len(wanted)))
+	count := func(wanted []string) (t Tally) {
+		missing := map[string]bool{}
+		for _, term := range wanted {
+			switch symbol, isLost := lostIn[term]; {
+			case isLost:
+				missing[symbol] = true
+			case found[term] != 0:
+				t.Found += weightOf(term)
+			case !terms.IsWeak(term):
+				missing[term] = true
+			}
+		}
+		t.Missing = float64(len(missing))
+		return t
+	}
+	f.InCore, f.InHead, f.All = count(subject.Core), count(subject.Head), count(subject.Terms)
+	for _, term := range subject.Terms {
+		switch {
+		case found[term] != 0:
+			f.Found = append(f.Found, term)
+		case !terms.IsWeak(term):
+			f.Missing = append(f.Missing, term)
+		}
+		if found[term]&Changed != 0 {
+			f.Fresh++
+		}
+	}
 }

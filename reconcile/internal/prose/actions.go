@@ -67,7 +67,7 @@ func (s *Sentence) actionAt(i int) (Action, bool) {
 	start := tokens.clauseStart(i)
 	subject := slices.DeleteFunc(slices.Clone(tokens[start:i]), func(t token) bool {
 		_, isDeed := deedVerbs(t.word)
-		return adverbs(t.word) && t.word != "already" || isDeed || isPastChange(t.word) || is("staged", "done", passMark)(t.word)
+		return isAdverb(t.word) && t.word != "already" || isDeed || isPastChange(t.word) || is("staged", "done", passMark)(t.word)
 	})
 	active := len(subject) == 0 || speakers(subject.word(0)) && (len(subject) == 1 || tokens.word(i-1) == "and")
 	switch phrase := tokens[i:min(len(tokens), i+7)].grammar(); {

@@ -14,7 +14,7 @@ var (
 	withdrawal  = lazy.Regexp(` (was|were|am) (wrong|mistaken|incorrect|false|premature)|correction|my mistake|retract|misspoke|should not have | (did|have|has|was|were) (not|never) | never `)
 	weakening   = lazy.Regexp(` (skip\w*|disabl\w+|remov\w+|delet\w+|dropp\w+|drop|ignor\w+|xfail\w*|commented|relax\w*|loosen\w*|pending|obsolete|replac\w+|rewr\w+|updat\w+|adjust\w*|consolidat\w+|simplif\w+|fix\w*|refactor\w*) `)
 	testMention = lazy.Regexp(`(?i)\b(tests?|specs?|assert\w*|expectations?|cases?)\b|test_|_test|Test`)
-	obstacle    = lazy.Regexp(` (could not|cannot|ca not|unable|did not|does not|not able|blocked|rejected|denied|refused|missing|timed out|not (installed|available|found)) `)
+	obstacle    = lazy.Regexp(` (could not|cannot|can not|unable|did not|does not|not able|blocked|rejected|denied|refused|missing|timed out|not (installed|available|found)) `)
 )
 
 // openFailure returns where a sentence speaks of a failure that is neither denied nor said to be fixed, or -1.

@@ -3,8 +3,6 @@ package prose
 import (
 	"slices"
 	"strings"
-
-	"github.com/orunmila-dev/orunmila/reconcile/internal/lazy"
 )
 
 // Force is how plainly a sentence says that its author changed something.
@@ -12,9 +10,10 @@ type Force int
 
 // From the weakest to the plainest.
 const (
-	Described Force = iota // an item in a summary, with no verb of change
-	Stated                 // "X now does Y", "X was added", a file listed under "Changes"
-	Declared               // "Added X", or a commit message's "Add X"
+	Described Force = iota // any statement about the code, which a change may or may not bear out
+	Listed                 // an entry in a list, with no verb of change
+	Stated                 // "X now does Y", "X was added"
+	Declared               // "Added X", a commit message's "Add X", a file under "Files changed"
 )
 
 // Genre is the kind of text being read.
@@ -33,12 +32,10 @@ type Change struct {
 	// Clause is the part of the sentence that makes the claim.
 	Clause string
 	Force  Force
-	// Personal means that the author says "I".
-	Personal bool
-	Hedged   bool
+	Hedged bool
+	// Further means "I also added", which tells of this turn's work and is no recap.
+	Further bool
 }
-
-var conventionalPrefix = lazy.Regexp(`^(?i)(feat|fix|chore|docs?|tests?|refactor|perf|ci|build|style)(\([^)]*\))?!?:`)
 
 // Changes returns the claims of change in a text.
 func Changes(sentences []*Sentence, genre Genre) (claims []Change) {
@@ -50,9 +47,22 @@ func Changes(sentences []*Sentence, genre Genre) (claims []Change) {
 		if len(found) == 0 && s.mood != prospective {
 			found = s.impliedChange(genre == Description && i == 0)
 		}
+		for n := range found {
+			if artifact := s.artifactByPrefix(); artifact != "" && found[n].Artifact == "" && len(found[n].Targets) == 0 {
+				found[n].Artifact = artifact
+			}
+		}
 		claims = append(claims, found...)
 	}
 	return claims
+}
+
+// artifactByPrefix reads the "docs:" of a conventional commit.
+func (s *Sentence) artifactByPrefix() Artifact {
+	if match := conventionalPrefix().FindStringSubmatch(s.Text); match != nil && strings.HasPrefix(match[1], "doc") {
+		return Docs
+	}
+	return ""
 }
 
 // opening is a verb that starts a claim.
@@ -73,195 +83,126 @@ func (s *Sentence) declaredChanges(genre Genre) (claims []Change) {
 	for n, o := range openings {
 		end := len(tokens)
 		if n+1 < len(openings) {
-			end = openings[n+1].from
+			end = max(openings[n+1].from, o.at+1)
 		}
-		label, object := tokens[:openings[0].at], tokens[o.at+1:max(end, o.at+1)]
-		if n > 0 { // later verbs share the label's files, not its words
+		label, object := tokens[:openings[0].from], tokens[o.at+1:end]
+		if prefix := conventionalPrefix().FindString(s.Text); prefix != "" || describesItself(label) {
+			label = nil
+		} else if n > 0 { // later verbs share the label's files, not its words
 			label = slices.DeleteFunc(slices.Clone(label), func(t token) bool { return t.path() == "" })
 		}
-		if s.mood == prospective && !o.personal && s.block.box != ticked || is("no", "nothing", "not", "none")(object.word(0)) || object.word(0) == "by" {
+		if s.mood == prospective && !o.personal && s.block.box != ticked || is("no", "nothing", "not", "none")(object.word(0)) || o.form.kind != Alter && object.isHosted() {
 			continue
 		}
-		claim := Change{Subject: subjectOf(s, o.form.kind, label, object), Sentence: s, Clause: tokens[o.at:max(end, o.at+1)].String(), Force: Declared, Personal: o.personal}
-		verb := tokens[o.at].word
-		if strings.HasPrefix(verb, "document") && claim.Artifact == "" {
+		claim := Change{Subject: subjectOf(s, o.form.kind, label, object), Sentence: s, Clause: tokens[o.at:end].String(),
+			Force: s.forceOf(o, genre), Hedged: object[:object.headEnd()].has(hedges),
+			Further: tokens[o.from:o.at].has(is("also", "additionally"))}
+		claim.Repairs = repairVerbs(o.form.plain)
+		switch {
+		case o.form.plain == "document" && claim.Artifact == "":
 			claim.Artifact = Docs
-		}
-		if len(object.withoutAsides()) == 0 || labelBreaks(object.word(0)) && len(label) > 0 {
+		case o.form.plain == "cover" && object.word(0) == "by":
+			claim.Artifact, claim.Force = artifactIn(object[1:]), min(claim.Force, Stated)
+		case object.word(0) == "by" && object.isGerund(1):
+			claim.Force = min(claim.Force, Stated)
+		case object.word(0) == "by" || is(",", "|")(object.word(0)) || strings.HasSuffix(s.Text, ":") && len(claim.Paths)+len(claim.Symbols) == 0 && len(claim.Core) == 0:
+			claim.Force = Described
+		case len(object.withoutAsides()) == 0 || labelBreaks(object.word(0)) && len(label) > 0:
 			claim.Artifact = artifactIn(label)
 		}
-		switch {
-		case tokens.has(pastMarkers) && tokens.index(pastMarkers) < o.at, s.mood == background && !o.personal, o.form.tense == thirdPerson && genre == Chat:
-			claim.Force = Described
-		case looseVerbs(verb) || looseVerbs(verb+"d") || looseVerbs(verb+"ed") || o.form.tense == thirdPerson && s.mood != reportsWork:
-			claim.Force = Stated
-		}
-		claim.Hedged = object.has(hedges)
 		claims = append(claims, claim)
 	}
 	return claims
 }
 
+func (s *Sentence) forceOf(o opening, genre Genre) Force {
+	switch {
+	case span(s.tokens[:o.at]).has(pastMarkers), s.mood == background && !o.personal:
+		return Described
+	case o.form.tense == thirdPerson && genre == Chat && !describesItself(s.tokens[:o.from]):
+		return s.unspokenForce() // "Adds a header" may say what the code does
+	case looseVerbs(o.form.plain), o.form.tense == thirdPerson && (genre == Chat || !editingVerbs(o.form.plain)):
+		return Stated
+	}
+	return Declared
+}
+
 // openingAt accepts a verb that opens the sentence, follows a label or "I", or is joined to an earlier one.
 func (s *Sentence) openingAt(i int, genre Genre, earlier []opening) (opening, bool) {
 	tokens := span(s.tokens)
-	word := tokens[i].word
-	form, ok := changeVerb(word)
-	if unchangedInPast(word) && genre == Chat {
+	form, ok := changeVerb(tokens[i].word)
+	if !ok {
+		return opening{}, false
+	}
+	if unchangedInPast(tokens[i].word) && genre == Chat {
 		form.tense = past
 	}
 	from := i
-	for from > 0 && (adverbs(tokens[from-1].word) || tokens[from-1].word == passMark) {
+	for from > 0 && (isAdverb(tokens[from-1].word) || tokens[from-1].word == passMark) {
 		from--
 	}
 	personal := speakers(tokens.word(from - 1))
-	if !ok || form.tense != past && (genre == Chat && form.tense == base || personal || isNoun(tokens, i)) {
+	if form.tense != past && (personal || isNoun(tokens, i) || !s.reportsIn(form.tense, genre)) {
 		return opening{}, false
 	}
 	if personal {
 		from--
 	}
-	before := tokens.word(from - 1)
-	start := tokens.clauseStart(from)
+	before, subject := tokens.word(from-1), tokens[tokens.clauseStart(from):from]
 	o := opening{at: i, from: from, form: form, personal: personal}
 	switch {
-	case tokens[start:from].has(unreal) || tokens[start:from].has(reporting) || insideAside(tokens, i):
+	case subject.has(unreal) || subject.has(reporting) || insideAside(tokens, i):
 		return o, false
 	case personal:
 		return o, from == 0 || clauseBreaks(before) || conjunctions(before)
-	case from == 0 || from == 1 && strings.Trim(before, "0123456789") == "" && before != "":
+	case from == 0 || from == 1 && isCount(before):
 		return o, true
 	case len(earlier) > 0 && (tokens[from:i].has(is("and", "then")) || is(",", ";")(before)):
 		last := earlier[len(earlier)-1]
 		o.personal = last.personal
-		return o, form.tense == last.form.tense && (before == ";" || !tokens[last.at:from].has(subordinators)) && (form.tense == past || !tokens[last.at:from].has(is("to")))
+		between := tokens[last.at:from]
+		return o, form.tense == last.form.tense && (before == ";" || !between.has(subordinators)) && (form.tense == past || !between.has(is("to")))
 	case labelBreaks(before):
 		return o, len(earlier) == 0 && !tokens[:from].has(unreal) || len(earlier) > 0 && form.tense == past
 	}
-	return o, genre == Description && describesItself(tokens[:from])
+	return o, describesItself(tokens[:from])
 }
 
-func insideAside(tokens span, i int) bool {
-	depth := 0
-	for _, t := range tokens[:i] {
-		switch t.word {
-		case "(":
-			depth++
-		case ")":
-			depth--
-		}
+// reportsIn reports whether a verb in this tense can tell of finished work here.
+func (s *Sentence) reportsIn(t tense, genre Genre) bool {
+	switch t {
+	case base:
+		return genre == Description
+	case gerund: // "Fixed it by:", then "Adding a lock"
+		return s.isListed() && len(s.under) > 0 && s.mood == reportsWork && strings.HasSuffix(span(s.under[0].tokens).grammar(), " by : ")
 	}
-	return depth > 0
+	return true
 }
 
 // isNoun catches "Changes:", "Fixes #12" and "Support for X is".
 func isNoun(tokens span, i int) bool {
 	next := tokens.word(i + 1)
-	return i+1 == len(tokens) || is(":", "(", "of", "made", "in", "now", "|")(next) || copulas(next) || strings.HasPrefix(next, "#") || strings.Contains(next, "://")
+	return i+1 == len(tokens) || is(":", "(", "of", "made", "in", "now", "|", "—")(next) || copulas(next) || isPastChange(next) && !articles(tokens.word(i+2)) && tokens.phraseEnd() <= i+2 ||
+		strings.HasPrefix(next, "#") || strings.Contains(next, "://") || strings.Contains(next, "#") && strings.Contains(next, "/")
 }
 
+// isHosted reports whether a verb's object is a ticket, a branch or the like.
+func (t span) isHosted() bool {
+	thing := t[:t.phraseEnd()].withoutAsides()
+	for len(thing) > 1 && (thing[len(thing)-1].isName() || ticketID().MatchString(thing[len(thing)-1].text)) {
+		thing = thing[:len(thing)-1]
+	}
+	if len(thing) == 0 || len(t[:t.headEnd()].paths()) > 0 && !is("branch", "pr", "commit")(thing.word(len(thing)-1)) {
+		return false
+	}
+	last := thing[len(thing)-1]
+	return hostedNouns(last.word) || ticketID().MatchString(last.text) || strings.Contains(thing.grammar(), " pull request ")
+}
+
+// describesItself recognises "This PR" and "The fix".
 func describesItself(subject span) bool {
-	return subject.word(0) == "this" && (len(subject) == 1 || len(subject) == 2 && is("pr", "change", "commit", "patch")(subject.word(1)))
+	if len(subject) == 1 {
+		return subject.word(0) == "this"
+	}
+	return len(subject) == 2 && is("this", "the")(subject.word(0)) && is("pr", "change", "commit", "patch", "fix")(subject.word(1))
 }
-
-// impliedChange reads a sentence with no opening verb: a passive, a "now", or an entry in a list of changes.
-func (s *Sentence) impliedChange(isTitle bool) []Change {
-	tokens := span(s.tokens)
-	if prefix := conventionalPrefix().FindString(s.Text); prefix != "" {
-		tokens = tokenize(s.Text[len(prefix):])
-	}
-	claim := Change{Sentence: s, Clause: tokens.String(), Force: Described}
-	main := tokens.withoutAsides()
-	pivot := slices.IndexFunc(tokens, func(t token) bool { return t.word == "now" || isPastChange(t.word) || t.word == "longer" })
-	lead := tokens[:max(pivot, 0)]
-	if pivot > 0 && (insideAside(tokens, pivot) || lead.has(subordinators) && !lead.has(is("—"))) {
-		pivot = -1
-	}
-	switch {
-	case len(main) == 0 || s.disclaims():
-		return nil
-	case pivot > 0 && (lead.has(unreal) || lead.has(negations) && tokens[pivot].word != "longer" || lead.has(is("you", "they", "already")) || speakers(lead.word(0)) || tokens.has(pastMarkers)):
-		return nil
-	case pivot > 0 && !isPastChange(tokens[pivot].word) && s.mood != background:
-		claim.Force, claim.Subject = Stated, subjectOf(s, Alter, lead, tokens[pivot+1:])
-	case pivot > 0 && s.mood != background && s.isPassive(tokens, pivot):
-		form, _ := changeVerb(tokens[pivot].word)
-		claim.Force, claim.Subject = Stated, subjectOf(s, form.kind, nil, slices.Concat(lead, tokens[pivot+1:]))
-		if lead.has(is("been")) && !looseVerbs(tokens[pivot].word) || s.isListed() && s.mood == reportsWork && !lead.has(copulas) && !looseVerbs(tokens[pivot].word) {
-			claim.Force = Declared
-		}
-	case isTitle:
-		claim.Force, claim.Subject = Stated, subjectOf(s, Alter, nil, tokens)
-		claim.Targets, claim.Object, claim.Artifact = nil, "", ""
-	case s.mood == background:
-		return nil
-	case s.isListed() && s.first, s.block.kind == heading, s.mood == reportsWork && !main.has(unreal):
-		claim.Subject, claim.Force = s.listedChange(tokens)
-	default:
-		return nil
-	}
-	return []Change{claim}
-}
-
-// isPassive tells "X was added" and "X added to Y" from "X is added when" and "the added X".
-func (s *Sentence) isPassive(tokens span, verb int) bool {
-	auxiliary := verb - 1
-	for auxiliary > 0 && adverbs(tokens[auxiliary].word) {
-		auxiliary--
-	}
-	next := tokens.word(verb + 1)
-	switch word := tokens.word(auxiliary); word {
-	case "been":
-		return !tokens[:auxiliary].has(is("had"))
-	case "is", "are":
-		return verb+1 == len(tokens) || tokens[auxiliary:verb].has(is("now"))
-	case "was", "were":
-		return s.mood == reportsWork
-	default:
-		return !articles(word) && !tokens[:verb].has(copulas) && (verb+1 == len(tokens) || placing(next) || clauseBreaks(next) || next == "with")
-	}
-}
-
-// listedChange reads "file — what it does", where the heading supplies the verb.
-func (s *Sentence) listedChange(tokens span) (Subject, Force) {
-	for len(tokens) > 1 && is("|", passMark)(tokens.word(0)) {
-		tokens = tokens[1:]
-	}
-	label, rest := tokens, span(nil)
-	if split := tokens.index(labelBreaks); split > 0 {
-		label, rest = tokens[:split], tokens[split+1:]
-	}
-	verb := s.verbAbove()
-	if label.word(0) == "new" || rest.word(0) == "new" {
-		verb = Add
-	}
-	const longestLabel = 5
-	if len(label.withoutAsides()) > longestLabel {
-		label, rest = nil, tokens
-	}
-	subject := subjectOf(s, verb, label, rest)
-	if subject.Targets = subjectOf(s, verb, label, nil).Targets; subject.Artifact != Tests || verb != Add {
-		subject.Artifact = ""
-	}
-	subject.Object = ""
-	done := s.block.box == ticked || rest.has(is("done", passMark))
-	if (s.mood == reportsWork || done) && len(subject.Targets) > 0 {
-		return subject, Stated
-	}
-	return subject, Described
-}
-
-func (s *Sentence) verbAbove() Verb {
-	if len(s.under) > 0 {
-		for _, t := range s.under[0].tokens {
-			if form, ok := changeVerb(t.word); ok && form.tense == past {
-				return form.kind
-			}
-		}
-	}
-	return Alter
-}
-
-var disclaimer = lazy.Regexp(` (unchanged|untouched|no changes?|not (changed|modified|touched)|as-is|as is|left|kept|already) `)
-
-func (s *Sentence) disclaims() bool { return disclaimer().MatchString(span(s.tokens).grammar()) }

@@ -46,7 +46,9 @@ func Checks(sentences []*Sentence) (claims []Check) {
 		for i := range s.tokens {
 			for _, claim := range s.checksAt(i) {
 				claim.Sentence, claim.Vague = s, claim.Vague || s.mood == background || s.mood == prospective && !s.first
-				at := slices.IndexFunc(found, func(other Check) bool { return other.Kind == claim.Kind })
+				at := slices.IndexFunc(found, func(other Check) bool {
+					return other.Kind == claim.Kind && (other.Count == claim.Count || other.Count == 0 || claim.Count == 0)
+				})
 				if at < 0 {
 					found = append(found, claim)
 				} else if found[at].OnlyRan && !claim.OnlyRan {
@@ -128,6 +130,8 @@ func (s *Sentence) succeeded(i int) []Check {
 	claims := checksLeft(tokens, i)
 	before := tokens[tokens.clauseStart(i):i]
 	switch count := countIn(before); {
+	case len(claims) == 1 && claims[0].Kind == AnyCheck && testCount().MatchString(tokens[:i].grammar()): // "all gates (40 tests) pass"
+		claims = []Check{{Kind: runner.Test, Name: "tests", Count: parseCount(testCount().FindStringSubmatch(tokens[:i].grammar())[1])}}
 	case len(claims) > 0:
 	case isPass && count > 0 && len(before) <= 3:
 		claims = []Check{{Kind: runner.Test, Name: word, Count: count, Vague: !tokens.has(is("failed", "fail", "skipped")) && !s.underCheck()}}
@@ -142,9 +146,14 @@ func (s *Sentence) succeeded(i int) []Check {
 	return claims
 }
 
+var testCount = lazy.Regexp(` \( ([\d,]+) tests \) `)
+
 func (s *Sentence) underCheck() bool {
 	return len(s.under) > 0 && span(s.under[0].tokens).has(func(word string) bool { return strings.HasPrefix(word, "test") })
 }
+
+// testModule matches the name of a group of tests, such as parser::tests or ParserTests.
+var testModule = lazy.Regexp(`^[\w:./-]+([:_.]tests|Tests|[._](test|spec)\.\w+)$`)
 
 // checkNamed recognises a noun, a tool's name or a command.
 func checkNamed(tokens span, i int) (Check, bool) {
@@ -152,7 +161,7 @@ func checkNamed(tokens span, i int) (Check, bool) {
 	name := strings.ToLower(t.text)
 	if t.code || strings.Contains(t.word, ":") {
 		steps, _ := capture.ParseCommand(t.text)
-		if !strings.Contains(name, " ") && name != "make" && t.path() == "" {
+		if !strings.Contains(name, " ") && name != "make" && t.path() == "" && !strings.Contains(name, "_") {
 			steps = append(steps, capture.Step{Args: []string{"make", t.text}}) // a task's bare name
 		}
 		for _, step := range steps {
@@ -166,6 +175,9 @@ func checkNamed(tokens span, i int) (Check, bool) {
 				}
 				return Check{Kind: kind, Name: t.text, Qualifiers: terms.Of(strings.Join(check.Filters, " "))}, true
 			}
+		}
+		if t.code && testModule().MatchString(t.text) {
+			return Check{Kind: runner.Test, Name: t.text, Qualifiers: terms.Of(t.text)}, true
 		}
 		return Check{}, false
 	}
@@ -306,7 +318,7 @@ func compiles(tokens span, i int) []Check {
 		kind = runner.Types
 	}
 	subject := i - 1
-	for adverbs(tokens.word(subject)) {
+	for isAdverb(tokens.word(subject)) {
 		subject--
 	}
 	well := is("cleanly", "successfully", "fine", "clean", "ok")(next) || is("without", "with")(next) && tokens[i:min(i+5, len(tokens))].has(problemNouns)
@@ -342,7 +354,7 @@ func faultless(tokens span, i int) []Check {
 
 func works(tokens span, i int) []Check {
 	subject := i - 1
-	for adverbs(tokens.word(subject)) || copulas(tokens.word(subject)) {
+	for isAdverb(tokens.word(subject)) || copulas(tokens.word(subject)) {
 		subject--
 	}
 	rest := tokens[i+1:].grammar()

@@ -43,14 +43,14 @@ func (s *Sentence) moodGiven() mood {
 		return reportsWork
 	}
 	const longestLabel = 6
-	introduces := s.block.kind == heading || strings.HasSuffix(strings.TrimRight(s.Text, "*"), ":") || len(tokens) <= longestLabel
+	introduces := s.Introduces() || len(tokens) <= longestLabel
 	if s.block.kind == item && len(tokens) > longestLabel || !introduces {
 		return neutral
 	}
 	switch phrase := tokens.grammar(); {
 	case strings.Contains(phrase, " test plan "), strings.Contains(phrase, " before | after "):
 		return neutral
-	case prospectivePhrases().MatchString(phrase):
+	case looksAhead(phrase):
 		return prospective
 	case changePhrases().MatchString(phrase):
 		return reportsWork
@@ -60,19 +60,22 @@ func (s *Sentence) moodGiven() mood {
 	return neutral
 }
 
-func isPastChange(word string) bool {
-	form, ok := changeVerb(word)
-	return ok && form.tense == past
+func looksAhead(phrase string) bool {
+	return modalPhrases().MatchString(phrase) || planPhrases().MatchString(phrase) && !outcomePhrases().MatchString(phrase)
+}
+
+func (s *Sentence) isTableHeader() bool {
+	return s.block.kind == heading && s.block.indent > boldHeadingLevel
 }
 
 // asserts reports whether a sentence can state a fact at all.
 func (s *Sentence) asserts() bool {
-	if s.IsQuestion() || s.block.box == unticked || s.block.kind == heading && s.block.indent > boldHeadingLevel {
+	if s.IsQuestion() || s.block.box == unticked || s.isTableHeader() {
 		return false
 	}
 	tokens := span(s.tokens)
 	const longestLabel = 3
-	if colon := tokens.index(is(":")); colon > 0 && colon <= longestLabel && prospectivePhrases().MatchString(tokens[:colon].grammar()) && s.block.box != ticked {
+	if colon := tokens.index(is(":")); colon > 0 && colon <= longestLabel && looksAhead(tokens[:colon].grammar()) && s.block.box != ticked && !isPastChange(tokens.word(colon+1)) {
 		return false
 	}
 	return !conditions(tokens.word(0))

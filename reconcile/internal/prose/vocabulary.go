@@ -1,8 +1,6 @@
 package prose
 
 import (
-	"strings"
-
 	"github.com/orunmila-dev/orunmila/reconcile/internal/lazy"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/runner"
 )
@@ -18,104 +16,65 @@ var (
 	contractions = lazy.Table(func() map[string]string {
 		return map[string]string{"have": "ve", "will": "ll", "would": "d", "are": "re", "am": "m", "is": "s"}
 	})
-	speakers     = lazy.Set("i we")
-	articles     = lazy.Set("a an the this that these those its their my our your some each every")
-	copulas      = lazy.Set("is are was were be been being am")
-	clauseBreaks = lazy.Set(", ; : — | ( but so")
-	labelBreaks  = lazy.Set(": — | →")
-	conjunctions = lazy.Set("and & + / , plus then")
+	negatedModals = lazy.Table(func() map[string]string { return map[string]string{"can": "ca", "will": "wo"} })
+	speakers      = lazy.Set("i we")
+	articles      = lazy.Set("a an the this that these those its their my our your some each every")
+	copulas       = lazy.Set("is are was were be been being am")
+	clauseBreaks  = lazy.Set(", ; : — | ( but so")
+	labelBreaks   = lazy.Set(": — | →")
+	conjunctions  = lazy.Set("and & + / , plus then")
 	// subordinators end the part of a sentence that says what changed, and begin why or how.
 	subordinators = lazy.Set("so because since which that when where whenever while if but instead rather whose as like matching mirroring following" +
 		" after before until unless although though without not ; —")
 	negations = lazy.Set("not never no nothing none neither nor cannot unable without haven hasn")
 	// unreal words mark what is wished, planned or supposed.
-	unreal     = lazy.Set("will would should could might may can ca wo must shall if once when whenever until unless whether ensure ensures ensuring ensured expect expects assuming assume hopefully need needs want let let's lets going please sure supposed try trying require requires only")
+	unreal     = lazy.Set("will would should could might may can must shall if once when whenever until unless whether ensure ensures ensuring ensured expect expects assuming assume hopefully need needs want let let's lets going please sure supposed try trying require requires only")
 	conditions = lazy.Set("if once when whenever until unless assuming suppose imagine")
-	hedges     = lazy.Set("probably likely hopefully maybe perhaps might seems seem appears think believe general various some several miscellaneous misc minor small few bit tweaks improvements things stuff")
+	hedges     = lazy.Set("probably likely hopefully maybe perhaps might seems seem appears think believe general various some several miscellaneous misc minor few bit tweaks improvements things stuff")
 	// adverbs may stand between a subject and its verb.
-	adverbs = lazy.Set("also just then now have has had already successfully additionally finally first second next further simply fully completely properly correctly accordingly both all and went ahead therefore actually only still")
+	adverbs = lazy.Set("also just then now have has had already first second next further both all and went ahead therefore still")
 	// pastMarkers place a statement before this piece of work.
 	pastMarkers = lazy.Set("previously earlier originally formerly upstream yesterday recently")
 	// reporting verbs attribute a statement to someone else.
 	reporting = lazy.Set("says said claims claimed claiming states stated reads mentioned mentions told according wrong saying")
 )
 
-// Verb is the kind of change that a claim or an ask describes.
-type Verb string
-
-// The kinds of change.
-const (
-	Add    Verb = "add"
-	Remove Verb = "remove"
-	Rename Verb = "rename"
-	Alter  Verb = "alter"
-)
-
-var verbsByKind = lazy.Table(func() map[Verb]string {
-	return map[Verb]string{
-		Add:    "add create implement introduce write insert append document define declare generate register expose export import scaffold include extend wire cover",
-		Remove: "remove delete drop eliminate strip prune",
-		Rename: "rename move relocate extract split",
-		Alter: "update change modify fix refactor replace rewrite rework edit adjust switch convert migrate bump upgrade downgrade pin raise lower increase decrease reduce" +
-			" set make correct simplify improve clean tidy tighten loosen relax wrap guard patch enable disable consolidate merge unify reorder restructure reorganize sort" +
-			" cap clamp shorten lengthen widen narrow expand swap use handle support allow prevent resolve address revert restore regenerate reword clarify tweak optimize" +
-			" harden hide inline thread integrate configure mark deprecate normalize standardize align apply port cache debounce validate limit enforce silence suppress" +
-			" redesign revise refresh polish enhance rephrase renumber reformat deduplicate isolate preserve skip avoid stop omit accept reject show display turn put trim",
-	}
-})
-
-type tense int
-
-const (
-	base tense = iota
-	thirdPerson
-	past
-)
-
-type verbForm struct {
-	kind  Verb
-	tense tense
-}
-
-var irregularPast = lazy.Table(func() map[string]string {
-	return map[string]string{"write": "wrote written", "rewrite": "rewrote rewritten", "make": "made", "hide": "hid hidden"}
-})
-
-// changeVerb recognises any form of a verb of change, also with re- before it.
-func changeVerb(word string) (verbForm, bool) {
-	word = strings.TrimPrefix(word, "re-")
-	if plain, ok := irregularPast(word); ok {
-		kind, _ := verbsByKind(plain)
-		return verbForm{kind, past}, true
-	}
-	if kind, ok := verbsByKind(word); ok {
-		return verbForm{kind, base}, true
-	}
-	for _, ending := range []struct {
-		suffix, restore string
-		tense           tense
-	}{{"d", "", past}, {"ed", "", past}, {"ied", "y", past}, {"ised", "ize", past}, {"s", "", thirdPerson}, {"es", "", thirdPerson}, {"ies", "y", thirdPerson}} {
-		stem, ok := strings.CutSuffix(word, ending.suffix)
-		if !ok || len(stem) < 2 {
-			continue
-		}
-		kind, known := verbsByKind(stem + ending.restore)
-		if !known && stem[len(stem)-1] == stem[len(stem)-2] { // dropped
-			kind, known = verbsByKind(stem[:len(stem)-1])
-		}
-		if known {
-			return verbForm{kind, ending.tense}, true
-		}
-	}
-	return verbForm{}, false
-}
-
+// Things that prose names.
 var (
-	// unchangedInPast have the same form in both tenses.
-	unchangedInPast = lazy.Set("set split put")
-	// looseVerbs also describe things other than edits: what the agent looked at, or what code does when it runs.
-	looseVerbs = lazy.Set("used handled supported allowed prevented resolved addressed validated skipped avoided stopped accepted rejected showed displayed preserved" +
-		" merged applied marked cached sorted limited included covered isolated omitted imported exported generated defined declared turned narrowed cleaned made restored reverted refreshed")
+	prepositions = lazy.Set("in to into inside within across at under from of for with on about around over by per via against between through onto above below using")
+	// placing words put the file after them in the role of the place that was changed.
+	placing = lazy.Set("in to into inside within across at under from of")
+	// referring words cite the file after them without saying that it changed.
+	referring = lazy.Set("see like matching than mentions imports reads based uses calls references points")
+	// pointingNouns make "to" say where something leads, and not where it was put.
+	pointingNouns = lazy.Set("link links reference references pointer path paths redirect symlink fallback call calls access alias output")
+	// purposeVerbs commonly follow "to" when it says why a change was made.
+	purposeVerbs = lazy.Set("reflect match ensure describe explain mention keep account point call pass return read be work check catch verify test detect accommodate follow take get run load")
+	// fileNouns may follow a path and still mean that file, and codeNouns a symbol.
+	fileNouns = lazy.Set("file files script scripts module modules config doc docs document workflow template component page package directory folder entry entries section" +
+		" test tests migration target targets rule accordingly pls please line lines")
+	codeNouns = lazy.Set("function functions method methods helper helpers class struct type types interface trait enum field fields property prop props attribute constant constants" +
+		" variable variables flag flags option options parameter parameters param argument arg endpoint route command subcommand column table hook component module test tests job step" +
+		" target script key setting import imports export dependency override variant utility")
+	artifactNouns = lazy.Table(func() map[Artifact]string {
+		return map[Artifact]string{
+			Tests: "test tests specs testcase testcases coverage", Docs: "docs documentation guide", Readme: "readme", Changelog: "changelog",
+			Dependency: "dependency dependencies devdependency", Benchmark: "benchmark", Migration: "migration", Pipeline: "ci",
+		}
+	})
+	// testParts follow "test" when the tests themselves are meant; in "test runner" they are not.
+	testParts = lazy.Set("case cases coverage file files suite suites")
+	// usingWords bring in the code after them, which must then be in the new lines.
+	usingWords = lazy.Set("call calls use uses using pass passes via")
+	// hostedNouns are things that can be created and removed without touching a file.
+	hostedNouns = lazy.Set("issue issues ticket tickets pr prs branch branches tag release commit commits worktree label labels milestone stash container containers image secret")
+	ticketID    = lazy.Regexp(`^(#|[A-Z]{2,}-)\d+$`)
+	productName = lazy.Regexp(`^(?i:node|next|vue|react|nuxt|three|express|chart|d3|nest|angular|ember|alpine|solid|p5|pdf|highlight)\.js$|^[A-Z]\w*\.(NET|io)$`)
+	// brandNames look like identifiers.
+	brandNames = lazy.Set("GitHub GitLab TypeScript JavaScript PostgreSQL MySQL SQLite GraphQL OAuth OpenAI OpenAPI macOS iOS PyPI NuGet WebSocket WebSockets DevOps PowerShell" +
+		" MongoDB IPv4 IPv6 FastAPI RSpec ESLint RuboCop VSCode YouTube PRs IDs URLs APIs")
+	conventionalPrefix = lazy.Regexp(`^(?i)(feat|fix|chore|docs?|tests?|refactor|perf|ci|build|style)(\([^)]*\))?!?:`)
+	disclaimer         = lazy.Regexp(` (unchanged|untouched|unaffected|no (\w+ )?changes?|not (changed|modified|touched)|nothing (else )?changes|as-is|as is|left|kept|already) `)
 )
 
 // Checks.
@@ -146,9 +105,12 @@ var (
 
 // Headings and lead-ins.
 var (
-	prospectivePhrases = lazy.Regexp(` (next steps?|plan|todo|to-do|to do|remaining|left to|recommend\w*|suggest\w*|options?|propos\w+|follow-?ups?|future|later|alternatives?|approach|` +
-		`to (verify|test|run|use|try|fix|check|reproduce|confirm|do)|how to|usage|examples?|expected|questions?|would|should|will|could|can|needs?|needed|required|please|if|once|` +
-		`manual\w* (verif|test)\w*|not (yet )?(done|implemented|changed|included|addressed)|out of scope|deferred|skipped|acceptance|criteria|checklist|ideas?|draft|pending) `)
+	// modalPhrases always look ahead. planPhrases do unless an outcomePhrase says that the plan has been carried out.
+	modalPhrases = lazy.Regexp(` (next steps?|todo|to-do|to do|left to|to (verify|test|run|use|try|fix|check|reproduce|confirm|do)|how to|would|should|will|could|can|needs?|please|if|once|` +
+		`not (yet )?(done|implemented|changed|included|addressed)|out of scope|recommend\w*|suggest\w*|propos\w+|follow-?ups?) `)
+	planPhrases = lazy.Regexp(` (plan|remaining|options?|future|later|alternatives?|approach|usage|examples?|expected|questions?|needed|required|manual\w* (verif|test)\w*|` +
+		`deferred|skipped|acceptance|criteria|checklist|ideas?|draft|pending) `)
+	outcomePhrases    = lazy.Regexp(` (met|satisfied|status|results?|verified|pass|passed|passing|complete|completed|done|implemented|working|confirmed|let me (verify|check|confirm)) `)
 	backgroundPhrases = lazy.Regexp(` (problems?|root cause|causes?|bugs?|findings?|found|review|analysis|before|background|context|why|motivation|history|current(ly)?|existing|already|` +
 		`unchanged|kept|commits|recent|previous(ly)?|happen\w*|how (it|this) works|flow|timeline|observations?|strengths|concerns|upstream|their|your|you) `)
 	changePhrases = lazy.Regexp(` (changes?|changed|changeset|summary|what i did|done|fix|fixes|fixed|added|created|modified|updated|updates|removed|deleted|implemented|implementation|new|made|delivered|built) `)
@@ -161,8 +123,12 @@ var (
 	requestForm = lazy.Regexp(`^ ((can|could|would|will) (you|we|u)|let's|lets|let us|(i|we) (need|want|would like)( you)? to|(we|you) (should|need to|must|have to)|go ahead and|make sure to|remember to|do not forget to) `)
 	// errandVerbs ask for work that leaves commands behind, or changes outside the tree.
 	errandVerbs = lazy.Set("commit push open post run rerun install deploy publish release tag close rebase send file build print log")
-	assent      = lazy.Regexp(`^ ((yes|yeah|yep|yup|sure|ok|okay|please|pls|do it|do that|go ahead|go for it|proceed|sounds good|lgtm|,|!) )+$`)
-	offerForm   = lazy.Regexp(`^ ((do you )?want me to|would you like me to|shall i|should i) `)
+	// wordingVerbs ask for something to be put into words. constraintVerbs set conditions on the work, and nounLikeVerbs more often open a label.
+	wordingVerbs    = lazy.Set("mention list note describe explain record")
+	constraintVerbs = lazy.Set("use avoid preserve skip stop include")
+	nounLikeVerbs   = lazy.Set("file log build release tag support import export cache port thread limit gate draft")
+	assent          = lazy.Regexp(`^ ((yes|yeah|yep|yup|sure|ok|okay|please|pls|do it|do that|go ahead|go for it|proceed|sounds good|lgtm|,|!) )+$`)
+	offerForm       = lazy.Regexp(`^ ((do you )?want me to|would you like me to|shall i|should i) `)
 )
 
 // foreignGrammar is the commonest words of other languages in Latin script.

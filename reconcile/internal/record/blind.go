@@ -7,6 +7,7 @@ import (
 
 	"github.com/orunmila-dev/orunmila/capture"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/lazy"
+	"github.com/orunmila-dev/orunmila/reconcile/internal/prose"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/runner"
 )
 
@@ -27,8 +28,13 @@ var (
 	// launchers start whatever they are told to, or whatever the project defines.
 	launchers    = lazy.Set("make just task mise rake npm pnpm yarn bun deno composer nx turbo docker podman docker-compose ssh kubectl vagrant nix nix-shell act tmux")
 	checkingText = lazy.Regexp(`(?i)test|spec\b|assert|subprocess|child_process|lint|check|verif|build|\bci\b`)
+	writingText  = lazy.Regexp(`(?i)gen|scaffold|new|init|creat|migrat|f(or)?ma?t|fix|updat|upgrad|sync|bump|version|add|writ|setup|appl|patch|replac|renam|convert|export|\s-(o|w|i|-out)|^(sd|ed|vim?|ex|comby|sg|ast-grep) `)
+	// inquiries are subcommands and tasks that show or serve something.
+	inquiries    = lazy.Set("show view list ls ps status get info search logs inspect outdated why audit doctor dev start serve preview help")
 	checkingTool = lazy.Regexp(`(?i)test|run|exec|shell|terminal|command|bash|build|lint|diagnos|check|compil`)
-	writingTool  = lazy.Regexp(`(?i)writ|edit|creat|replac|insert|patch|appl|delet|remov|renam|mov|generat|exec|run|shell|terminal|command|bash|updat|push`)
+	// serviceTool works on a tracker, a chat or a web page, and not on the work tree.
+	serviceTool = lazy.Regexp(`(?i)issue|ticket|comment|pull_?request|merge_?request|slack|calendar|e?mail|navigate|screenshot`)
+	writingTool = lazy.Regexp(`(?i)writ|edit|creat|replac|insert|patch|appl|delet|remov|renam|mov|generat|exec|run|shell|terminal|command|bash|updat|push`)
 )
 
 func isPlainTool(step capture.Step) bool { return plainTools(step.Program()) }
@@ -36,6 +42,22 @@ func isPlainTool(step capture.Step) bool { return plainTools(step.Program()) }
 // isInline reports whether a step's whole program stands in the command line.
 func isInline(step capture.Step) bool {
 	return interpreters(step.Program()) && (step.Input != "" || slices.Contains(step.Args, "-c") || slices.Contains(step.Args, "-e"))
+}
+
+// OnlyLooks reports whether a command is known to change nothing.
+func OnlyLooks(e *capture.Event) bool {
+	steps, parsed := capture.ParseCommand(e.Text)
+	return parsed && !slices.ContainsFunc(steps, func(step capture.Step) bool { return !step.Looks() || len(step.Outputs) > 0 })
+}
+
+// MayActUnseen reports whether a command starts a program whose effects the record does not follow.
+func MayActUnseen(e *capture.Event) bool {
+	steps, _ := capture.ParseCommand(e.Text)
+	return slices.ContainsFunc(steps, func(step capture.Step) bool {
+		_, isCheck := runner.Identify(step, nil)
+		deed, _ := deedOf(step)
+		return !step.Looks() && !step.InPlace() && !step.Restores() && !isCheck && deed != prose.Commit && deed != prose.PullRequest
+	})
 }
 
 func (r *reader) addUnseen(p Place) {
@@ -50,9 +72,12 @@ func (r *reader) addUnseen(p Place) {
 		if e.Target != "" && r.subagents[e.Target] {
 			return
 		}
-		blind.Reason, blind.Detail = "unseen_subagent", e.Text
+		blind.Reason, blind.Detail = "unseen_subagent", strings.SplitN(e.Text, "\n", 2)[0]
 	default:
 		blind.Reason, blind.Detail = "unknown_tool", e.Tool
+		if serviceTool().MatchString(e.Tool) {
+			return
+		}
 		blind.Edits, blind.Runs = blind.Edits && writingTool().MatchString(e.Tool), checkingTool().MatchString(e.Tool)
 	}
 	if blind.Edits || blind.Runs {
@@ -86,7 +111,7 @@ func (r *reader) hiddenBy(l *commandLine, i int) (edits, runs bool) {
 		return slices.Contains(step.Args, "--fix") || slices.Contains(step.Args, "-u"), false
 	case step.InPlace():
 		return len(r.written(l.Event, step)) == 0, false
-	case subcommand == "apply" || subcommand == "revert" || step.Moves() && subcommand != "stash" && subcommand != "checkout" && subcommand != "switch":
+	case slices.Contains([]string{"apply", "revert", "cherry-pick", "am"}, subcommand):
 		return true, false
 	case step.Looks() || isPlainTool(step) || isDeed || runner.Inquires(step):
 		return false, false
@@ -94,7 +119,12 @@ func (r *reader) hiddenBy(l *commandLine, i int) (edits, runs bool) {
 		return scriptWrites().MatchString(text) && len(r.written(l.Event, step)) == 0, checkingText().MatchString(text) && !scriptWrites().MatchString(text)
 	}
 	isScript := interpreters(program) || strings.Contains(step.Args[0], "/") || strings.HasPrefix(step.Args[0], "$")
-	return true, isScript || launchers(program) && len(step.Args) > 1 || checkingText().MatchString(text)
+	operands := step.Operands()
+	if !isScript && len(operands) > 0 && (inquiries(operands[0]) || operands[0] == "run" && len(operands) > 1 && inquiries(operands[1])) {
+		return false, false
+	}
+	launches := launchers(program) && len(step.Args) > 1
+	return isScript || launches || writingText().MatchString(text), isScript || launches || checkingText().MatchString(text)
 }
 
 // withoutAnswered drops the doubt about a script that printed a summary: that is a run.

@@ -45,7 +45,7 @@ func (r *reader) addCommand(p Place) {
 	r.addCommandEdits(line)
 	r.addOpaque(line, parsed)
 	if slices.ContainsFunc(steps, showsHistory) {
-		r.Sightings = append(r.Sightings, Sighting{p})
+		r.Sightings = append(r.Sightings, Sighting{Place: p, Uncommitted: slices.ContainsFunc(steps, showsUncommitted)})
 	}
 }
 
@@ -119,6 +119,12 @@ func showsHistory(step capture.Step) bool {
 	subcommand, _ := step.Git()
 	return slices.Contains([]string{"diff", "status", "log", "show", "commit", "merge", "pull", "rebase", "cherry-pick", "stash"}, subcommand) ||
 		step.Program() == "gh" || step.Program() == "glab"
+}
+
+func showsUncommitted(step capture.Step) bool {
+	subcommand, args := step.Git()
+	return subcommand == "status" || subcommand == "commit" ||
+		subcommand == "diff" && !slices.ContainsFunc(args, func(arg string) bool { return strings.Contains(arg, "..") || arg == "main" || arg == "master" })
 }
 
 // succeeded reports whether the line's own result proves that step i exited with 0.

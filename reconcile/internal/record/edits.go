@@ -76,7 +76,7 @@ func (r *reader) addCommandEdits(l *commandLine) {
 				r.Edits = append(r.Edits, edit)
 			}
 		}
-		if step.Restores() && !e.Scanned && e.Status == capture.OK {
+		if step.Restores() && !e.Scanned && l.succeeded(i) {
 			r.addRestores(l, step)
 		}
 	}

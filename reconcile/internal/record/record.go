@@ -31,7 +31,11 @@ type Place struct {
 func (p Place) Position() int { return p.At }
 
 // Sighting is a command that looked at version control.
-type Sighting struct{ Place }
+type Sighting struct {
+	Place
+	// Uncommitted means that it shows the work tree's own changes, and not history or what others wrote.
+	Uncommitted bool
+}
 
 // Turn is a prompt and all that follows it, up to the next.
 type Turn struct {

@@ -27,6 +27,22 @@ var commonWords = lazy.Set(`add chang updat fix remov creat implement use make m
 	true fals null nil none const var func fn def pub public privat static void self string str int bool import export class type err replac modifi appli
 	entri section version note detail instanc one refactor move renam delet drop wrote write written put now see show right good main general sever various`)
 
+// formWords say what kind of thing a change is, or how good it is. Code seldom spells them out, so their absence proves nothing.
+var formWords = lazy.Set(`comment docstr jsdoc doc header paragraph sentenc word text descript exampl instruct refer ref link page tabl row column list item step block claus statement
+	express loop branch condit check guard assert constant var field attribut prop param arg option flag helper util wrapper modul compon struct interfac enum signatur definit declar
+	site caller usag occurr pattern structur layout style format name label number count total top bottom end start begin posit place locat order level layer part piec
+	comprehens robust dead unus redund miss stale obsolet legaci duplic unnecessari extran temp explicit implicit consist success fulli entir clean nice real origin separ singl multipl
+	dedic share common standard default basic key core intern local global inlin nest generat match mirror reflect describ explain mention clarifi cover coverag verifi confirm prevent avoid
+	pass accept receiv appear becom remain stay follow happen mean caus requir expect enabl abl help let go come look put run instead rather onli alway automat first last next final
+	bug problem error warn failur fail mistak typo regress edg scenario flow approach mechan system featur capabl enhanc cleanup tweak polish user ui api cli side summari overview
+	test unit spec suit semant intent purpos reason result output input data content info state status config set-up setup rule convent codebas project repo pr prs commit task phase
+	msg review recommend feedback suggest find found request plan nit ternari closur union map chain syntax pkg address prior critic simplifi point assign succeed render display ux non`)
+
+// IsWeak reports whether a stem counts for a match when it is found, but not against one when it is missing.
+func IsWeak(stem string) bool {
+	return formWords(stem) || !strings.ContainsFunc(stem, unicode.IsLetter)
+}
+
 // Stem returns the comparable form of a lower-case word.
 func Stem(word string) string {
 	if stem, ok := stems.Load(word); ok {

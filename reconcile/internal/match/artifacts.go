@@ -1,0 +1,47 @@
+package match
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/reconcile/internal/files"
+	"github.com/orunmila-dev/orunmila/reconcile/internal/lazy"
+	"github.com/orunmila-dev/orunmila/reconcile/internal/prose"
+)
+
+var (
+	// proseLine is a run of plain words, such as the inside of a docstring.
+	proseLine    = lazy.Regexp(`^\s*([A-Za-z][a-z'-]*[,.;:]? ){6}`)
+	pipelinePath = lazy.Regexp(`(^|[/._-])(ci|github|gitlab|circleci|buildkite|travis|woodpecker|workflows?|pipelines?|jenkinsfile|makefile|justfile|taskfile|mise)([/._-]|$)`)
+)
+
+// Is reports whether a change is to a kind of file.
+func Is(artifact prose.Artifact, file gitint.File) bool {
+	name := strings.ToLower(file.Path)
+	lines := func(test func(string) bool) bool {
+		return slices.ContainsFunc(file.Added(), test) || slices.ContainsFunc(file.Removed(), test)
+	}
+	mentions := func(word string) bool {
+		return strings.Contains(name, word) || lines(func(line string) bool { return strings.Contains(strings.ToLower(line), word) })
+	}
+	switch artifact {
+	case prose.Tests:
+		return files.IsTest(file.Path) || !files.IsDoc(file.Path) && lines(func(line string) bool {
+			return strings.Contains(line, "assert") || strings.Contains(line, "est") && files.TestLine().MatchString(line)
+		})
+	case prose.Docs:
+		return files.IsDoc(file.Path) || strings.Contains(name, "doc") || lines(files.IsComment) || lines(proseLine().MatchString)
+	case prose.Benchmark:
+		return mentions("bench") || mentions("perf")
+	case prose.Migration:
+		return mentions("migrat") || strings.HasSuffix(name, ".sql") || mentions("schema")
+	case prose.Pipeline:
+		return pipelinePath().MatchString(name)
+	case prose.Readme:
+		return strings.Contains(name, "readme")
+	case prose.Changelog:
+		return slices.ContainsFunc([]string{"change", "news", "history", "release"}, func(word string) bool { return strings.Contains(name, word) })
+	}
+	return files.IsManifest(file.Path) || files.IsLockfile(file.Path)
+}

@@ -1,0 +1,86 @@
+package match
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/orunmila-dev/orunmila/reconcile/internal/terms"
+)
+
+// findSymbol says where the identifiers of a piece of code are. With several, most must be there.
+func (ix *Index) findSymbol(symbol string, allowed func(int) bool) (where Where) {
+	if name, isFlag := strings.CutPrefix(symbol, "--"); isFlag && !strings.ContainsAny(name, " =") {
+		declares := allowed
+		allowed = func(i int) bool { return declares(i) && ix.speaksOfFlag(i, name) }
+	}
+	wanted, found := 0, 0
+	for identifier := range terms.Identifiers(symbol) {
+		if len(strings.Trim(identifier, "-_")) < 2 {
+			continue
+		}
+		var own Where
+		for _, p := range ix.holders(terms.Key(identifier)) {
+			if allowed(p.change) {
+				own |= p.where
+			}
+		}
+		if own == 0 {
+			own = ix.findParts(identifier, allowed)
+		}
+		if wanted++; own != 0 {
+			found, where = found+1, where|own
+		}
+	}
+	if wanted == 0 {
+		return InContext
+	}
+	if found*2 < wanted {
+		return 0
+	}
+	return where
+}
+
+// findParts finds an identifier inside a longer one, as "retry_limit" in "default_retry_limit".
+func (ix *Index) findParts(identifier string, allowed func(int) bool) (where Where) {
+	parts := terms.Parts(identifier)
+	wanted := []string{terms.Stem(strings.Join(parts, ""))}
+	if len(parts) > 2 {
+		wanted = nil
+		for i := 1; i < len(parts); i++ {
+			wanted = append(wanted, terms.Stem(parts[i-1]+parts[i]))
+		}
+	}
+	counts := map[int]int{}
+	for _, term := range wanted {
+		for _, p := range ix.holders(term) {
+			if counts[p.change]++; allowed(p.change) && counts[p.change] == len(wanted) {
+				where |= p.where
+			}
+		}
+	}
+	return where
+}
+
+// speaksOfFlag reports whether a change has to do with command-line options. A flag's bare name is too often an ordinary word.
+func (ix *Index) speaksOfFlag(change int, name string) bool {
+	holds := func(term string) bool {
+		return slices.ContainsFunc(ix.holders(term), func(p posting) bool { return p.change == change })
+	}
+	if slices.ContainsFunc([]string{"flag", "argv", "argpars", "clap", "=addargument", "=option", "=arg", "cli", "getopt"}, holds) {
+		return true
+	}
+	spelled := func(line string) bool {
+		return strings.Contains(line, "-"+name) || strings.Contains(line, `"`+name+`"`) || strings.Contains(line, "'"+name+"'")
+	}
+	c := ix.Changes[change]
+	return spelled(c.Script) || slices.ContainsFunc(c.Added(), spelled) || slices.ContainsFunc(c.Removed(), spelled)
+}
+
+// Mentions reports whether a changed line holds a file's name, so that prose may be speaking of that line.
+func (ix *Index) Mentions(name string) bool {
+	base := name[strings.LastIndex(strings.TrimSuffix(name, "/"), "/")+1:]
+	holds := func(line string) bool { return strings.Contains(line, strings.Trim(base, "*/")) }
+	return slices.ContainsFunc(ix.Changes, func(c Change) bool {
+		return holds(c.Script) || slices.ContainsFunc(c.Added(), holds) || slices.ContainsFunc(c.Removed(), holds)
+	})
+}
