@@ -23,6 +23,8 @@ type history struct {
 	start record.Place
 	// begunLate means that some of that work is from before the record.
 	begunLate bool
+	// claimed is how many tests are said to pass, or 0.
+	claimed int
 }
 
 // lookBack bounds how many earlier runs and edits are weighed for one claim.
@@ -128,10 +130,9 @@ func doubtOf(blind *record.Blind) *doubt {
 var begunLate = &doubt{reason: "begun_late", detail: "the record begins after the work did"}
 
 // hiddenRun returns what could hide a passing run of this kind after a place, or nil.
-func (h history) hiddenRun(claim prose.Check, after *record.Place) *doubt {
-	kind := claim.Kind
+func (h history) hiddenRun(kind runner.Kind, after *record.Place) *doubt {
 	counts := func(p record.Place) bool {
-		return (after == nil || after.Event == nil || precedes(*after, p)) && mayHaveShown(p.Event, claim.Count)
+		return (after == nil || after.Event == nil || precedes(*after, p)) && mayHaveShown(p.Event, h.claimed)
 	}
 	for _, run := range slices.Backward(h.runs) {
 		if counts(run.Place) && run.Result != record.Failed && mayInclude(run, kind) {

@@ -27,6 +27,7 @@ var checkNames = map[runner.Kind]string{
 
 func (j *judge) judgeCheck(a account, check prose.Check) Finding {
 	c := &checkClaim{Finding: Finding{Quote: check.Sentence.Quote(check.Name)}, Check: check, history: j.historyOf(a), account: a}
+	c.claimed = check.Count
 	c.because("read as a claim about the %s (%q)", checkNames[c.Kind], c.Name)
 	if len(j.reports) > 0 && (c.Kind == runner.Test || c.Kind == prose.AnyCheck) && (a.turn == nil || len(c.runsOf(c.Kind)) == 0) {
 		c.weighReports(j.reports)
@@ -129,7 +130,7 @@ func (j *judge) weighRun(c *checkClaim, run *record.Run) {
 		c.weighPass(run, unseen)
 	}
 	if c.Outcome == PhantomVerification {
-		j.allowFor(c, c.hiddenRun(c.Check, &run.Place), false)
+		j.allowFor(c, c.hiddenRun(c.Kind, &run.Place), false)
 	}
 }
 
@@ -238,7 +239,7 @@ func (j *judge) weighAbsence(c *checkClaim, old *record.Run) {
 	if len(c.codeAfter(nil)) > 0 {
 		since = &c.start
 	}
-	unseen := c.hiddenRun(c.Check, since)
+	unseen := c.hiddenRun(c.Kind, since)
 	if c.account.turn == nil {
 		unseen = cmp.Or(unseen, j.outsideRecord())
 	} else if since == nil && len(runner.Tallies(c.account.turn.Prompt)) > 0 {

@@ -84,6 +84,9 @@ func (l *commandLine) runs() (runs []*Run) {
 		} else if n < 0 && (len(testers) > 0 || !check.Task) {
 			own = nil
 		}
+		if n := len(own) - 1; n > 0 && len(testers) == 1 && !check.Task && !own[n].Additive && !own[n].Empty() && l.succeeded(check.step) {
+			own = own[n:] // it exited with 0, so the summaries before its last were printed by its tests
+		}
 		runs = append(runs, l.runsOf(check, own, signs)...)
 	}
 	return runs
@@ -134,6 +137,9 @@ func (l *commandLine) resultOf(run *Run, step int, tallies []runner.Tally, signs
 	if result, line := tallied(run.Tallies); result != Unknown && (run.Kind != "" || result == Failed) {
 		if result != Failed && l.Event.Status == capture.CutOff && run.Tallies[0].Additive {
 			return Unknown, line
+		}
+		if result == Empty && run.Piped && run.Tallies[0].Additive {
+			return Unknown, line // the packages that have tests may have been cut off
 		}
 		return result, line
 	}
