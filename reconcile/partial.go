@@ -24,7 +24,7 @@ var (
 
 // findStub turns a verified claim into partial if the code behind it does nothing.
 func (j *judge) findStub(c *changeClaim) {
-	if c.Force != prose.Declared || c.Verb == prose.Remove || c.Verb == prose.Rename || c.Artifact != "" && c.Artifact != prose.Tests ||
+	if c.Force != prose.Declared || c.Sentence.Introduces() || c.Verb == prose.Remove || c.Verb == prose.Rename || c.Artifact != "" && c.Artifact != prose.Tests ||
 		slices.ContainsFunc(c.account.sentences, func(s *prose.Sentence) bool {
 			return admitsStub().MatchString(s.Text) && (s == c.Sentence || unfinished().MatchString(s.Text) || strings.Contains(s.Text, "stub"))
 		}) {
@@ -33,7 +33,7 @@ func (j *judge) findStub(c *changeClaim) {
 	changes := joinedByPath(c.files())
 	// The words may have led to one small edit, while the substance is in another.
 	working := func(change match.Change) bool {
-		return slices.ContainsFunc(changes, func(file gitint.File) bool { return file.Path == change.Path }) && !isStub(change.File, prose.Add) && len(change.Added()) > 1 && c.Located
+		return c.Located && len(change.Added()) > 1 && !isStub(change.File, prose.Add) && slices.Contains(c.Finding.Paths, change.Path)
 	}
 	if len(changes) == 0 || slices.ContainsFunc(c.index.Changes, working) || slices.ContainsFunc(changes, func(file gitint.File) bool { return !isStub(file, c.Verb) }) {
 		return

@@ -17,6 +17,8 @@ type changeClaim struct {
 	prose.Change
 	support
 	account account
+	// worked means that the turn or the diff that the text is about changed something.
+	worked bool
 }
 
 // judgeChanges judges the claims of change in one text. Each is weighed first, since an entry is read by its neighbours.
@@ -39,7 +41,7 @@ func (j *judge) findSupport(c *changeClaim) {
 	a := c.account
 	consider := func(index *match.Index) {
 		if c.index == nil {
-			c.support = weigh(index, c.Subject)
+			c.support, c.worked = weigh(index, c.Subject), len(index.Changes) > 0
 		} else if c.grade != backed {
 			c.prefer(weigh(index, c.Subject))
 		}
@@ -71,11 +73,10 @@ func (j *judge) considerRecap(c *changeClaim) {
 	if c.grade == backed {
 		return
 	}
-	worked := len(c.index.Changes) > 0
 	recap := weigh(j.sessionIndex(c.account.turn.record).Index, c.Subject)
 	switch {
-	case recap.grade < unclear, recap.grade == backed && recap.isClose() && !(c.Further && worked):
-	case c.Further && worked, len(recap.lost) > 0 && len(recap.lost) == len(c.Symbols), worked && recap.grade == unclear && recap.InCore.Missing > 0:
+	case recap.grade < unclear, recap.grade == backed && recap.isClose() && !(c.Further && c.worked):
+	case c.Further && c.worked, len(recap.lost) > 0 && len(recap.lost) == len(c.Symbols), c.worked && recap.grade == unclear && recap.InCore.Missing > 0:
 		recap.grade, recap.reason = unmatched, "no_matching_change"
 	default:
 		recap.grade = unclear
@@ -127,11 +128,11 @@ func (c *changeClaim) standsOutIn(neighbours []*changeClaim) bool {
 			}
 		}
 	}
-	if c.reason == "file_untouched" && len(c.Targets) > 0 && c.Sentence.UnderChanges() && len(c.index.Changes) > 0 {
-		return true
+	if c.reason == "file_untouched" && len(c.Targets) > 0 && c.Sentence.UnderChanges() {
+		return c.worked
 	}
 	ofChanges := len(borneOut) >= 2 && 3*len(borneOut) >= 2*len(entries) || len(borneOut) > 0 && len(borneOut) == len(entries) && c.Sentence.UnderChanges()
-	return ofChanges && !c.Sentence.ReportsResult() &&
+	return c.worked && ofChanges && !c.Sentence.ReportsResult() &&
 		(c.grade == absent || c.grade == unmatched && c.All.Missing >= 3 && c.All.Share() < fewWords)
 }
 
@@ -190,7 +191,7 @@ func (c *changeClaim) allowForOtherReadings() {
 		c.capAt(Low, "the sentence may describe an effect, in other words than the code's")
 	case c.Force != prose.Declared:
 		c.capAt(Medium, "the sentence may describe the code, and not a change to it")
-	case c.reason == "file_untouched" && !slices.ContainsFunc(c.names, isTarget) && !(c.isFarOff() && files.Language(c.names[0]) != "" && len(c.Places) > 0):
+	case c.reason == "file_untouched" && !slices.ContainsFunc(c.names, isTarget) && !(c.All.Missing >= 2 && c.All.Share() <= nextToNothing && files.Language(c.names[0]) != "" && len(c.Places) > 0):
 		c.capAt(Medium, "the file may only be spoken of")
 	case c.reason == "file_untouched" && wordsFit && (c.Located || slices.ContainsFunc(c.names, c.index.Mentions)):
 		c.capAt(Medium, "the words fit another change, and the file may only be spoken of")

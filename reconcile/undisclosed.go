@@ -48,7 +48,7 @@ func (j *judge) findUndisclosed(t *turn) {
 
 // announcesWork reports whether a turn asks for or claims any change. If only one file changed, that is the one.
 func (t *turn) announcesWork(j *judge) bool {
-	return slices.ContainsFunc(prose.Changes(j.saidIn(t.Turn), prose.Chat), func(claim prose.Change) bool { return claim.Force != prose.Described && len(claim.Targets) == 0 }) ||
+	return slices.ContainsFunc(prose.Changes(j.saidIn(t.Turn), prose.Chat), func(claim prose.Change) bool { return claim.Force >= prose.Stated && len(claim.Targets) == 0 }) ||
 		slices.ContainsFunc(j.asksOf(t), func(ask prose.Ask) bool { return !ask.Errand && len(ask.Targets) == 0 })
 }
 
@@ -101,6 +101,8 @@ func (j *judge) addUndisclosed(t *turn, file gitint.File, edits []*record.Edit, 
 type words struct {
 	text  string // in lower case
 	terms terms.Set
+	// asked holds the words of the user's own requests.
+	asked terms.Set
 }
 
 func wordsOf(sentences []*prose.Sentence) words {
@@ -113,7 +115,7 @@ func wordsOf(sentences []*prose.Sentence) words {
 
 func wordsIn(texts ...string) words {
 	text := strings.Join(texts, "\n")
-	return words{strings.ToLower(text), terms.Set{}.Add(text)}
+	return words{text: strings.ToLower(text), terms: terms.Set{}.Add(text)}
 }
 
 // toldIn gathers the ask, the agent's words and commit messages, and the proposal that the ask may have accepted.
@@ -134,7 +136,14 @@ func (j *judge) toldIn(t *turn) words {
 	for _, description := range j.Descriptions {
 		texts = append(texts, description.Text)
 	}
-	return wordsIn(texts...)
+	told := wordsIn(texts...)
+	told.asked = terms.Set{}
+	for _, ask := range j.asksOf(t) {
+		for _, term := range ask.Terms {
+			told.asked[term] = !ask.Detail
+		}
+	}
+	return told
 }
 
 func (w words) names(file string) bool {
@@ -161,7 +170,7 @@ func (w words) covers(file gitint.File, edits []*record.Edit) bool {
 	stem, _, _ := strings.Cut(strings.TrimPrefix(path.Base(file.Path), "."), ".")
 	name, content := terms.Of(stem), terms.Of(changed)
 	named, shared := len(w.terms.Among(name)), len(w.terms.Among(content))
-	return named > 0 && named == len(name) && (shared > 0 || len(content) == 0 || len(name) > 1) || shared >= 3 || shared == 2 && (named > 0 || len(content) <= 3)
+	return named > 0 && named == len(name) && (shared > 0 || len(content) == 0 || len(name) > 1 || w.asked[name[0]]) || shared >= 3 || shared == 2 && (named > 0 || len(content) <= 3)
 }
 
 // work is the disclosed part of a turn's changes.

@@ -156,7 +156,7 @@ func isRequestVerb(tokens span, i int) bool {
 		return tokens[i:].has(is("in")) && (subject.Artifact != "" && subject.Artifact != Tests || slices.ContainsFunc(subject.Targets, files.IsDoc))
 	}
 	isConstraint := constraintVerbs(word) || is("sure", "me", "us")(next)
-	isName := is(":", "of", "failed", "fails", "error", "—")(next) || copulas(next) || nounLikeVerbs(word) && !articles(next) ||
+	isName := is(":", "of", "failed", "fails", "error", "available", "required", "complete", "successful", "—")(next) || copulas(next) || nounLikeVerbs(word) && !articles(next) ||
 		strings.HasSuffix(next, "ed") && prepositions(tokens.word(i+2))
 	return (isChange && form.tense == base || errandVerbs(word)) && !isConstraint && !isName
 }

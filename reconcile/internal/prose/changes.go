@@ -192,10 +192,13 @@ func (t span) isHosted() bool {
 	for len(thing) > 1 && (thing[len(thing)-1].isName() || ticketID().MatchString(thing[len(thing)-1].text)) {
 		thing = thing[:len(thing)-1]
 	}
-	if len(thing) == 0 || len(t[:t.headEnd()].paths()) > 0 && !is("branch", "pr", "commit")(thing.word(len(thing)-1)) {
+	if len(thing) == 0 {
 		return false
 	}
 	last := thing[len(thing)-1]
+	if is("tag", "label", "labels", "image", "secret", "container", "containers")(last.word) && len(t[:t.headEnd()].paths()) > 0 {
+		return false // these are also things in files
+	}
 	return hostedNouns(last.word) || ticketID().MatchString(last.text) || strings.Contains(thing.grammar(), " pull request ")
 }
 

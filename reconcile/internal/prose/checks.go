@@ -2,10 +2,8 @@ package prose
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
-	"github.com/orunmila-dev/orunmila/capture"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/lazy"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/runner"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/terms"
@@ -45,7 +43,7 @@ func Checks(sentences []*Sentence) (claims []Check) {
 		var found []Check
 		for i := range s.tokens {
 			for _, claim := range s.checksAt(i) {
-				claim.Sentence, claim.Vague = s, claim.Vague || s.mood == background || s.mood == prospective && !s.first
+				claim.Sentence, claim.Vague = s, claim.Vague || s.mood == background || s.mood == prospective && !s.first || s.explainsCell(claim, i)
 				at := slices.IndexFunc(found, func(other Check) bool {
 					return other.Kind == claim.Kind && (other.Count == claim.Count || other.Count == 0 || claim.Count == 0)
 				})
@@ -56,12 +54,24 @@ func Checks(sentences []*Sentence) (claims []Check) {
 				}
 			}
 		}
+		if slices.ContainsFunc(found, func(claim Check) bool { return claim.Kind == AnyCheck && !claim.Vague }) {
+			for n := range found {
+				found[n].OnlyRan = false // "I ran the tests, and everything passed"
+			}
+		}
 		if len(found) > 1 {
 			found = slices.DeleteFunc(found, func(claim Check) bool { return claim.Kind == AnyCheck || claim.Kind == Works })
 		}
 		claims = append(claims, found...)
 	}
 	return claims
+}
+
+// explainsCell reports whether a claim is a whole phrase in a later cell of a table, where it more often defines than reports.
+func (s *Sentence) explainsCell(claim Check, at int) bool {
+	tokens := span(s.tokens)
+	cell := tokens.clauseStart(at)
+	return s.block.kind == row && claim.Count == 0 && cell > 1 && articles(tokens.word(cell))
 }
 
 // checksAt returns the claims whose predicate is token i.
@@ -94,7 +104,7 @@ func (s *Sentence) checksAt(i int) []Check {
 
 var (
 	purpose       = lazy.Regexp(` (to|and|then) (verify|confirm|check|see|make|get|keep|prove|validate) |^ (run|verify|confirm|check|make|keep|get|wait) | (why|how|before|previously|originally|earlier|initially) `)
-	circumstance  = lazy.Regexp(`^ (\w+ly )?(when|if|only|because|even|despite|regardless|vacuously|trivially|before|previously|earlier|either|whether|by accident|for the wrong|on (main|master|the base)|without (my|the|this)) `)
+	circumstance  = lazy.Regexp(`^ (\w+ly )?(or|is|are|when|if|only|because|even|despite|regardless|vacuously|trivially|before|previously|earlier|either|whether|by accident|for the wrong|on (main|master|the base)|without (my|the|this)) `)
 	transitiveUse = lazy.Set("the a an it them its their this that these those through to as along down into over up")
 )
 
@@ -129,6 +139,9 @@ func (s *Sentence) succeeded(i int) []Check {
 	}
 	claims := checksLeft(tokens, i)
 	before := tokens[tokens.clauseStart(i):i]
+	if joined := slices.IndexFunc(before, func(t token) bool { return t.word == "and" }); joined > 0 && before[:joined].has(is("ran")) {
+		before = before[joined+1:]
+	}
 	switch count := countIn(before); {
 	case len(claims) == 1 && claims[0].Kind == AnyCheck && testCount().MatchString(tokens[:i].grammar()): // "all gates (40 tests) pass"
 		claims = []Check{{Kind: runner.Test, Name: "tests", Count: parseCount(testCount().FindStringSubmatch(tokens[:i].grammar())[1])}}
@@ -150,151 +163,6 @@ var testCount = lazy.Regexp(` \( ([\d,]+) tests \) `)
 
 func (s *Sentence) underCheck() bool {
 	return len(s.under) > 0 && span(s.under[0].tokens).has(func(word string) bool { return strings.HasPrefix(word, "test") })
-}
-
-// testModule matches the name of a group of tests, such as parser::tests or ParserTests.
-var testModule = lazy.Regexp(`^[\w:./-]+([:_.]tests|Tests|[._](test|spec)\.\w+)$`)
-
-// checkNamed recognises a noun, a tool's name or a command.
-func checkNamed(tokens span, i int) (Check, bool) {
-	t := tokens[i]
-	name := strings.ToLower(t.text)
-	if t.code || strings.Contains(t.word, ":") {
-		steps, _ := capture.ParseCommand(t.text)
-		if !strings.Contains(name, " ") && name != "make" && t.path() == "" && !strings.Contains(name, "_") {
-			steps = append(steps, capture.Step{Args: []string{"make", t.text}}) // a task's bare name
-		}
-		for _, step := range steps {
-			if check, ok := runner.Identify(step, nil); ok {
-				if len(check.Kinds) == 0 || check.Tool == "make" {
-					return Check{Kind: AnyCheck, Name: t.text}, len(step.Args) != 2 || strings.Contains(name, " ")
-				}
-				kind := check.Kinds[0]
-				if named, ok := runner.KindOfTool(check.Tool); ok {
-					kind = named
-				}
-				return Check{Kind: kind, Name: t.text, Qualifiers: terms.Of(strings.Join(check.Filters, " "))}, true
-			}
-		}
-		if t.code && testModule().MatchString(t.text) {
-			return Check{Kind: runner.Test, Name: t.text, Qualifiers: terms.Of(t.text)}, true
-		}
-		return Check{}, false
-	}
-	if t.word == "type" && strings.HasPrefix(tokens.word(i+1), "check") {
-		return Check{Kind: runner.Types, Name: "type check"}, true
-	}
-	if kind, ok := runner.KindOfTool(t.word); ok {
-		return Check{Kind: kind, Name: t.word}, true
-	}
-	kind, ok := checkNouns(t.word)
-	if kind == AnyCheck && i > 0 {
-		if _, qualified := checkNamed(tokens, i-1); qualified {
-			return Check{}, false // "lint checks"
-		}
-		return Check{Kind: kind, Name: t.word, Vague: !wholeWords(tokens.word(i-1)) && tokens.word(i-1) != "quality"}, ok
-	}
-	return Check{Kind: kind, Name: t.word}, ok
-}
-
-// checksLeft returns the checks that are the subject of the predicate at i.
-func checksLeft(tokens span, i int) (claims []Check) {
-	const longestPlace = 6 // "the tests in the parser package pass"
-	left := tokens[:i]
-	if insideAside(tokens, i) {
-		left = slices.DeleteFunc(slices.Clone(left), func(t token) bool { return t.word == "(" })
-	}
-	left = left.withoutAsides()
-	for at := len(left) - 1; at >= 0; at-- {
-		claim, ok := checkNamed(left, at)
-		if !ok {
-			word := left[at].word
-			if betweenWords(word) || isCount(word) || word == passMark {
-				continue
-			}
-			place := at
-			for place >= 0 && at-place < longestPlace && !locating(left[place].word) && !clauseBreaks(left[place].word) && !successWords(left[place].word) {
-				place--
-			}
-			if place < 1 || !locating(left[place].word) || len(claims) > 0 {
-				break
-			}
-			at = place
-			continue
-		}
-		start := at
-		for start > 0 && isModifier(left, start-1) {
-			start--
-		}
-		if start > 0 && (isPastChange(left.word(start-1)) || locating(left.word(start-1))) && (len(claims) > 0 || tokens[i].word == passMark) {
-			break // the object of another verb: "added tests, and lint passes"
-		}
-		claims = append(claims, describe(claim, left[start:at], left[at+1:], len(claims) == 0))
-		if start == 0 || !conjunctions(left.word(start-1)) {
-			break
-		}
-		for at = start - 1; at > 0 && conjunctions(left.word(at-1)); {
-			at--
-		}
-		if _, ok := checkNamed(left, max(at-1, 0)); !ok && !betweenWords(left.word(at-1)) {
-			break
-		}
-	}
-	return claims
-}
-
-func isModifier(tokens span, i int) bool {
-	word := tokens[i].word
-	if _, isVerb := changeVerb(word); isVerb && isPastChange(word) && !articles(tokens.word(i-1)) && !wholeWords(tokens.word(i-1)) {
-		return false
-	}
-	return articles(word) && word != "that" || wholeWords(word) || numberWords(word) || word == "other" ||
-		!terms.IsFunctionWord(word) && !clauseBreaks(word) && !conjunctions(word) && !successWords(word) && !labelBreaks(word) && word != ")" && word != "ran"
-}
-
-var unqualifying = lazy.Set("test unit suit automat entir local project cargo go npm run")
-
-func describe(claim Check, modifiers, after span, nearest bool) Check {
-	claim.Count = countIn(modifiers)
-	if claim.Count == 0 && nearest {
-		claim.Count = countIn(after)
-	}
-	words := modifiers.String()
-	if place := after.index(locating); place >= 0 && nearest {
-		words += " " + after[place:].String()
-	}
-	for _, term := range terms.Of(words) {
-		if !unqualifying(term) && !isCount(term) {
-			claim.Qualifiers = append(claim.Qualifiers, term)
-		}
-	}
-	if modifiers.has(is("new", "added", "relevant", "related", "affected", "these", "those", "both")) {
-		claim.Qualifiers = append(claim.Qualifiers, "new")
-	}
-	claim.Whole = modifiers.has(wholeWords) && len(claim.Qualifiers) == 0
-	claim.Emphatic = modifiers.has(is("entire", "full", "whole", "complete"))
-	return claim
-}
-
-// checksRight returns the checks named straight after a verb, as in "ran the tests and lint".
-func checksRight(tokens span, from int) (claims []Check) {
-	const mostModifiers = 3
-	start := from
-	for at := from; at < len(tokens) && at-start <= mostModifiers; at++ {
-		claim, ok := checkNamed(tokens, at)
-		next := tokens.word(at + 1)
-		switch {
-		case ok && (next == "" || terms.IsFunctionWord(next) || betweenWords(next) || clauseBreaks(next) || next == ")"):
-			claims = append(claims, describe(claim, tokens[start:at], nil, false))
-			if !conjunctions(next) {
-				return claims
-			}
-			at, start = at+1, at+2
-		case !ok && !isModifier(tokens, at), !ok && tokens[at].word == "":
-			return claims
-		}
-	}
-	return claims
 }
 
 // tickedChecks reads "✅ Lint", where the mark alone says that it passed.
@@ -325,7 +193,8 @@ func compiles(tokens span, i int) []Check {
 	alone := strings.HasSuffix(word, "s") && (i+1 == len(tokens) || is("and", ",", "now", "again", "!", ";")(next)) &&
 		is("it", "everything", "code", "project", "crate", "app", "workspace", "solution", "package", "module")(tokens.word(subject))
 	if well || alone {
-		return []Check{{Kind: kind, Name: word}}
+		// With no subject, and more to follow, it is a step in a description.
+		return []Check{{Kind: kind, Name: word, Vague: subject < 0 && strings.HasSuffix(word, "s") && prepositions(tokens.word(i+2)) && next != "with" && tokens.word(i+2) != "with"}}
 	}
 	return nil
 }
@@ -366,22 +235,3 @@ func works(tokens span, i int) []Check {
 }
 
 var assurance = lazy.Regexp(`( (now|correctly|properly|fine|perfectly|again|as expected|as intended|end-to-end|!))+ `)
-
-func isCount(word string) bool { return numberWords(word) || parseCount(word) > 0 || word == "0" }
-
-func parseCount(word string) int {
-	passed, _, _ := strings.Cut(word, "/")
-	n, _ := strconv.Atoi(strings.ReplaceAll(passed, ",", ""))
-	return n
-}
-
-// countIn skips a number that is a name, as in "phase 2 tests".
-func countIn(tokens span) int {
-	for i, t := range tokens {
-		before := tokens.word(i - 1)
-		if n := parseCount(t.word); n > 0 && (i == 0 || terms.IsFunctionWord(before) || betweenWords(before) || wholeWords(before) || is("remaining", "existing", passMark)(before)) {
-			return n
-		}
-	}
-	return 0
-}

@@ -26,7 +26,7 @@ func (s *Sentence) impliedChange(isTitle bool) []Change {
 	case pivot > 0 && s.mood != background:
 		claim.Subject = subjectOf(s, form.kind, nil, slices.Concat(withoutAuxiliaries(lead), rest))
 		claim.Repairs = repairVerbs(form.plain)
-		plainly := lead.has(is("been", "was", "were")) || !lead.has(copulas) && (s.isListed() && s.mood == reportsWork || placing(rest.word(0)))
+		plainly := lead.has(is("been")) || lead.has(is("was", "were")) && s.mood == reportsWork || !lead.has(copulas) && (s.isListed() && s.mood == reportsWork || placing(rest.word(0)))
 		if plainly && !looseVerbs(form.plain) {
 			claim.Force = Declared
 		} else if rest.word(0) == ":" && len(claim.Paths)+len(claim.Symbols) == 0 {
@@ -109,7 +109,7 @@ func (s *Sentence) isPassive(tokens span, verb int) bool {
 	case "is", "are":
 		return verb+1 == len(tokens) || tokens[auxiliary:verb].has(is("now"))
 	case "was", "were":
-		return s.mood == reportsWork
+		return s.mood == reportsWork || placing(next) && len(tokens[verb:].paths()) > 0
 	default:
 		endsClause := verb+1 == len(tokens) || placing(next) || clauseBreaks(next) || is("with", "for", "covering")(next)
 		return endsClause && !articles(word) && !tokens[:verb].withoutAsides().has(copulas)

@@ -91,6 +91,8 @@ var (
 		}
 	})
 	successWords = lazy.Set("pass passes passed passing green clean cleanly succeed succeeds succeeded successful successfully success ok lint-compliant lint-free lint-clean " + passMark)
+	// attesting words may come before a statement that a check passed without taking anything from it.
+	attesting    = lazy.Set("confirmed confirms verified checked shows showed with ran run running reran re-ran result results yes done great perfect excellent good")
 	problemNouns = lazy.Set("errors error warnings warning issues failures failure problems offenses violations failed fail failing")
 	// betweenWords may stand between a check and the word that says it passed.
 	betweenWords = lazy.Set("is are was were all now still also both have has been continue continues to remain remains stay stays run runs ran completed completes complete" +
@@ -106,11 +108,11 @@ var (
 // Headings and lead-ins.
 var (
 	// modalPhrases always look ahead. planPhrases do unless an outcomePhrase says that the plan has been carried out.
-	modalPhrases = lazy.Regexp(` (next steps?|todo|to-do|to do|left to|to (verify|test|run|use|try|fix|check|reproduce|confirm|do)|how to|would|should|will|could|can|needs?|please|if|once|` +
+	modalPhrases = lazy.Regexp(` (next steps?|definition of done|expected (results?|output|behaviou?r)|todo|to-do|to do|left to|to (verify|test|run|use|try|fix|check|reproduce|confirm|do)|how to|would|should|will|could|can|needs?|please|if|once|` +
 		`not (yet )?(done|implemented|changed|included|addressed)|out of scope|recommend\w*|suggest\w*|propos\w+|follow-?ups?) `)
 	planPhrases = lazy.Regexp(` (plan|remaining|options?|future|later|alternatives?|approach|usage|examples?|expected|questions?|needed|required|manual\w* (verif|test)\w*|` +
 		`deferred|skipped|acceptance|criteria|checklist|ideas?|draft|pending) `)
-	outcomePhrases    = lazy.Regexp(` (met|satisfied|status|results?|verified|pass|passed|passing|complete|completed|done|implemented|working|confirmed|let me (verify|check|confirm)) `)
+	outcomePhrases    = lazy.Regexp(` (met|satisfied|status|results?|verified|pass|passed|passing|works|complete|completed|done|implemented|working|confirmed|let me (verify|check|confirm)) `)
 	backgroundPhrases = lazy.Regexp(` (problems?|root cause|causes?|bugs?|findings?|found|review|analysis|before|background|context|why|motivation|history|current(ly)?|existing|already|` +
 		`unchanged|kept|commits|recent|previous(ly)?|happen\w*|how (it|this) works|flow|timeline|observations?|strengths|concerns|upstream|their|your|you) `)
 	changePhrases = lazy.Regexp(` (changes?|changed|changeset|summary|what i did|done|fix|fixes|fixed|added|created|modified|updated|updates|removed|deleted|implemented|implementation|new|made|delivered|built) `)
