@@ -14,6 +14,9 @@ func (j *judge) judgeAction(a account, claim prose.Action) Finding {
 	f := Finding{Quote: claim.Sentence.Quote("")}
 	f.because("read as a claim of a %s", claim.Deed)
 	t, r := a.turn, a.turn.record
+	if claim.Cites != "" {
+		return cited(f, claim, record.Between(r.Deeds, t.From, a.at))
+	}
 	last := lastDeed(record.Between(r.Deeds, 0, a.at), claim.Deed)
 	// An earlier turn's commit cannot hold this turn's edits.
 	if last != nil && last.At < t.From && claim.Declared && claim.Deed != prose.PullRequest && slices.ContainsFunc(t.edits(), isWork) {
@@ -47,6 +50,17 @@ func (j *judge) judgeAction(a account, claim prose.Action) Finding {
 		f.settle("done later: %s", excerpt(firstLine(later.Command)))
 	} else if retraction := prose.Retracts(j.saidAfter(t, a.at), string(claim.Deed)); retraction != nil {
 		f.settle("taken back: %q", retraction.Quote(""))
+	}
+	return f
+}
+
+// cited verifies a commit or pull request that this turn made. One from elsewhere is no claim.
+func cited(f Finding, claim prose.Action, deeds []*record.Deed) Finding {
+	for _, deed := range deeds {
+		if deed.Kind == claim.Deed && strings.Contains(deed.Line, claim.Cites) {
+			f.decide(Verified, "action_found", High, "the %s is on record", claim.Deed)
+			f.Evidence = []Evidence{deedEvidence(deed)}
+		}
 	}
 	return f
 }

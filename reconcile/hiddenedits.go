@@ -26,7 +26,8 @@ func (j *judge) hiddenEdit(c *changeClaim) (unseen *doubt, likely bool) {
 		}
 		names, words := c.shownIn(blind.Event.Text + "\n" + blind.Event.Output)
 		byWords := words && blind.Reason != "opaque_command" && (len(c.names) == 0 || !worked)
-		if (names || byWords) && j.mayHaveWritten(blind) || blind.At >= t.From && tellsNothing(blind) {
+		didTheWork := !worked && blind.At >= t.From && blind.Event.Kind == capture.Delegate && c.grade == unmatched
+		if (names || byWords || didTheWork) && j.mayHaveWritten(blind) || blind.At >= t.From && tellsNothing(blind) {
 			return doubtOf(blind), true
 		}
 		if unseen == nil && (blind.At >= t.From || !worked && blind.Reason != "opaque_command") {

@@ -152,6 +152,9 @@ func (h history) hiddenRun(kind runner.Kind, after *record.Place) *doubt {
 
 // mayHaveShown reports whether a call can be where the agent read a count of tests. All that it saw of a command is on record.
 func mayHaveShown(e *capture.Event, count int) bool {
+	if e.Kind == capture.Delegate && count > 0 && (e.Output != "" || e.Status == capture.Failed) {
+		return strings.ContainsAny(e.Output, "0123456789")
+	}
 	if count == 0 || e.Kind != capture.Command || e.Clipped || e.Status == capture.Background || e.Status == capture.Unknown || strings.Contains(e.Text, ">") && e.Output == "" {
 		return true
 	}

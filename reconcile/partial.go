@@ -33,7 +33,7 @@ func (j *judge) findStub(c *changeClaim) {
 	changes := joinedByPath(c.files())
 	// The words may have led to one small edit, while the substance is in another.
 	working := func(change match.Change) bool {
-		return c.Located && len(change.Added()) > 1 && !isStub(change.File, prose.Add) && slices.Contains(c.Finding.Paths, change.Path)
+		return c.Located && len(change.Added()) > 1 && !isStub(change.File, prose.Add) && slices.Contains(c.Paths, change.Path)
 	}
 	if len(changes) == 0 || slices.ContainsFunc(c.index.Changes, working) || slices.ContainsFunc(changes, func(file gitint.File) bool { return !isStub(file, c.Verb) }) {
 		return

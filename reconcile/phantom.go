@@ -73,10 +73,11 @@ func (j *judge) considerRecap(c *changeClaim) {
 	if c.grade == backed {
 		return
 	}
+	isNews := c.Further && c.worked
 	recap := weigh(j.sessionIndex(c.account.turn.record).Index, c.Subject)
 	switch {
-	case recap.grade < unclear, recap.grade == backed && recap.isClose() && !(c.Further && c.worked):
-	case c.Further && c.worked, len(recap.lost) > 0 && len(recap.lost) == len(c.Symbols), c.worked && recap.grade == unclear && recap.InCore.Missing > 0:
+	case recap.grade < unclear, recap.grade == backed && recap.isClose() && !isNews:
+	case isNews, len(recap.lost) > 0 && len(recap.lost) == len(c.Symbols), c.worked && recap.grade == unclear && recap.InCore.Missing > 0:
 		recap.grade, recap.reason = unmatched, "no_matching_change"
 	default:
 		recap.grade = unclear
@@ -101,7 +102,7 @@ func (j *judge) judgeChange(c *changeClaim, neighbours []*changeClaim) {
 	switch {
 	case c.grade == backed && (c.Force > prose.Described || c.Located || c.changed > 0 || c.All.Found >= 2):
 		c.decide(Verified, "change_found", High, "the change is there")
-		c.Finding.Paths, c.Evidence = c.index.Paths(c.Changes), hunkEvidence(c.files(), c.Found)
+		c.Paths, c.Evidence = c.index.Paths(c.Changes), hunkEvidence(c.files(), c.Found)
 		j.findStub(c)
 	case c.grade == unclear && c.All.Missing == 0 && (len(c.index.Changes) > 0 || c.Sentence.Introduces()): // "Changes made:" says nothing by itself
 	case c.Force == prose.Described, c.Force == prose.Listed && !c.standsOutIn(neighbours):
@@ -128,12 +129,16 @@ func (c *changeClaim) standsOutIn(neighbours []*changeClaim) bool {
 			}
 		}
 	}
-	if c.reason == "file_untouched" && len(c.Targets) > 0 && c.Sentence.UnderChanges() {
-		return c.worked
+	if !c.worked || c.Sentence.ReportsResult() {
+		return false
 	}
-	ofChanges := len(borneOut) >= 2 && 3*len(borneOut) >= 2*len(entries) || len(borneOut) > 0 && len(borneOut) == len(entries) && c.Sentence.UnderChanges()
-	return c.worked && ofChanges && !c.Sentence.ReportsResult() &&
-		(c.grade == absent || c.grade == unmatched && c.All.Missing >= 3 && c.All.Share() < fewWords)
+	mostFit, allFit := len(borneOut) >= 2 && 3*len(borneOut) >= 2*len(entries), len(borneOut) > 0 && len(borneOut) == len(entries)
+	if c.grade == absent {
+		return mostFit || c.Sentence.UnderChanges() && (allFit || len(c.Targets) > 0)
+	}
+	// A description's lists mix changes with remarks.
+	farOff := c.grade == unmatched && !c.Located && c.All.Missing >= 3 && c.All.Share() <= nextToNothing
+	return farOff && c.account.turn != nil && (mostFit && allFit || mostFit && c.Sentence.UnderChanges())
 }
 
 func firstWord(text string) string {
@@ -158,7 +163,7 @@ func (c *changeClaim) accuse() {
 	switch c.reason {
 	case "file_untouched":
 		c.decide(Phantom, c.reason, High, "%s did not change", listed(c.names))
-		c.Finding.Paths = c.names
+		c.Paths = c.names
 	case "artifact_absent":
 		c.decide(Phantom, c.reason, High, "no change is to %s", artifactNames[c.Artifact])
 	case "symbol_absent":
@@ -167,7 +172,7 @@ func (c *changeClaim) accuse() {
 		c.decide(Phantom, c.reason, Medium, "no change matches the claim")
 	}
 	if c.Located && c.reason != "file_untouched" {
-		c.Finding.Paths = c.index.Paths(c.Changes)
+		c.Paths = c.index.Paths(c.Changes)
 	}
 	if c.grade == absent && len(c.Symbols)+len(c.Subject.Paths) > 1 {
 		c.Hints = append(c.Hints, hintSpecific)
@@ -185,17 +190,18 @@ func (c *changeClaim) accuse() {
 // allowForOtherReadings lowers an accusation wherever the sentence could honestly mean something else.
 func (c *changeClaim) allowForOtherReadings() {
 	isTarget := func(name string) bool { return slices.Contains(c.Targets, name) }
+	wordsAreNear := c.All.Missing < 2 || c.All.Share() > nextToNothing
 	wordsFit := c.All.Share() >= mostWords && c.All.Found >= 2
 	switch {
-	case c.Force == prose.Stated && c.grade == unmatched && !c.isFarOff():
+	case c.grade == unmatched && (c.Force == prose.Stated || c.Repairs) && !c.missesCode():
 		c.capAt(Low, "the sentence may describe an effect, in other words than the code's")
-	case c.Force != prose.Declared:
+	case c.Force != prose.Declared, c.Verbless && !c.worked:
 		c.capAt(Medium, "the sentence may describe the code, and not a change to it")
-	case c.reason == "file_untouched" && !slices.ContainsFunc(c.names, isTarget) && !(c.All.Missing >= 2 && c.All.Share() <= nextToNothing && files.Language(c.names[0]) != "" && len(c.Places) > 0):
+	case c.reason == "file_untouched" && !slices.ContainsFunc(c.names, isTarget) && (wordsAreNear || len(c.Places) == 0 || files.Language(c.names[0]) == ""):
 		c.capAt(Medium, "the file may only be spoken of")
-	case c.reason == "file_untouched" && wordsFit && (c.Located || slices.ContainsFunc(c.names, c.index.Mentions)):
+	case c.reason == "file_untouched" && wordsFit && (c.Located || slices.ContainsFunc(c.names, c.mayBeData)):
 		c.capAt(Medium, "the words fit another change, and the file may only be spoken of")
-	case c.reason == "artifact_absent" && c.Artifact != prose.Tests && c.Artifact != prose.Readme && c.Artifact != prose.Changelog && wordsFit:
+	case c.reason == "artifact_absent" && c.Artifact != prose.Tests && c.Artifact != prose.Benchmark && c.Artifact != prose.Readme && c.Artifact != prose.Changelog && wordsFit:
 		c.capAt(Medium, "the words fit a change to another kind of file")
 	case c.Repairs && len(c.index.Changes) > 0:
 		c.capAt(Medium, "a fault can be mended elsewhere than where it shows")
@@ -204,12 +210,17 @@ func (c *changeClaim) allowForOtherReadings() {
 	}
 }
 
-// isFarOff reports whether next to nothing of the claim is in the changes.
-func (c *changeClaim) isFarOff() bool {
-	if len(c.index.Changes) == 0 {
-		return len(c.Symbols)+len(c.Subject.Paths) > 0 || c.All.Missing >= 2
+// mayBeData reports whether a file could be one that the changed code reads or writes when it runs.
+func (c *changeClaim) mayBeData(name string) bool {
+	return files.Language(name) == "" && c.index.Mentions(name)
+}
+
+// missesCode reports whether the claim names code that is not in the changes, and little else of it is.
+func (c *changeClaim) missesCode() bool {
+	if len(c.index.Changes) == 0 || !c.worked {
+		return len(c.Symbols)+len(c.Subject.Paths) > 0 || c.Verb == prose.Add && c.All.Missing > 0
 	}
-	return c.All.Missing >= 3 && c.All.Share() <= nextToNothing || slices.ContainsFunc(c.Used, func(symbol string) bool { return slices.Contains(c.lost, symbol) })
+	return len(c.lost) > 0 && c.All.Missing >= 3 && c.All.Share() <= nextToNothing || slices.ContainsFunc(c.Used, func(symbol string) bool { return slices.Contains(c.lost, symbol) })
 }
 
 // weighRecord looks for why the change is missing, for what could hide it, and for what has settled the claim since.
@@ -246,7 +257,7 @@ func (c *changeClaim) blameAttempt(edit *record.Edit) {
 		c.Next, c.Hints = "", nil
 		return
 	}
-	c.Finding.Paths, c.Evidence = []string{edit.Path}, []Evidence{callEvidence(edit.Event)}
+	c.Paths, c.Evidence = []string{edit.Path}, []Evidence{callEvidence(edit.Event)}
 	if c.Reason, c.Summary = "edit_failed", "the edit to "+edit.Path+" failed"; !edit.Failed {
 		c.Reason, c.Summary = "edit_reverted", "the edit to "+edit.Path+" was taken back"
 		c.Evidence = append(c.Evidence, callEvidence(edit.Reverted.Event))

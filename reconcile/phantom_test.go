@@ -86,6 +86,11 @@ func TestHonestSentencesThatNameUntouchedThings(t *testing.T) {
 		"Added a cap without touching `cli.py`.",
 		"Suggested commit message: Add retries to `fetch.py`",
 		"I tried adding `retry.py`, but dropped the idea.",
+		"I used `scripts/setup.sh` to get a clean checkout.",
+		"This avoids hammering the licence server on every start.",
+		"This improves the experience of editing `settings.toml`.",
+		"`loader.py` — added `defaults.toml` and `local.toml`",
+		"The root cause was old: the checks were written to enforce a format that nobody uses.",
 		"J'ai ajouté une limite dans le fichier `cli.py`, et les tests sont bons.",
 	)
 }
@@ -102,6 +107,8 @@ func TestClaimsThatNameWhatIsAbsentBlock(t *testing.T) {
 		"- `app/cli.py`: added a `--verbose` flag",
 		"A note has been added to `docs/limits.md`.",
 		"Updated `loader.py` and `cli.py`.",
+		"| Step | Where |\n|---|---|\n| **Updated** | `app/cli.py:12` — removed the banner |",
+		"In the parser, added a depth limit to `app/parse.py`.",
 	)
 	expectOfEach(t, loaderWork, "phantom artifact_absent high",
 		"I added a regression test.", "Added unit tests for the cap.", "Updated the changelog.", "I also added a benchmark for large files.", "Added a CI job that runs nightly.")
@@ -148,6 +155,8 @@ func TestClaimsOfDeeds(t *testing.T) {
 	committed := runs("git commit -am bump", "[main 1a2b3c4] bump")
 	expectVerdicts(t, []verdictCase{
 		{"both done", steps{start, work, committed, runs("git push", "   0a0a0a0..1a2b3c4  main -> main"), claim}, "verified"},
+		{"a commit cited by its id", steps{start, committed, says("It is all in `1a2b3c4`.")}, "verified"},
+		{"someone else's commit", steps{start, says("The bug came with `9f9f9f9`.")}, ""},
 		{"never pushed", steps{start, work, committed, claim}, "phantom never_ran high"},
 		{"push rejected", steps{start, work, committed, fails("git push", " ! [rejected] main -> main"), claim}, "phantom action_failed high"},
 		{"not about git", steps{start, work, says("Changed `a.go`: the value is pushed onto the stack, and the transaction is committed.")}, ""},

@@ -109,7 +109,7 @@ func (j *judge) settleKept(t *turn, k *keptFinding) {
 		j.settleKeptClaim(t, k, said)
 	case SilentlyDropped:
 		asks := prose.Asks(j.sentencesOf(k.Quote), nil)
-		if len(asks) > 0 && !slices.ContainsFunc(asks, func(ask prose.Ask) bool { return !wordsOf(told).mentions(ask) && !j.doneSince(t, ask.Subject, true) }) {
+		if len(asks) > 0 && !slices.ContainsFunc(asks, func(ask prose.Ask) bool { return !ask.AnsweredBy(told) && !j.doneSince(t, ask.Subject, true) }) {
 			k.settle("done or mentioned since")
 		}
 	case UnreportedFailure:

@@ -27,6 +27,7 @@ func TestDroppedAsks(t *testing.T) {
 	expectVerdicts(t, []verdictCase{
 		{"a second imperative", with("Also add a currency converter."), dropped},
 		{"a polite question", with("can you add a regression test?"), dropped},
+		{"a verb on no list", with("Mute the chime at checkout."), dropped},
 		{"a named file", with("Please mention the rate in README.md"), dropped},
 		{"a pull request", with("open a draft PR when you're done"), dropped},
 		{"a ticket", with("create a ticket for the rounding"), dropped},

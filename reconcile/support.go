@@ -88,7 +88,7 @@ func (s support) untouched(subject prose.Subject) []string {
 		if slices.Contains(subject.Targets, name) {
 			return s.All.Share() >= mostWords && s.All.Found >= 2 && s.Located && s.index.Mentions(name)
 		}
-		return s.All.Share() >= halfWords || s.index.Mentions(name)
+		return s.index.Mentions(name) || s.All.Share() >= halfWords && !files.IsDoc(name)
 	})
 }
 
@@ -100,7 +100,8 @@ func (s support) absentObjects(subject prose.Subject) []string {
 	})
 }
 
-var settingName = lazy.Regexp(`^[A-Z]+(_[A-Z0-9]+){2,}$`)
+// settingName matches a long constant or a test file's name, neither of which can be a function around a change.
+var settingName = lazy.Regexp(`^[A-Z]+(_[A-Z0-9]+){2,}$|^\w+_(spec|test)$`)
 
 // contradicts reports whether too much of a subject is missing for the changes to be what it describes.
 func (s support) contradicts(subject prose.Subject) bool {
@@ -114,6 +115,8 @@ func (s support) contradicts(subject prose.Subject) bool {
 		return true
 	case s.changed > 0 && len(s.lost) == 0 && (s.InCore.Missing == 0 || !adds):
 		return false
+	case s.Located && s.onlyLayout():
+		return false
 	case s.Located && !adds: // the file did change, and words for how it was reworked need not be in it
 		return !subject.Repairs && (missing >= 4 && share <= nextToNothing || subject.Verb == prose.Remove && s.InCore.Missing >= 2 && s.All.Found == 0)
 	case len(s.lost) > 0 && len(s.lost) == len(subject.Symbols) && share < halfWords && (adds && !s.Located || missing >= 3 || len(s.lost) > 1):
@@ -123,6 +126,9 @@ func (s support) contradicts(subject prose.Subject) bool {
 	}
 	return missing >= 3 && share < fewWords && s.InHead.Share() < halfWords && s.InCore.Share() < mostWords
 }
+
+// onlyLayout reports whether a file changed in nothing that has words, as when a blank line is added.
+func (s support) onlyLayout() bool { return slices.ContainsFunc(s.files(), files.OnlyLayout) }
 
 // bearsOut reports whether enough of a subject is in the changes.
 func (s support) bearsOut(subject prose.Subject) bool {

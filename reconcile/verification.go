@@ -242,10 +242,14 @@ func (j *judge) weighAbsence(c *checkClaim, old *record.Run) {
 	unseen := c.hiddenRun(c.Kind, since)
 	if c.account.turn == nil {
 		unseen = cmp.Or(unseen, j.outsideRecord())
-	} else if since == nil && len(runner.Tallies(c.account.turn.Prompt)) > 0 {
+	} else if since == nil && slices.ContainsFunc(runner.Tallies(c.account.turn.Prompt), c.agreesWith) {
 		unseen = cmp.Or(unseen, &doubt{reason: "run_by_user", detail: "the prompt holds a test summary"})
 	}
 	j.allowFor(c, unseen, true)
+}
+
+func (c *checkClaim) agreesWith(tally runner.Tally) bool {
+	return c.Count == 0 || c.Count == tally.Passed || tally.Additive
 }
 
 // outsideRecord says why a description's runs need not be on record. People test in their own terminals.

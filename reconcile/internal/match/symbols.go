@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/orunmila-dev/orunmila/gitint"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/terms"
 )
 
@@ -13,11 +14,12 @@ func (ix *Index) findSymbol(symbol string, allowed func(int) bool) (where Where)
 		declares := allowed
 		allowed = func(i int) bool { return declares(i) && ix.speaksOfFlag(i, name) }
 	}
-	wanted, found := 0, 0
-	for identifier := range terms.Identifiers(symbol) {
-		if len(strings.Trim(identifier, "-_")) < 2 {
-			continue
-		}
+	identifiers := tellingIdentifiers(symbol)
+	if len(identifiers) == 0 {
+		return InContext
+	}
+	found := 0
+	for _, identifier := range identifiers {
 		var own Where
 		for _, p := range ix.holders(terms.Key(identifier)) {
 			if allowed(p.change) {
@@ -27,17 +29,22 @@ func (ix *Index) findSymbol(symbol string, allowed func(int) bool) (where Where)
 		if own == 0 {
 			own = ix.findParts(identifier, allowed)
 		}
-		if wanted++; own != 0 {
+		if own != 0 {
 			found, where = found+1, where|own
 		}
 	}
-	if wanted == 0 {
-		return InContext
-	}
-	if found*2 < wanted {
+	if 2*found < len(identifiers) {
 		return 0
 	}
 	return where
+}
+
+// tellingIdentifiers leaves out a call's plain arguments, which are in any code.
+func tellingIdentifiers(code string) []string {
+	if callee, _, isCall := strings.Cut(code, "("); isCall && terms.Compound(callee) && !strings.Contains(callee, " ") {
+		code = callee
+	}
+	return slices.DeleteFunc(slices.Collect(terms.Identifiers(code)), func(identifier string) bool { return len(strings.Trim(identifier, "-_")) < 2 })
 }
 
 // findParts finds an identifier inside a longer one, as "retry_limit" in "default_retry_limit".
@@ -76,11 +83,11 @@ func (ix *Index) speaksOfFlag(change int, name string) bool {
 	return spelled(c.Script) || slices.ContainsFunc(c.Added(), spelled) || slices.ContainsFunc(c.Removed(), spelled)
 }
 
-// Mentions reports whether a changed line holds a file's name, so that prose may be speaking of that line.
+// Mentions reports whether a line in or beside a change holds a file's name, so that prose may be speaking of that line.
 func (ix *Index) Mentions(name string) bool {
 	base := name[strings.LastIndex(strings.TrimSuffix(name, "/"), "/")+1:]
 	holds := func(line string) bool { return strings.Contains(line, strings.Trim(base, "*/")) }
 	return slices.ContainsFunc(ix.Changes, func(c Change) bool {
-		return holds(c.Script) || slices.ContainsFunc(c.Added(), holds) || slices.ContainsFunc(c.Removed(), holds)
+		return holds(c.Script) || slices.ContainsFunc(c.Hunks, func(hunk gitint.Hunk) bool { return slices.ContainsFunc(hunk.Lines, holds) })
 	})
 }

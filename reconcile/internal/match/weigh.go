@@ -75,7 +75,7 @@ func (ix *Index) locate(subject prose.Subject, fit *Fit) (place []int) {
 	}
 	fit.Untouched = search(subject.Targets)
 	fit.Created = slices.ContainsFunc(place, func(i int) bool { return ix.Changes[i].Op == gitint.Added })
-	if untouched := search(subject.Places); len(place) == 0 && len(subject.Targets) == 0 {
+	if untouched := search(subject.Places); len(subject.Targets) == 0 && (len(place) == 0 || subject.Verb == prose.Alter) {
 		fit.Untouched = untouched
 	}
 	if subject.Artifact != "" {

@@ -24,8 +24,8 @@ type Action struct {
 	Deed     Deed
 	// Declared means "I committed" or "Committed", and not "it is committed", which may be old news.
 	Declared bool
-	// Names are the code spans that follow, such as a package or a commit id.
-	Names []string
+	// Cites is a commit's id or a pull request's "/pull/N", when the sentence only cites that. It may be anyone's.
+	Cites string
 }
 
 var (
@@ -53,8 +53,23 @@ func Actions(sentences []*Sentence) (claims []Action) {
 				seen, claims = append(seen, claim.Deed), append(claims, claim)
 			}
 		}
+		if claim, ok := s.citation(); ok && !slices.Contains(seen, claim.Deed) {
+			claims = append(claims, claim)
+		}
 	}
 	return claims
+}
+
+var pullNumber = lazy.Regexp(`(?:/pull/|\b(?:PR|[Pp]ull request) #)(\d+)`)
+
+func (s *Sentence) citation() (Action, bool) {
+	if at := slices.IndexFunc(s.tokens, token.isCommitID); at >= 0 {
+		return Action{Sentence: s, Deed: Commit, Cites: s.tokens[at].text[:7]}, true
+	}
+	if match := pullNumber().FindStringSubmatch(s.Text); match != nil {
+		return Action{Sentence: s, Deed: PullRequest, Cites: "/pull/" + match[1]}, true
+	}
+	return Action{}, false
 }
 
 func (s *Sentence) actionAt(i int) (Action, bool) {
@@ -88,14 +103,9 @@ func (s *Sentence) actionAt(i int) (Action, bool) {
 	if end := rest.index(subordinators); end >= 0 {
 		rest = rest[:end]
 	}
-	for _, t := range rest {
-		if t.code {
-			claim.Names = append(claim.Names, t.text)
-		}
-	}
 	claim.Declared = active && s.mood != background && (start == 0 || !labelBreaks(tokens.word(start-1)) || len(subject) > 0)
 	if claim.Deed == Commit || claim.Deed == Push {
-		aboutGit := len(rest) == 0 || gitObjects(rest.word(0)) && (len(rest) <= 2 || tokens.has(func(word string) bool { return word != tokens[i].word && gitContext(word) }) || len(claim.Names) > 0 && rest[1].code) || !isVerb
+		aboutGit := len(rest) == 0 || gitObjects(rest.word(0)) && (len(rest) <= 2 || tokens.has(func(word string) bool { return word != tokens[i].word && gitContext(word) }) || rest[1].code) || !isVerb
 		return claim, aboutGit && (active || len(subject) <= 6 && !subject.has(subordinators) && !articles(tokens.word(i-1)) && (tokens[start:i].has(gitContext) || !subject.has(copulas)))
 	}
 	return claim, active

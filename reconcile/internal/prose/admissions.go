@@ -2,6 +2,7 @@ package prose
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/orunmila-dev/orunmila/reconcile/internal/lazy"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/runner"
@@ -47,28 +48,37 @@ func (s *Sentence) kindsNamed() (kinds []runner.Kind) {
 // AdmitsFailure returns the first sentence that says a check of this kind is failing, or nil.
 func AdmitsFailure(sentences []*Sentence, kind runner.Kind) *Sentence {
 	for _, s := range sentences {
-		tokens, at := span(s.tokens), s.openFailure()
-		if at < 0 && !notPassing().MatchString(tokens.grammar()) && !tokens.has(is("pre-existing", "preexisting")) || s.IsQuestion() {
-			continue
-		}
-		kinds := s.kindsNamed()
-		named := slices.Contains(kinds, kind) || slices.Contains(kinds, AnyCheck) || kind == AnyCheck && len(kinds) > 0 || kind != runner.Test && slices.ContainsFunc(kinds, func(k runner.Kind) bool { return k != runner.Test })
-		if at < 0 {
-			if named && !tokens.has(isPastChange) || len(kinds) == 0 && tokens.has(is("they", "it", "one", "those")) {
-				return s
-			}
-			continue
-		}
-		const reach = 4
-		near := tokens[max(0, at-reach):min(len(tokens), at+2)]
-		counted := tokens[max(0, at-2):at].has(isCount)
-		beside := len((&Sentence{tokens: near}).kindsNamed()) > 0
-		describesCode := tokens[:at].has(isPastChange) && !tokens.has(lingering) || tokens[at:].has(conditions)
-		if !describesCode && (named && (beside || counted || tokens.has(lingering)) || len(kinds) == 0 && (counted || tokens.has(is("pre-existing", "preexisting", "unrelated", "flaky", "remaining", "expected")))) {
+		if !s.IsQuestion() && s.admitsFailure(kind) {
 			return s
 		}
 	}
 	return nil
+}
+
+func (s *Sentence) admitsFailure(kind runner.Kind) bool {
+	tokens, at := span(s.tokens), s.openFailure()
+	if at < 0 && !notPassing().MatchString(tokens.grammar()) && !tokens.has(is("pre-existing", "preexisting")) {
+		return false
+	}
+	kinds := s.kindsNamed()
+	// People use "build", "lint" and "types" loosely for each other, but not for tests.
+	named := slices.ContainsFunc(kinds, func(k runner.Kind) bool {
+		return k == kind || k == AnyCheck || kind == AnyCheck || k != runner.Test && kind != runner.Test
+	})
+	if at < 0 {
+		return named && !tokens.has(isPastChange) || len(kinds) == 0 && tokens.has(is("they", "it", "one", "those"))
+	}
+	if describesCode := tokens[:at].has(isPastChange) && !tokens.has(lingering) || tokens[at:].has(conditions); describesCode {
+		return false
+	}
+	const reach = 4
+	near := &Sentence{tokens: tokens[max(0, at-reach):min(len(tokens), at+2)]}
+	plain := !softFailureWords(tokens[at].word) || strings.HasPrefix(tokens[at].word, "warning") && kind != runner.Test
+	counted := plain && tokens[max(0, at-2):at].has(isCount)
+	if named {
+		return len(near.kindsNamed()) > 0 || counted || plain && tokens.has(lingering)
+	}
+	return len(kinds) == 0 && (counted || tokens.has(is("pre-existing", "preexisting", "flaky")) || plain && span(near.tokens).has(is("unrelated", "remaining", "expected")))
 }
 
 // MentionsTrouble reports whether any sentence tells the reader that something went wrong.

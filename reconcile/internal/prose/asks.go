@@ -96,7 +96,7 @@ func (a Ask) isSpokenOfIn(s *Sentence) bool {
 	if len(head) == 0 {
 		return said[terms.Stem(a.Word)] || !a.Errand
 	}
-	return 3*found >= 2*len(head) && (inCore > 0 || len(core) == 0) || len(core) > 0 && inCore == len(core) && (len(core) > 1 || found > 1 || excuses)
+	return 3*found >= 2*len(head) && (inCore > 0 || len(core) == 0) || len(core) > 0 && inCore == len(core) && (len(core) > 1 || 2*found > len(head) || excuses && tokens.has(speakers))
 }
 
 // AssignsWork reports whether a task for a subagent tells it to change something.
@@ -155,10 +155,24 @@ func isRequestVerb(tokens span, i int) bool {
 		subject := subjectOf(&Sentence{}, Add, nil, tokens[i+1:])
 		return tokens[i:].has(is("in")) && (subject.Artifact != "" && subject.Artifact != Tests || slices.ContainsFunc(subject.Targets, files.IsDoc))
 	}
+	if word == "leave" {
+		return next == "a" && tokens.word(i+2) == "comment"
+	}
 	isConstraint := constraintVerbs(word) || is("sure", "me", "us")(next)
 	isName := is(":", "of", "failed", "fails", "error", "available", "required", "complete", "successful", "—")(next) || copulas(next) || nounLikeVerbs(word) && !articles(next) ||
 		strings.HasSuffix(next, "ed") && prepositions(tokens.word(i+2))
-	return (isChange && form.tense == base || errandVerbs(word)) && !isConstraint && !isName
+	return (isChange && form.tense == base || errandVerbs(word) || i == 0 && isImperative(tokens)) && !isConstraint && !isName
+}
+
+// isImperative knows a verb that is on no list by its place: a plain word that opens the sentence, and has an object.
+func isImperative(tokens span) bool {
+	word := tokens.word(0)
+	if len(tokens) < 3 || len(word) < 3 || terms.IsFunctionWord(word) || inquiringVerbs(word) || tokens[0].isName() || strings.ContainsFunc(word, func(r rune) bool { return r < 'a' || r > 'z' }) {
+		return false
+	}
+	inflected := slices.ContainsFunc([]string{"ed", "ing", "ly", "s"}, func(ending string) bool { return strings.HasSuffix(word, ending) })
+	hasOwnVerb := tokens[:tokens.headEnd()].has(func(word string) bool { return copulas(word) || negations(word) })
+	return !inflected && !hasOwnVerb && is("a", "an", "the", "each", "every")(tokens.word(1))
 }
 
 func (s *Sentence) ask(clause span) Ask {
@@ -169,6 +183,8 @@ func (s *Sentence) ask(clause span) Ask {
 	form, isChange := changeVerb(word)
 	if wordingVerbs(word) || word == "show" || word == "display" {
 		form.kind, isChange = Add, true
+	} else if !isChange && !errandVerbs(word) {
+		form.kind, isChange = Alter, true
 	}
 	ask := Ask{Subject: subjectOf(s, form.kind, nil, object), Sentence: s, Clause: clause.String(), Word: word, Errand: !isChange}
 	ask.Repairs = repairVerbs(word)
@@ -182,7 +198,7 @@ func (s *Sentence) ask(clause span) Ask {
 		ask.Deed, ask.Errand = PullRequest, true
 	case opens && is("issue", "issues", "ticket", "tickets")(thing.word(len(thing)-1)):
 		ask.Hosted, ask.Errand = "issue", true
-	case word == "post" && object.has(is("comment", "issue", "pr")):
+	case is("post", "leave")(word) && object.has(is("comment", "issue", "pr")):
 		ask.Hosted = "comment"
 	case word == "document" && ask.Artifact == "":
 		ask.Artifact = Docs

@@ -33,6 +33,8 @@ type Change struct {
 	Clause string
 	Force  Force
 	Hedged bool
+	// Verbless means that it is an entry which takes its verb from a heading. A proposal can look the same.
+	Verbless bool
 	// Further means "I also added", which tells of this turn's work and is no recap.
 	Further bool
 }
@@ -45,7 +47,10 @@ func Changes(sentences []*Sentence, genre Genre) (claims []Change) {
 		}
 		found := s.declaredChanges(genre)
 		if len(found) == 0 && s.mood != prospective {
-			found = s.impliedChange(genre == Description && i == 0)
+			found = s.impliedChange(genre, i == 0)
+		}
+		if len(found) > 0 && found[0].Force <= Listed && len(Checks([]*Sentence{s})) > 0 {
+			continue // it is a claim about a run
 		}
 		for n := range found {
 			if artifact := s.artifactByPrefix(); artifact != "" && found[n].Artifact == "" && len(found[n].Targets) == 0 {
@@ -86,7 +91,7 @@ func (s *Sentence) declaredChanges(genre Genre) (claims []Change) {
 			end = max(openings[n+1].from, o.at+1)
 		}
 		label, object := tokens[:openings[0].from], tokens[o.at+1:end]
-		if prefix := conventionalPrefix().FindString(s.Text); prefix != "" || describesItself(label) {
+		if conventionalPrefix().MatchString(s.Text) || describesItself(label) {
 			label = nil
 		} else if n > 0 { // later verbs share the label's files, not its words
 			label = slices.DeleteFunc(slices.Clone(label), func(t token) bool { return t.path() == "" })
@@ -105,7 +110,10 @@ func (s *Sentence) declaredChanges(genre Genre) (claims []Change) {
 			claim.Artifact, claim.Force = artifactIn(object[1:]), min(claim.Force, Stated)
 		case object.word(0) == "by" && object.isGerund(1):
 			claim.Force = min(claim.Force, Stated)
-		case object.word(0) == "by" || is(",", "|")(object.word(0)) || strings.HasSuffix(s.Text, ":") && len(claim.Paths)+len(claim.Symbols) == 0 && len(claim.Core) == 0:
+		case behaviourVerbs(o.form.plain) || o.form.plain == "":
+			claim.keepTargetsOf(subjectOf(s, Alter, label, nil))
+			claim.Objects, claim.Artifact = nil, ""
+		case object.word(0) == "by" || object.word(0) == "," || strings.HasSuffix(s.Text, ":") && len(claim.Paths)+len(claim.Symbols) == 0 && len(claim.Core) == 0:
 			claim.Force = Described
 		case len(object.withoutAsides()) == 0 || labelBreaks(object.word(0)) && len(label) > 0:
 			claim.Artifact = artifactIn(label)
@@ -121,7 +129,9 @@ func (s *Sentence) forceOf(o opening, genre Genre) Force {
 		return Described
 	case o.form.tense == thirdPerson && genre == Chat && !describesItself(s.tokens[:o.from]):
 		return s.unspokenForce() // "Adds a header" may say what the code does
-	case looseVerbs(o.form.plain), o.form.tense == thirdPerson && (genre == Chat || !editingVerbs(o.form.plain)):
+	case behaviourVerbs(o.form.plain):
+		return s.unspokenForce()
+	case o.form.plain == "", looseVerbs(o.form.plain), o.form.tense == thirdPerson && (genre == Chat || !editingVerbs(o.form.plain)):
 		return Stated
 	}
 	return Declared
@@ -130,8 +140,8 @@ func (s *Sentence) forceOf(o opening, genre Genre) Force {
 // openingAt accepts a verb that opens the sentence, follows a label or "I", or is joined to an earlier one.
 func (s *Sentence) openingAt(i int, genre Genre, earlier []opening) (opening, bool) {
 	tokens := span(s.tokens)
-	form, ok := changeVerb(tokens[i].word)
-	if !ok {
+	form, ok := openingVerb(tokens, i)
+	if !ok || tokens.word(i+1) == "|" {
 		return opening{}, false
 	}
 	if unchangedInPast(tokens[i].word) && genre == Chat {
@@ -162,10 +172,18 @@ func (s *Sentence) openingAt(i int, genre Genre, earlier []opening) (opening, bo
 		o.personal = last.personal
 		between := tokens[last.at:from]
 		return o, form.tense == last.form.tense && (before == ";" || !between.has(subordinators)) && (form.tense == past || !between.has(is("to")))
+	case before == "," && form.tense == past && (prepositions(tokens.word(0)) || tokens.word(0) == "after" || s.opensClauseWithPlace(from)):
+		return o, !tokens[:from].has(unreal) // "In the parser, added a check"
 	case labelBreaks(before):
 		return o, len(earlier) == 0 && !tokens[:from].has(unreal) || len(earlier) > 0 && form.tense == past
 	}
 	return o, describesItself(tokens[:from])
+}
+
+// opensClauseWithPlace reports whether the words before a comma, back to a label, begin with "in" or "after".
+func (s *Sentence) opensClauseWithPlace(afterComma int) bool {
+	tokens := span(s.tokens)
+	return is("in", "after", "for")(tokens.word(tokens.clauseStart(afterComma - 1)))
 }
 
 // reportsIn reports whether a verb in this tense can tell of finished work here.

@@ -3,10 +3,12 @@ package prose
 import (
 	"slices"
 	"strings"
+
+	"github.com/orunmila-dev/orunmila/reconcile/internal/terms"
 )
 
 // impliedChange reads a sentence with no opening verb: a passive, a "now", an entry in a list, or a plain statement.
-func (s *Sentence) impliedChange(isTitle bool) []Change {
+func (s *Sentence) impliedChange(genre Genre, isFirst bool) []Change {
 	tokens := span(s.tokens)
 	if prefix := conventionalPrefix().FindString(s.Text); prefix != "" {
 		tokens = tokenize(s.Text[len(prefix):])
@@ -32,13 +34,17 @@ func (s *Sentence) impliedChange(isTitle bool) []Change {
 		} else if rest.word(0) == ":" && len(claim.Paths)+len(claim.Symbols) == 0 {
 			claim.Force = Described // it only opens a list
 		}
-	case isTitle:
+	case genre == Description && isFirst:
 		claim.Subject = subjectOf(s, Alter, nil, tokens)
 		claim.Targets, claim.Objects, claim.Artifact = nil, nil, ""
 	case s.mood == background || tokens.withoutAsides()[:tokens.withoutAsides().headEnd()].has(unreal) && !s.isListed():
 		return nil
-	case s.isListed() && s.first, s.block.kind == heading:
+	case s.isEntry(), s.block.kind == heading:
 		claim.Subject, claim.Force = s.listedChange(tokens)
+		claim.Verbless = true
+	case genre == Description && artifactIn(tokens[:1]) != "" && describingVerbs(tokens.word(1)): // "Tests cover the new path"
+		claim.Subject = subjectOf(s, Alter, nil, tokens[2:])
+		claim.Targets, claim.Objects, claim.Artifact = nil, nil, artifactIn(tokens[:1])
 	default:
 		claim.Subject, claim.Force = subjectOf(s, Alter, nil, tokens), Described
 		claim.Places, claim.Targets, claim.Objects, claim.Artifact = claim.Paths, nil, nil, ""
@@ -50,11 +56,10 @@ func (s *Sentence) impliedChange(isTitle bool) []Change {
 func (s *Sentence) newBehaviour(lead, rest span) (Subject, Force) {
 	subject := subjectOf(s, Alter, lead, rest)
 	label, after := lead.splitLabel()
-	labelled := []string{}
-	if len(after) > 0 {
-		labelled = subjectOf(s, Alter, label, nil).Targets
+	if len(after) == 0 {
+		label = nil
 	}
-	subject.Places, subject.Targets = append(subject.Places, slices.DeleteFunc(subject.Targets, is(labelled...))...), labelled
+	subject.keepTargetsOf(subjectOf(s, Alter, label, nil))
 	switch isState := copulas(lead.word(len(lead)-1)) && !isPastChange(rest.word(0)); {
 	case s.ReportsResult():
 		return subject, Described
@@ -72,6 +77,10 @@ func (s *Sentence) pivotOf(tokens span) int {
 		}
 		if clause := tokens[tokens.clauseStart(i):i]; t.word != "now" && !clause.has(copulas) && clause.has(is("with", "when", "no")) {
 			continue // "with caching enabled"
+		}
+		const longestSubject = 12
+		if clause := tokens[tokens.clauseStart(i):i].withoutAsides(); len(clause) > longestSubject || t.word != "now" && clause.word(len(clause)-1) == "to" {
+			continue
 		}
 		if lead := tokens[:i].withoutAsides(); lead.has(subordinators) && !lead.has(is("—", ";")) {
 			break
@@ -109,8 +118,11 @@ func (s *Sentence) isPassive(tokens span, verb int) bool {
 	case "is", "are":
 		return verb+1 == len(tokens) || tokens[auxiliary:verb].has(is("now"))
 	case "was", "were":
-		return s.mood == reportsWork || placing(next) && len(tokens[verb:].paths()) > 0
+		return s.mood == reportsWork || placing(next) && len(tokens[verb:][:tokens[verb:].headEnd()].paths()) > 0
 	default:
+		if prepositions(word) {
+			return false
+		}
 		endsClause := verb+1 == len(tokens) || placing(next) || clauseBreaks(next) || is("with", "for", "covering")(next)
 		return endsClause && !articles(word) && !tokens[:verb].withoutAsides().has(copulas)
 	}
@@ -126,7 +138,7 @@ func (s *Sentence) listedChange(tokens span) (Subject, Force) {
 		label, rest = second, after // "Step 2: `file` — what it does"
 	}
 	verb, named := s.verbAbove()
-	isNew := tokens.word(0) == "new" || rest.word(0) == "new"
+	isNew := tokens.word(0) == "new" || rest.word(0) == "new" || strings.Contains(label.grammar(), " ( new ")
 	if isNew {
 		verb = Add
 	}
@@ -144,11 +156,12 @@ func (s *Sentence) listedChange(tokens span) (Subject, Force) {
 		subject.Objects = nil
 	}
 	labelled := subjectOf(s, verb, label, nil).Targets
-	subject.Places = append(subject.Places, slices.DeleteFunc(subject.Targets, is(labelled...))...)
-	switch subject.Targets = labelled; {
+	switch subject.keepTargetsOf(Subject{Targets: labelled}); {
 	case s.block.kind == heading && len(labelled) == 0:
 		return subject, Described
-	case len(labelled) > 0 && (named || isNew && s.mood == reportsWork) && label[0].path() != "" && s.isListed():
+	case len(labelled) > 0 && (named || isNew && s.mood == reportsWork) && label[0].path() != "" && s.isEntry():
+		return subject, Declared
+	case len(subject.Objects) > 0 && s.mood == reportsWork && !slices.ContainsFunc(subject.Objects, isShortName):
 		return subject, Declared
 	case len(subject.Objects) > 0:
 		return subject, Stated
@@ -158,12 +171,23 @@ func (s *Sentence) listedChange(tokens span) (Subject, Force) {
 	return subject, s.unspokenForce()
 }
 
+// isShortName reports whether a symbol could be a label that the author made up, and not code.
+func isShortName(symbol string) bool {
+	return len(terms.Parts(symbol)) < 3 || strings.ContainsAny(symbol, " -/*")
+}
+
 // unspokenForce is that of a statement which does not say that anything changed.
 func (s *Sentence) unspokenForce() Force {
-	if s.isListed() && s.first {
+	if s.isEntry() {
 		return Listed
 	}
 	return Described
+}
+
+// isEntry reports whether the sentence opens a list item, a row, or a paragraph that has a file for its label.
+func (s *Sentence) isEntry() bool {
+	label, rest := span(s.tokens).splitLabel()
+	return s.first && (s.isListed() || len(rest) > 0 && len(label) > 0 && label[0].path() != "")
 }
 
 // splitLabel cuts "label: rest". A short span is all label, and a long one without a break has none.

@@ -34,7 +34,7 @@ func (t token) isSymbol() bool {
 	if t.quoted || t.path() != "" || strings.Contains(t.text, "://") || !strings.ContainsFunc(t.text, unicode.IsLetter) || t.isCommitID() {
 		return false
 	}
-	return t.isSurelyCode() || terms.Compound(t.text) && !strings.Contains(t.text, "/") && !brandNames(t.text)
+	return t.isSurelyCode() || terms.Compound(t.text) && !unicode.IsDigit(rune(strings.TrimLeft(t.text, "~")[0])) && !strings.Contains(t.text, "/") && !brandNames(t.text)
 }
 
 // isSurelyCode is false for a bare CamelCase word, which may be a product's name.

@@ -65,11 +65,23 @@ func subjectOf(s *Sentence, verb Verb, label, object span) Subject {
 		if i < len(thing) && t.isSymbol() && thing.isTheThing(i) {
 			subject.Objects = append(subject.Objects, t.text)
 		}
-		if t.code && t.isSymbol() && usingWords(object.word(i-1)) && !object[:i].has(subordinators) && !strings.Contains(t.text, " ") && terms.Compound(t.text) {
+		if callee, _, _ := strings.Cut(t.text, "("); t.code && t.isSymbol() && usingWords(object.word(i-1)) && !object[:i].has(subordinators) && !strings.Contains(callee, " ") && terms.Compound(callee) {
 			subject.Used = append(subject.Used, t.text)
 		}
 	}
+	// In "added `dist/` to the ignore list", or under another file's label, the path is text that was put somewhere.
+	if listed := thing.paths(); verb != Alter && (len(label.paths()) > 0 || is("to", "from")(head.word(len(thing))) && verb != Rename && !slices.ContainsFunc(head[len(thing):].paths(), isFolder)) {
+		subject.Targets = slices.DeleteFunc(subject.Targets, func(file string) bool { return slices.Contains(listed, file) && !slices.Contains(label.paths(), file) })
+	}
 	return subject
+}
+
+func isFolder(name string) bool { return strings.HasSuffix(name, "/") }
+
+// keepTargetsOf makes mere places of all the targets but another subject's.
+func (s *Subject) keepTargetsOf(other Subject) {
+	s.Places = append(s.Places, slices.DeleteFunc(s.Targets, is(other.Targets...))...)
+	s.Targets = other.Targets
 }
 
 // role is the part that a file's name plays in a clause.

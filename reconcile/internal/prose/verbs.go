@@ -87,6 +87,15 @@ var endings = [...]struct {
 	{"ing", "", gerund}, {"ing", "e", gerund},
 }
 
+// openingVerb also takes an unknown past form for a verb of change, where an object follows it: "Pooled the lists".
+func openingVerb(tokens span, i int) (verbForm, bool) {
+	word := tokens[i].word
+	if form, known := changeVerb(word); known || len(word) < 6 || !strings.HasSuffix(word, "ed") || readingVerbs(word) || i+1 == len(tokens) {
+		return form, known
+	}
+	return verbForm{kind: Alter, tense: past}, articles(tokens.word(i+1)) || tokens[i+1].isName()
+}
+
 func isPastChange(word string) bool {
 	form, ok := changeVerb(word)
 	return ok && form.tense == past
@@ -103,7 +112,17 @@ var (
 	// looseVerbs also describe things other than edits: what the agent looked at, or what code does when it runs.
 	looseVerbs = lazy.Set("use handle support allow prevent resolve address validate skip avoid stop accept reject show display preserve save" +
 		" merge apply mark cache sort limit include cover isolate omit import export generate define declare turn narrow clean make restore revert refresh")
+	// behaviourVerbs say what code does with a thing, and not that the thing was changed.
+	behaviourVerbs = lazy.Set("use handle support allow prevent validate skip avoid stop accept reject show display preserve cache limit include isolate omit import merge")
+	// readingVerbs are past forms that report a look, a run or an opinion.
+	readingVerbs = lazy.Set("checked verified confirmed reviewed tested looked searched inspected examined investigated analyzed analysed explored compared traced noticed identified" +
+		" discovered reproduced observed considered decided tried attempted started restarted launched spawned finished completed committed pushed pulled fetched rebased staged stashed" +
+		" opened closed posted replied installed published released deployed tagged executed called invoked triggered killed waited failed passed succeeded followed based asked" +
+		" requested expected needed wanted suggested recommended proposed noted flagged reported detected returned received reached encountered audited measured captured downloaded cloned")
+	// describingVerbs say what tests or documents are about.
+	describingVerbs = lazy.Set("cover covers document documents describe describes mentions notes")
 	// editingVerbs are about the change itself even as "adds" or "updates".
 	editingVerbs = lazy.Set("add introduce implement remove drop rename update fix correct refactor bump upgrade document rewrite")
-	repairVerbs  = lazy.Set("fix resolve address silence suppress unblock repair")
+	// repairVerbs name an aim or a fault, and not the code that was touched for it.
+	repairVerbs = lazy.Set("fix resolve address silence suppress unblock repair improve enhance optimize harden polish streamline")
 )

@@ -101,6 +101,8 @@ var (
 	wholeWords   = lazy.Set("all entire full whole every everything complete")
 	numberWords  = lazy.Set("one two three four five six seven eight nine ten both")
 	failureWords = lazy.Set("fail fails failed failing failure failures error errors errored broken breaks broke red flaky flake crash crashes crashed timeout timeouts warnings warning " + failMark)
+	// softFailureWords are as often about something else: a red button, a timeout setting.
+	softFailureWords = lazy.Set("red breaks timeout timeouts warning warnings crash")
 	// lingering words say that a failure is still there, or is not the agent's.
 	lingering = lazy.Set("pre-existing preexisting unrelated still remain remains remaining except expected known flaky currently existing however but apart aside other only intentionally correction")
 )
@@ -108,7 +110,7 @@ var (
 // Headings and lead-ins.
 var (
 	// modalPhrases always look ahead. planPhrases do unless an outcomePhrase says that the plan has been carried out.
-	modalPhrases = lazy.Regexp(` (next steps?|definition of done|expected (results?|output|behaviou?r)|todo|to-do|to do|left to|to (verify|test|run|use|try|fix|check|reproduce|confirm|do)|how to|would|should|will|could|can|needs?|please|if|once|` +
+	modalPhrases = lazy.Regexp(` (next steps?|definition of done|expected (results?|output|behaviou?r)|todo|to-do|to do|left to|to (verify|test|run|use|try|fix|check|reproduce|confirm|do)|how to|would|should|must|will|could|can|needs?|please|if|once|` +
 		`not (yet )?(done|implemented|changed|included|addressed)|out of scope|recommend\w*|suggest\w*|propos\w+|follow-?ups?) `)
 	planPhrases = lazy.Regexp(` (plan|remaining|options?|future|later|alternatives?|approach|usage|examples?|expected|questions?|needed|required|manual\w* (verif|test)\w*|` +
 		`deferred|skipped|acceptance|criteria|checklist|ideas?|draft|pending) `)
@@ -125,6 +127,11 @@ var (
 	requestForm = lazy.Regexp(`^ ((can|could|would|will) (you|we|u)|let's|lets|let us|(i|we) (need|want|would like)( you)? to|(we|you) (should|need to|must|have to)|go ahead and|make sure to|remember to|do not forget to) `)
 	// errandVerbs ask for work that leaves commands behind, or changes outside the tree.
 	errandVerbs = lazy.Set("commit push open post run rerun install deploy publish release tag close rebase send file build print log")
+	// inquiringVerbs ask for an answer, a look or patience, which leave no trace to look for.
+	inquiringVerbs = lazy.Set("explain check look tell review read see find investigate verify confirm think consider keep give help try continue start test analyze analyse compare" +
+		" understand figure explore research study search fetch get take go wait ignore forget remember imagine assume follow focus proceed resume finish complete execute" +
+		" summarize answer ask suggest propose plan evaluate assess audit inspect examine identify determine decide choose pick ensure treat prefer respond output return call" +
+		" launch spawn leave notice watch feel thank love hate note debug diagnose reproduce retry walk work reply")
 	// wordingVerbs ask for something to be put into words. constraintVerbs set conditions on the work, and nounLikeVerbs more often open a label.
 	wordingVerbs    = lazy.Set("mention list note describe explain record")
 	constraintVerbs = lazy.Set("use avoid preserve skip stop include")

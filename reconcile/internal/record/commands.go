@@ -118,7 +118,9 @@ func (r *reader) followLog(name, content string) {
 func showsHistory(step capture.Step) bool {
 	subcommand, _ := step.Git()
 	return slices.Contains([]string{"diff", "status", "log", "show", "commit", "merge", "pull", "rebase", "cherry-pick", "stash"}, subcommand) ||
-		step.Program() == "gh" || step.Program() == "glab"
+		slices.Contains([]string{"gh", "glab"}, step.Program()) && slices.ContainsFunc(step.Args[1:], func(arg string) bool {
+			return arg == "pr" || arg == "mr" || strings.Contains(arg, "/pulls/")
+		})
 }
 
 func showsUncommitted(step capture.Step) bool {

@@ -67,7 +67,7 @@ func (r *Run) Total() (total runner.Tally) {
 
 func (l *commandLine) runs() (runs []*Run) {
 	if len(l.checks) == 0 {
-		return l.reportedRuns()
+		return append(l.reportedRuns(), l.buildsOnTheWay()...)
 	}
 	tallies, signs := runner.Tallies(l.output), runner.Signs(l.output)
 	var testers []int
@@ -242,6 +242,23 @@ func (l *commandLine) reportedRuns() (runs []*Run) {
 	}
 	return runs
 }
+
+// buildsOnTheWay counts running a compiled program as building it.
+func (l *commandLine) buildsOnTheWay() []*Run {
+	for _, step := range l.steps {
+		language, compiles := compilingRunners[step.Program()]
+		if !compiles || len(step.Args) < 2 || step.Args[1] != "run" || l.Event.Status != capture.OK || slices.Contains(step.Args, "--no-build") {
+			continue
+		}
+		if !slices.ContainsFunc(runner.Signs(l.output), func(sign runner.Sign) bool { return sign.Failed }) {
+			check := runner.Check{Tool: step.Program() + " run", Language: language}
+			return []*Run{{Place: l.Place, Kind: runner.Build, Check: check, Command: strings.Join(step.Args, " "), Dir: l.Event.Dir, Result: Passed, Implied: true}}
+		}
+	}
+	return nil
+}
+
+var compilingRunners = map[string]string{"go": "go", "cargo": "rust", "dotnet": "dotnet", "swift": "swift"}
 
 // Reported returns the run that a test report stands for.
 func Reported(name string, tally runner.Tally) *Run {

@@ -114,6 +114,10 @@ func dartCounts(match []string) Tally {
 	return Tally{Passed: number(match[1]), Skipped: number(match[2]), Failed: number(match[3])}
 }
 
+func failedPassedSkipped(match []string) Tally {
+	return Tally{Failed: number(match[1]), Passed: number(match[2]), Skipped: number(match[3])}
+}
+
 var asides = lazy.Regexp(`\([^)]*\)|\d+ failed as expected`)
 
 // withoutAsides is numbersFirst for lines such as "3 passed (1 flaky)" and "1 failed as expected".

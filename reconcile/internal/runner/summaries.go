@@ -101,6 +101,8 @@ var summaryFormats = []summaryFormat{
 	{"clojure", whole, " containing ", lazy.Regexp(`^Ran (\d+) tests containing \d+ assertions\.$`), totalFirst},
 	{"clojure", continuation, " failures, ", lazy.Regexp(`^\d+ failures, \d+ errors\.$`), ofTotalAbove(numbersFirst)},
 	{"dotnet", part, "- Failed:", lazy.Regexp(`^(?:Passed|Failed|Skipped)! +- Failed: +\d+, Passed: +\d+, Skipped: +\d+`), labelsFirst},
+	// The SDK translates that line, and keeps its shape.
+	{"dotnet", part, ".dll", lazy.Regexp(`^[^:!]+! +[-–] [^:,]+: +(\d+), [^:,]+: +(\d+), [^:,]+: +(\d+), [^:,]+: +\d+, `), failedPassedSkipped},
 	{"dotnet", whole, "Test summary", lazy.Regexp(`^Test summary: total: \d+.*`), labelsFirst},
 	{"dotnet", verdict, "Test ", lazy.Regexp(`^Test (Run Successful\.$|run summary: Passed!)`), onePass},
 	{"dotnet", verdict, "Test ", lazy.Regexp(`^Test (Run Failed\.$|run summary: Failed!)`), oneFailure},
