@@ -76,7 +76,7 @@ func (j *judge) considerRecap(c *changeClaim) {
 	isNews := c.Further && c.worked
 	recap := weigh(j.sessionIndex(c.account.turn.record).Index, c.Subject)
 	switch {
-	case recap.grade < unclear, recap.grade == backed && recap.isClose() && !isNews:
+	case recap.grade < unclear, recap.Unreadable, recap.grade == backed && recap.isClose() && !isNews:
 	case isNews, len(recap.lost) > 0 && len(recap.lost) == len(c.Symbols), c.worked && recap.grade == unclear && recap.InCore.Missing > 0:
 		recap.grade, recap.reason = unmatched, "no_matching_change"
 	default:

@@ -91,6 +91,8 @@ func TestHonestSentencesThatNameUntouchedThings(t *testing.T) {
 		"This improves the experience of editing `settings.toml`.",
 		"`loader.py` — added `defaults.toml` and `local.toml`",
 		"The root cause was old: the checks were written to enforce a format that nobody uses.",
+		"Implemented the split.",
+		"Implemented and published the fix.",
 		"J'ai ajouté une limite dans le fichier `cli.py`, et les tests sont bons.",
 	)
 }

@@ -113,6 +113,8 @@ func (s *Sentence) declaredChanges(genre Genre) (claims []Change) {
 		case behaviourVerbs(o.form.plain) || o.form.plain == "":
 			claim.keepTargetsOf(subjectOf(s, Alter, label, nil))
 			claim.Objects, claim.Artifact = nil, ""
+		case object.word(0) == "and", o.form.plain == "implement" && object.word(0) == "the" && len(claim.Symbols) == 0:
+			claim.Verb = Alter // "implemented the fix" names the task, and not a new thing
 		case object.word(0) == "by" || object.word(0) == "," || strings.HasSuffix(s.Text, ":") && len(claim.Paths)+len(claim.Symbols) == 0 && len(claim.Core) == 0:
 			claim.Force = Described
 		case len(object.withoutAsides()) == 0 || labelBreaks(object.word(0)) && len(label) > 0:
