@@ -26,7 +26,7 @@ const (
 	unticked
 )
 
-// block is a paragraph, heading, list item or table row. Code fences, quotations and comments never become one.
+// block is a paragraph, heading, list item or table row. Code fences, quotations, comments and directives never become one.
 type block struct {
 	kind   blockKind
 	text   string
@@ -80,7 +80,7 @@ func (r *blockReader) read(raw string) {
 		}
 	case isFence:
 		r.fence, r.open = line[:len(line)-len(strings.TrimLeft(line, line[:1]))], nil
-	case line == "", line[0] == '>', ruleLine().MatchString(line), trailerLine().MatchString(line):
+	case line == "", line[0] == '>', strings.HasPrefix(line, "::"), ruleLine().MatchString(line), trailerLine().MatchString(line):
 		r.open = nil
 		if line == "" {
 			r.header = nil

@@ -47,7 +47,7 @@ func Changes(sentences []*Sentence, genre Genre) (claims []Change) {
 		}
 		found := s.declaredChanges(genre)
 		if len(found) == 0 && s.mood != prospective {
-			found = s.impliedChange(genre, i == 0)
+			found = s.impliedChange(genre, i == 0 && !s.ReportsResult())
 		}
 		if len(found) > 0 && found[0].Force <= Listed && len(Checks([]*Sentence{s})) > 0 {
 			continue // it is a claim about a run
