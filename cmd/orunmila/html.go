@@ -59,6 +59,9 @@ func (p *pageRequest) addFlags(flags *pflag.FlagSet, out string) {
 func (p pageRequest) judgeSession() (j judgement, err error) {
 	// Nearly all that is allocated lives until the page is written, so collecting often frees little.
 	debug.SetGCPercent(400)
+	if p.overwritesTranscript() {
+		return j, fmt.Errorf("--out %s is the transcript itself", p.out)
+	}
 	if p.session != "" || p.transcript != "" {
 		return request{session: p.session, transcript: p.transcript}.judge()
 	}
@@ -87,9 +90,6 @@ func (p pageRequest) deliver(write func(io.Writer) error) error {
 	name, err := filepath.Abs(p.out)
 	if err != nil {
 		return err
-	}
-	if p.overwritesTranscript() {
-		return fmt.Errorf("--out %s is the transcript itself", p.out)
 	}
 	if err := save(name, write); err != nil {
 		return err

@@ -2,8 +2,10 @@ package mask
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/orunmila-dev/orunmila/capture"
 	"github.com/orunmila-dev/orunmila/gitint"
@@ -66,7 +68,7 @@ func (m *Masker) Call(input, dir, output string) (maskedInput, maskedOutput stri
 			output = leftOut
 		}
 	case namesSecretFile(input):
-		input, output = m.withoutSettings(input), m.withoutSettings(output)
+		input, output = m.withoutSecretLines(input, false), m.withoutSecretLines(m.withoutQuotedFiles(output), printsOnlySecrets(input))
 	default:
 		output = m.withoutQuotedFiles(output)
 	}
@@ -99,10 +101,18 @@ func namesSecretFile(line string) bool {
 	return slices.ContainsFunc(strings.FieldsFunc(line, endsWord), secret.InFile)
 }
 
-func (m *Masker) withoutSettings(text string) string {
+// printsOnlySecrets reports whether a command line does no more than print secret files.
+func printsOnlySecrets(line string) bool {
+	steps, _ := capture.ParseCommand(line)
+	return len(steps) > 0 && slices.Contains([]string{"cat", "head", "tail", "sed"}, steps[0].Program()) && slices.ContainsFunc(steps[0].Operands(), secret.InFile) &&
+		!slices.ContainsFunc(steps[:len(steps)-1], func(step capture.Step) bool { return !step.Piped })
+}
+
+// withoutSecretLines masks the lines that are settings, or all of them.
+func (m *Masker) withoutSecretLines(text string, all bool) string {
 	lines := strings.Split(text, "\n")
 	for i, line := range lines {
-		if _, _, ok := secret.Setting(line); ok {
+		if _, _, ok := secret.Setting(line); ok || all {
 			lines[i] = m.secretLine(line)
 		}
 	}
@@ -115,10 +125,16 @@ func (m *Masker) withoutQuotedFiles(output string) string {
 		return output
 	}
 	var out strings.Builder
-	inHidden, inSecret := false, false
+	inHidden, inSecret, underHidden := false, false, false
 	for line := range strings.Lines(output) {
-		file, _, isMatch := strings.Cut(line, ":")
-		_, _, isSetting := secret.Setting(strings.TrimSpace(line))
+		// A search prints FILE:TEXT, or FILE-NUMBER-TEXT for context, or NUMBER:TEXT under the file's name.
+		bare := strings.TrimSpace(line)
+		file, _, isMatch := strings.Cut(bare, ":")
+		if at := contextNumber().FindStringIndex(file); at != nil && (m.isHiddenName(file[:at[0]]) || secret.InFile(file[:at[0]])) {
+			file, isMatch = file[:at[0]], true
+		}
+		number := bare[:len(bare)-len(strings.TrimLeft(bare, "0123456789"))]
+		_, _, isSetting := secret.Setting(bare)
 		switch {
 		case strings.HasPrefix(line, "diff --git ") || strings.HasPrefix(line, "==> "):
 			if inHidden, inSecret = m.namesHidden(line), namesSecretFile(line); inHidden {
@@ -128,10 +144,21 @@ func (m *Masker) withoutQuotedFiles(output string) string {
 			continue
 		case isSetting && (inSecret || isMatch && secret.InFile(file)):
 			line = m.secretLine(line) + "\n"
-		case isMatch && !strings.Contains(file, " ") && m.hidesWord(file):
+		case underHidden && number != "":
+			line = number + ":" + leftOut + "\n"
+		case isMatch && m.isHiddenName(file):
 			line = file + ":" + leftOut + "\n"
+		case bare != "--":
+			underHidden = m.isHiddenName(bare)
 		}
 		out.WriteString(line)
 	}
 	return out.String()
+}
+
+var contextNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`-\d+-`) })
+
+// isHiddenName reports whether text is one hidden path, and no more.
+func (m *Masker) isHiddenName(text string) bool {
+	return m.hidesWord(text) && (!strings.Contains(text, " ") || slices.Contains(m.spaced, strings.TrimPrefix(text, "./")))
 }

@@ -96,7 +96,9 @@ var privateKey = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?s)-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(.*?)(?:-----END |\z)|\A(.*?)-----END [A-Z ]*PRIVATE KEY`)
 })
 
-var keyMaterial = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)[A-Za-z0-9+/]{20,}=*|[A-Za-z0-9+/]{2,}=+\r?$`) })
+var keyMaterial = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)(?:\\n)?[A-Za-z0-9+/]{20,}=*|[A-Za-z0-9+/]{2,}=+\r?$`)
+})
 
 func maskPrivateKeys(text string, found func(string)) string {
 	return privateKey().ReplaceAllStringFunc(text, func(block string) string {
