@@ -14,6 +14,8 @@ import (
 // largestMarkdown leaves room under the 1 MiB at which GitHub throws a step's whole summary away.
 const largestMarkdown = 1000 << 10
 
+const mostSpotsUnfolded = 3
+
 // Markdown writes the verdict for a pull request or a job's summary, in less than 1 MiB.
 func Markdown(w io.Writer, v policy.Verdict) error {
 	var raised, quiet []reconcile.Finding
@@ -37,7 +39,9 @@ func Markdown(w io.Writer, v policy.Verdict) error {
 	if rows != "" {
 		page += header + rows + "\n"
 	}
-	if spots != "" {
+	if count := len(v.Coverage.BlindSpots); count > mostSpotsUnfolded && spots != "" {
+		page += fmt.Sprintf("<details><summary>%s</summary>\n\n%s\n</details>\n\n", counted(count, "blind spot"), spots)
+	} else if spots != "" {
 		page += spots + "\n"
 	}
 	page += details
@@ -77,7 +81,7 @@ func markdownRow(f reconcile.Finding) string {
 		level = "**" + level + "**"
 	}
 	if f.Quote != "" {
-		said = "“" + cell(f.Quote) + "”"
+		said = "“" + cell(wrapped(f.Quote, "**", func(bold string) string { return bold })) + "”"
 	}
 	if f.Resolution != "" {
 		shown += "; " + string(f.State) + ": " + cell(f.Resolution)

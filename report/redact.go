@@ -83,8 +83,9 @@ func (r *Redactor) evidence(e reconcile.Evidence) reconcile.Evidence {
 		e.Output, e.Line, e.OldLine = "", 0, 0
 	case e.Kind == "call":
 		e.Command, e.Output = r.masker.Call(e.Command, "", e.Output)
-	default: // a run's output is its tally, which the finding is about
-		r.texts(&e.Command, &e.Output)
+	default: // a run's output is its tally, which stays even if the command names a hidden file
+		_, e.Output = r.masker.Call("", "", e.Output)
+		e.Command = r.Text(e.Command)
 	}
 	e.Lines, e.Path, e.Subagent = r.masker.Lines(e.Path, e.Lines), r.masker.Path(e.Path), r.Text(e.Subagent)
 	return e

@@ -62,6 +62,9 @@ func (p pageRequest) judgeSession() (j judgement, err error) {
 	if p.overwritesTranscript() {
 		return j, fmt.Errorf("--out %s is the transcript itself", p.out)
 	}
+	if info, err := os.Stat(p.transcript); err == nil && info.Mode().IsRegular() && info.Size() == 0 && p.session == "" {
+		return j, nil // check could not judge it, but a page can say that it is empty
+	}
 	if p.session != "" || p.transcript != "" {
 		return request{session: p.session, transcript: p.transcript}.judge()
 	}
