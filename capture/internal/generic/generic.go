@@ -47,10 +47,7 @@ func readHook(data []byte, _ string) (adapter.Delivery, error) {
 	if err == nil && session.ID == "" {
 		err = adapter.Lacks("whole JSON object with a session")
 	}
-	if err != nil {
-		return adapter.Delivery{}, err
-	}
-	return adapter.Delivery{Session: session.ID, Dir: session.Root, Events: session.Events, Fresh: !session.Partial}, nil
+	return adapter.Delivery{Session: session.ID, Dir: session.Root, Events: session.Events, Fresh: !session.Partial}, err
 }
 
 func read(text io.Reader, finish func(*adapter.Log) event.Session) (event.Session, error) {

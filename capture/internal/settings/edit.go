@@ -9,6 +9,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/orunmila-dev/orunmila/capture/internal/event"
 )
@@ -45,9 +47,16 @@ func File(path, marker, content string) Edit {
 	}
 }
 
-// StartingFrom returns the edit with content to stand in for a missing or blank file.
+// StartingFrom returns the edit with content to stand in for a missing or blank file. A file that Remove reduces to that is deleted.
 func (e Edit) StartingFrom(blank string) Edit {
-	add := e.Add
+	add, remove := e.Add, e.Remove
+	e.Remove = func(content []byte) ([]byte, error) {
+		left, err := remove(content)
+		if !bytes.Equal(left, content) && slices.Equal(strings.Fields(string(left)), strings.Fields(blank)) {
+			return nil, err
+		}
+		return left, err
+	}
 	e.Add = func(content []byte) ([]byte, error) {
 		if len(bytes.TrimSpace(bytes.TrimPrefix(content, []byte(byteOrderMark)))) == 0 {
 			content = []byte(blank)
@@ -86,6 +95,8 @@ type undo struct {
 	Original []byte `json:"original"`
 	Existed  bool   `json:"existed"`
 	Written  string `json:"written"`
+	// Folders counts those above the file that were made for it.
+	Folders int `json:"folders"`
 }
 
 func (e Edit) undoPath(dir string) string {
@@ -117,7 +128,7 @@ func (e Edit) Install(undoDir string) (bool, error) {
 		return false, nil
 	}
 	if saved.Written == "" {
-		saved = undo{Original: before, Existed: before != nil}
+		saved = undo{Original: before, Existed: before != nil, Folders: missingFolders(e.Path)}
 	}
 	saved.Written = event.HashOf(after)
 	data, _ := json.Marshal(saved)
@@ -138,7 +149,7 @@ func (e Edit) Uninstall(undoDir string) (bool, error) {
 	}
 	if saved.Written != "" && !saved.Existed {
 		_ = os.Remove(e.undoPath(undoDir))
-		return true, removeFile(e.Path)
+		return true, removeFile(e.Path, saved.Folders)
 	}
 	source := before
 	if saved.Written != "" {
@@ -151,17 +162,36 @@ func (e Edit) Uninstall(undoDir string) (bool, error) {
 	_ = os.Remove(e.undoPath(undoDir))
 	switch {
 	case after == nil:
-		return true, removeFile(e.Path)
+		return true, removeFile(e.Path, 1)
 	case bytes.Equal(before, after):
 		return false, nil
 	}
 	return true, replaceFile(e.Path, after)
 }
 
-func removeFile(path string) error {
+func missingFolders(path string) (count int) {
+	for dir := filepath.Dir(path); dir != path; path, dir = dir, filepath.Dir(dir) {
+		if _, err := os.Lstat(dir); err == nil {
+			break
+		}
+		count++
+	}
+	return count
+}
+
+func removeFile(path string, folders int) error {
 	err := os.Remove(path)
-	_ = os.Remove(filepath.Dir(path)) // succeeds only if that leaves it empty
+	for range folders {
+		if path = filepath.Dir(path); isLink(path) || os.Remove(path) != nil { // it fails unless the folder is empty
+			break
+		}
+	}
 	return err
+}
+
+func isLink(path string) bool {
+	_, err := os.Readlink(path)
+	return err == nil
 }
 
 // replaceFile swaps the content in one step, and keeps the file's mode and any link to it.
