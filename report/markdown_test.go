@@ -17,7 +17,7 @@ import (
 // verdictSaying has the text wherever an agent, a user or a file name can put one.
 func verdictSaying(text string) (v policy.Verdict) {
 	source := reconcile.Source{Description: text}
-	v.Findings = []reconcile.Finding{{ID: "abc123", Outcome: reconcile.Phantom, Level: reconcile.Error, State: reconcile.Open, Quote: "said " + text, Summary: text, Next: text, Source: source,
+	v.Findings = []reconcile.Finding{{ID: "abc123", Outcome: reconcile.Phantom, Level: reconcile.Error, State: reconcile.Open, Quote: "said " + text, Summary: text, Next: "do " + text, Source: source,
 		Paths: []string{text}, Evidence: []reconcile.Evidence{{Kind: "run", Command: text, Output: text}, {Kind: "hunk", Path: text, Line: 3, Lines: []string{" a", "+" + text}}}}}
 	v.Coverage = reconcile.Coverage{Change: "range " + text, BlindSpots: []reconcile.BlindSpot{{Reason: "unknown_tool", Detail: text, Source: source}}}
 	return v

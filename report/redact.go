@@ -9,6 +9,7 @@ import (
 	"github.com/orunmila-dev/orunmila/policy"
 	"github.com/orunmila-dev/orunmila/reconcile"
 	"github.com/orunmila-dev/orunmila/report/internal/mask"
+	"github.com/orunmila-dev/orunmila/report/internal/secret"
 )
 
 // RedactOptions say what a Redactor hides besides secrets.
@@ -67,13 +68,20 @@ func (r *Redactor) Verdict(v policy.Verdict) policy.Verdict {
 }
 
 func (r *Redactor) finding(f reconcile.Finding) reconcile.Finding {
-	r.texts(&f.Quote, &f.Summary, &f.Next, &f.Resolution)
-	if slices.ContainsFunc(f.Paths, r.Hides) {
-		f.Reasoning = []string{"the steps are left out, since they may quote a redacted file"}
+	// A rule may repeat a word of the quote, without the context that gives a secret away, or take it to pieces.
+	secret.Mask(f.Quote, func(value string) {
+		f.Summary, f.Next = strings.ReplaceAll(f.Summary, value, secret.Mark), strings.ReplaceAll(f.Next, value, secret.Mark)
+	})
+	if r.texts(&f.Quote, &f.Summary, &f.Next, &f.Resolution); holdsMark(f.Quote) || slices.ContainsFunc(f.Paths, r.Hides) {
+		f.Reasoning = []string{"the steps are left out, since they may quote something hidden"}
 	}
 	f.Source, f.Reasoning, f.Evidence = r.source(f.Source), mapped(f.Reasoning, r.Text), mapped(f.Evidence, r.evidence)
 	f.Paths = slices.Compact(mapped(f.Paths, r.masker.Path))
 	return f
+}
+
+func holdsMark(text string) bool {
+	return strings.Contains(text, secret.Mark) || strings.Contains(text, mask.Redacted)
 }
 
 func (r *Redactor) evidence(e reconcile.Evidence) reconcile.Evidence {
