@@ -81,6 +81,8 @@ func (p *diffParser) step() error {
 	line := strings.TrimRight(p.lines[p.next], " ")
 	p.next++
 	switch {
+	case strings.HasPrefix(line, "diff --git ") && p.next == len(p.lines):
+		return errors.New("the diff is cut off after a header, or its lines do not end in LF or CRLF")
 	case strings.HasPrefix(line, "diff --git "):
 		p.files, p.part = append(p.files, File{Path: gitHeaderPath(line[len("diff --git "):]), Op: Modified}), inGitHeader
 	case strings.HasPrefix(line, "\x1b["):

@@ -59,6 +59,7 @@ func TestABrokenDiffIsRefused(t *testing.T) {
 	for text, want := range map[string]string{
 		"Some prose.\n":                            "not a unified diff",
 		"\x1b[1mdiff --git a/a b/a\x1b[m\n":        "--no-color",
+		strings.ReplaceAll(smallDiff, "\n", "\r"):  "line 1: the diff is cut off after a header",
 		"diff --cc a\n":                            "line 1: a merge's combined diff",
 		"@@ -1 +1 @@\n-x\n+y\n":                    "line 1: a hunk comes before any file header",
 		header + "@@ -x +1 @@\n":                   "line 3: malformed hunk header",

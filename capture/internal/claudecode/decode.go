@@ -16,8 +16,6 @@ import (
 	"github.com/orunmila-dev/orunmila/capture/internal/adapter"
 )
 
-var errLongRow = fmt.Errorf("a row is longer than %d MiB", adapter.MaxRow>>20)
-
 // tolerant also takes session_id for SessionID, and so reads the headless stream's names.
 var tolerant = sync.OnceValue(func() json.Options {
 	return json.JoinOptions(json.MatchCaseInsensitiveNames(true), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
@@ -48,36 +46,27 @@ func eachRow(text io.Reader, visit func(*row) error, lost func(why string)) erro
 	if head, _ := reader.Peek(512); bytes.HasPrefix(bytes.TrimSpace(head), []byte("[")) {
 		return eachElement(reader, visit)
 	}
-	lines := bufio.NewScanner(reader)
-	lines.Buffer(make([]byte, 64<<10), adapter.MaxRow)
-	number := 1
-	for ; lines.Scan(); number++ {
-		line := bytes.TrimSpace(lines.Bytes())
-		if len(line) == 0 {
-			continue
+	return adapter.Lines(adapter.Filled(reader), func(number int, line []byte) error {
+		if line = bytes.TrimSpace(line); len(line) == 0 {
+			return nil
 		}
 		var r row
 		switch err := decode(line, &r); {
 		case line[0] != '{':
 			return fmt.Errorf("line %d is not a JSON object", number)
 		case err == nil:
-			if err := visit(&r); err != nil {
-				return err
-			}
+			return visit(&r)
 		case strings.Contains(err.Error(), "exceeded max depth"):
 			lost(fmt.Sprintf("transcript line %d is nested over 10000 levels deep", number))
 		default:
-			lost(fmt.Sprintf("transcript line %d is cut off", number))
+			lost(fmt.Sprintf("transcript line %d is cut off or damaged", number))
 		}
-	}
-	if errors.Is(lines.Err(), bufio.ErrTooLong) {
-		return fmt.Errorf("line %d: %w", number, errLongRow)
-	}
-	return lines.Err()
+		return nil
+	})
 }
 
 func eachElement(text io.Reader, visit func(*row) error) error {
-	limited := &io.LimitedReader{R: text, N: adapter.MaxRow}
+	limited := &io.LimitedReader{R: adapter.Filled(text), N: adapter.MaxRow}
 	decoder := jsontext.NewDecoder(limited, tolerant())
 	_, err := decoder.ReadToken()
 	for err == nil && decoder.PeekKind() != ']' {
@@ -91,7 +80,7 @@ func eachElement(text io.Reader, visit func(*row) error) error {
 		}
 	}
 	if limited.N == 0 {
-		return errLongRow
+		return fmt.Errorf("an element of the array is over %d MiB", adapter.MaxRow>>20)
 	} else if err != nil {
 		return fmt.Errorf("not a whole JSON array: %w", err)
 	}

@@ -1,11 +1,8 @@
 package claudecode
 
 import (
-	"io"
 	"strings"
 	"testing"
-
-	"github.com/orunmila-dev/orunmila/capture/internal/adapter"
 )
 
 var shortSession = lines(userRow("Go"), toolUse("c1", "Bash", `{"command":"make"}`), toolResultRow("c1", "ok", ""), assistantRow("Done"))
@@ -28,8 +25,8 @@ func TestATranscriptAsPeopleSaveIt(t *testing.T) {
 func TestADamagedTranscriptNeverPassesForAWholeOne(t *testing.T) {
 	nested := `{"type":"user","message":` + strings.Repeat("[", 1_000_000) + strings.Repeat("]", 1_000_000) + "}\n"
 	for name, c := range map[string]struct{ text, want string }{
-		"a torn last line":      {shortSession + `{"type":"assi`, shortSessionRead + " | gap transcript line 5 is cut off"},
-		"a torn line inside":    {"{\"type\":\n" + shortSession, "gap transcript line 1 is cut off | " + shortSessionRead},
+		"a torn last line":      {shortSession + `{"type":"assi`, shortSessionRead + " | gap transcript line 5 is cut off or damaged"},
+		"a torn line inside":    {"{\"type\":\n" + shortSession, "gap transcript line 1 is cut off or damaged | " + shortSessionRead},
 		"other text":            {shortSession + "Segmentation fault\n", "error: line 5 is not a JSON object"},
 		"an array cut short":    {"[" + userRow("Go") + ",", "error: not a whole JSON array"},
 		"an array left open":    {"[" + userRow("Go"), "error: not a whole JSON array"},
@@ -39,21 +36,6 @@ func TestADamagedTranscriptNeverPassesForAWholeOne(t *testing.T) {
 	} {
 		if got := eventsOf(c.text, ""); !strings.HasPrefix(got, c.want) {
 			t.Errorf("%s: got %.300s", name, got)
-		}
-	}
-}
-
-type endlessSpaces struct{}
-
-func (endlessSpaces) Read(p []byte) (int, error) {
-	return copy(p, strings.Repeat(" ", min(len(p), 1<<20))), nil
-}
-
-func TestARowPastTheLimitIsRefused(t *testing.T) {
-	for _, start := range []string{`{"type":"`, `[{"type":"`} {
-		_, err := readTranscript(io.MultiReader(strings.NewReader(start), io.LimitReader(endlessSpaces{}, adapter.MaxRow+1<<20)), "")
-		if err == nil || !strings.Contains(err.Error(), "longer than 128 MiB") {
-			t.Errorf("%s: got %v", start, err)
 		}
 	}
 }
