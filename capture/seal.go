@@ -51,7 +51,8 @@ func seal(path string, known Session, distil func(Session) (string, error)) erro
 		return err
 	}
 	err = ledger.Replace(path, hookLookBack, func(events []Event, whole bool) (string, error) {
-		return distil(Session{ID: header.ID, Agent: header.Agent, Root: known.Root, Partial: header.Partial || !whole, Events: event.Merge(event.Fold(events), known.Events)})
+		events = event.Merge(event.Fold(event.Once(events)), known.Events)
+		return distil(Session{ID: header.ID, Agent: header.Agent, Root: known.Root, Partial: header.Partial || !whole, Events: events})
 	})
 	// The scans keep a copy of each file that was dirty.
 	unlock, busy := ledger.Lock(ledger.SidecarDir(path), "scan")

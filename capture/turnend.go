@@ -3,10 +3,10 @@ package capture
 import (
 	"bytes"
 	"cmp"
-	"io"
 	"os"
 	"slices"
 
+	"github.com/orunmila-dev/orunmila/capture/internal/adapter"
 	"github.com/orunmila-dev/orunmila/capture/internal/event"
 	"github.com/orunmila-dev/orunmila/capture/internal/ledger"
 )
@@ -18,6 +18,9 @@ func (s Store) NoteTurn(stop *Stop, claims int, outcomes map[string]int) error {
 	if turn.InputTokens+turn.OutputTokens == 0 {
 		told := usageOf(lastTurnOfTranscript(path))
 		turn.Model, turn.InputTokens, turn.OutputTokens = cmp.Or(told.Model, turn.Model), told.InputTokens, told.OutputTokens
+	}
+	if a, _ := adapterFor(stop.Session.Agent); a.NeedsTranscript {
+		turn.Results = resultsOf(stop.Session.Events)
 	}
 	turn.Claims, turn.Outcomes = claims, outcomes
 	return ledger.AppendTurn(path, turn)
@@ -42,28 +45,30 @@ func usageOf(events []Event) (turn ledger.Turn) {
 	return ledger.Turn{Model: turn.Model}
 }
 
+// resultsOf returns how the last turn's calls ended.
+func resultsOf(events []Event) map[string]Status {
+	results := map[string]Status{}
+	for _, e := range slices.Backward(events) {
+		if startsTurn(e) {
+			break
+		} else if e.CallID != "" && e.Status != "" {
+			results[e.CallID] = e.Status
+		}
+	}
+	return results
+}
+
 // lastTurnOfTranscript reads the end of the agent's own record, since most hooks tell neither model nor tokens.
 // Whatever goes wrong, the turn is only left without them.
 func lastTurnOfTranscript(path string) (events []Event) {
 	header, _ := ledger.ReadHeader(path)
 	a, err := adapterFor(header.Agent)
-	info, missing := os.Stat(header.Transcript)
-	if err != nil || missing != nil || a.Read == nil || !info.Mode().IsRegular() {
+	if err != nil || a.Read == nil || a.NeedsTranscript { // then it has been merged in already
 		return nil
 	}
-	file, err := os.Open(header.Transcript)
-	if err != nil {
-		return nil
-	}
-	defer file.Close()
 	for _, window := range []int64{128 << 10, 1 << 20} {
-		start := max(0, info.Size()-window)
-		data, _ := io.ReadAll(io.NewSectionReader(file, start, window))
-		if start > 0 {
-			_, data, _ = bytes.Cut(data, []byte{'\n'})
-		}
-		session, _ := a.Read(bytes.NewReader(data), os.DevNull) // with no files beside it
-		if events = event.Fold(session.Events); start == 0 || slices.ContainsFunc(events, startsTurn) {
+		session, _ := a.Read(bytes.NewReader(adapter.LastLines(header.Transcript, window)), os.DevNull) // with no files beside it
+		if events = event.Fold(session.Events); slices.ContainsFunc(events, startsTurn) {
 			break
 		}
 	}

@@ -23,6 +23,7 @@ func digestCommand() *cobra.Command {
 		Example: "  orunmila digest\n  orunmila digest --days 7 > week.md",
 		Args:    cobra.NoArgs,
 		RunE: withStore(func(store capture.Store, _ []string) error {
+			collectLessOften()
 			digest, err := digestOf(store, days)
 			if err == nil {
 				_, err = fmt.Print(digest)

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"text/tabwriter"
@@ -80,6 +81,9 @@ func (f queryFlags) run(store capture.Store) error {
 	if err != nil {
 		return err
 	}
+	if q.Limit <= 2000 {
+		collectLessOften()
+	}
 	receipts, err := store.Query(q)
 	if err = warnOfDamage(err); err != nil {
 		return err
@@ -98,6 +102,9 @@ func (f queryFlags) run(store capture.Store) error {
 	}
 	return err
 }
+
+// collectLessOften suits a pass over the ledger that keeps little: the collector would otherwise run hundreds of times.
+func collectLessOften() { debug.SetGCPercent(600) }
 
 // warnOfDamage lets a command go on with the lines that could be read.
 func warnOfDamage(err error) error {

@@ -47,8 +47,9 @@ func TestEachCallAndTurnIsOneReceipt(t *testing.T) {
 		event.Event{Kind: event.Command, CallID: "a", Status: event.Failed},
 		event.Event{Kind: event.Write, CallID: "b", Tool: "edit", Target: "a.go", Status: event.Started})
 	early := all(t, dir)
-	record(t, dir, 6, event.Event{Kind: event.TurnEnd}, event.Event{Kind: event.Message, Text: "sent back"}, event.Event{Kind: event.TurnEnd})
-	if err := ledger.AppendTurn(sessionPath(dir), ledger.Turn{Model: "m", InputTokens: 9, OutputTokens: 2, Claims: 1, Outcomes: map[string]int{"verified": 1}}); err != nil {
+	record(t, dir, 6, event.Event{Kind: event.TurnEnd}, event.Event{Kind: event.Command, CallID: "c", Status: event.Unknown}, event.Event{Kind: event.TurnEnd})
+	if err := ledger.AppendTurn(sessionPath(dir), ledger.Turn{Model: "m", InputTokens: 9, OutputTokens: 2, Claims: 1, Outcomes: map[string]int{"verified": 1},
+		Results: map[string]event.Status{"c": event.Failed}}); err != nil {
 		t.Fatal(err)
 	}
 	record(t, dir, 9, event.Event{Kind: event.Prompt, Text: "more"})
@@ -56,7 +57,8 @@ func TestEachCallAndTurnIsOneReceipt(t *testing.T) {
 	for _, r := range all(t, dir) {
 		got = append(got, fmt.Sprint(r.Action, " ", r.Status, " ", r.Subject, " [", r.Summary, "] ", r.Model, r.Tokens, r.DurationMS))
 	}
-	want := []string{"tool-call error shop [shell, exit 2] {0 0} 0", "tool-call aborted shop/a.go [edit] {0 0} 0", "agent-turn ok shop [claims: 1, verified: 1] m{9 2} 8000"}
+	want := []string{"tool-call error shop [shell, exit 2] {0 0} 0", "tool-call aborted shop/a.go [edit] {0 0} 0", "tool-call error shop [command] {0 0} 0",
+		"agent-turn ok shop [claims: 1, verified: 1] m{9 2} 8000"}
 	if !slices.Equal(got, want) {
 		t.Errorf("got  %q\nwant %q", got, want)
 	}

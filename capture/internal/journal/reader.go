@@ -35,10 +35,12 @@ type reader struct {
 	project, tag string
 	details      map[event.Status]json.RawMessage
 
-	open     map[string]call
+	open     map[string]*call
 	answered map[string]bool
 	turn     turn
-	receipt  ledger.Receipt // reused, to spare an allocation for each
+	// These are reused, to spare an allocation for each line.
+	line    skimmed
+	receipt ledger.Receipt
 }
 
 // call is an event with the place of its first line.
@@ -59,41 +61,46 @@ type turn struct {
 func newReader(path string, emit func(*ledger.Receipt)) *reader {
 	name := filepath.Base(filepath.Dir(path)) + "/" + filepath.Base(path)
 	tag := "00000" + strconv.FormatUint(uint64(crc32.ChecksumIEEE([]byte(name))), 36)
-	return &reader{path: path, emit: emit, tag: tag[len(tag)-6:], details: map[event.Status]json.RawMessage{}, open: map[string]call{}, answered: map[string]bool{}}
+	return &reader{path: path, emit: emit, tag: tag[len(tag)-6:], details: map[event.Status]json.RawMessage{}, open: map[string]*call{}, answered: map[string]bool{}}
 }
 
 func (r *reader) read(_ int, raw []byte) error {
-	line := skim(raw)
+	line := &r.line
+	line.read(raw)
 	if err := ledger.CheckVersion(r.path, line.version); err != nil {
 		return err
 	}
-	switch {
-	case !line.whole(raw):
+	switch line.name {
+	case "":
 		if !ledger.StopsShort(raw) { // a torn line was never recorded, so nothing is lost with it
 			r.unreadable++
 		}
-	case line.name == "event":
-		r.readEvent(skimEvent(line.payload), line.seq)
-	case line.name == "receipt":
-		r.receipt = skimReceipt(line.payload)
-		r.emit(&r.receipt)
-	case line.name == "session":
+	case "event":
+		r.readEvent(&line.event, line.seq)
+	case "receipt":
+		r.emit(&line.receipt)
+	case "session":
 		r.decode(line, &r.header)
 		r.project = filepath.Base(r.header.Root)
-	case line.name == "turn":
+	case "turn":
 		r.turn.Outcomes, r.turn.judged = nil, true
 		r.decode(line, &r.turn.Turn)
+		for id, status := range r.turn.Results {
+			if c, open := r.open[id]; open {
+				c.Status = status
+			}
+		}
 	}
 	return nil
 }
 
-func (r *reader) decode(line skimmed, into any) {
-	if json.Unmarshal([]byte(line.payload.Raw), into) != nil {
+func (r *reader) decode(line *skimmed, into any) {
+	if json.Unmarshal([]byte(line.encoded), into) != nil {
 		r.unreadable++
 	}
 }
 
-func (r *reader) readEvent(e event.Event, seq int) {
+func (r *reader) readEvent(e *event.Event, seq int) {
 	e.Time = e.Time.Truncate(time.Millisecond)
 	switch e.Kind {
 	case event.Prompt:
@@ -105,13 +112,13 @@ func (r *reader) readEvent(e event.Event, seq int) {
 	case event.TurnEnd:
 		if e.Subagent == "" {
 			r.turn.end = cmp.Or(r.turn.end, &call{seq: seq, begun: e.Time})
-			r.turn.end.Event = e
+			r.turn.end.Event = *e
 		}
 	case event.Ack:
-		r.emitFor(call{e, seq, e.Time}, ledger.Receipt{Action: actionAck, Status: ledger.StatusOK, Subject: r.project, Summary: "finding " + e.Target})
+		r.emitFor(call{*e, seq, e.Time}, ledger.Receipt{Action: actionAck, Status: ledger.StatusOK, Subject: r.project, Summary: "finding " + e.Target})
 	case event.Message, event.Disk, event.Gap:
 	default:
-		r.readCall(call{e, seq, e.Time})
+		r.readCall(call{*e, seq, e.Time})
 	}
 	r.turn.Model = cmp.Or(r.turn.Model, e.Model)
 	r.turn.InputTokens, r.turn.OutputTokens = r.turn.InputTokens+e.InputTokens, r.turn.OutputTokens+e.OutputTokens
@@ -129,7 +136,7 @@ func (r *reader) readCall(c call) {
 	}
 	mayTellMore := c.Status == event.Started || c.Status == event.Background || c.Status == event.Unknown
 	if c.CallID != "" && mayTellMore && (known || len(r.open) < mostCalls) {
-		r.open[c.CallID] = c
+		r.open[c.CallID] = new(c)
 		return
 	}
 	if len(r.answered) > mostCalls {
@@ -144,8 +151,8 @@ func (r *reader) readCall(c call) {
 
 // abandonCalls gives up on the results that a turn never got.
 func (r *reader) abandonCalls() {
-	for _, c := range slices.SortedFunc(maps.Values(r.open), func(a, b call) int { return a.seq - b.seq }) {
-		r.emitCall(c)
+	for _, c := range slices.SortedFunc(maps.Values(r.open), func(a, b *call) int { return a.seq - b.seq }) {
+		r.emitCall(*c)
 	}
 	clear(r.open)
 	clear(r.answered)

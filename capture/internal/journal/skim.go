@@ -2,115 +2,133 @@ package journal
 
 import (
 	"encoding/json"
-	"time"
-
-	"github.com/tidwall/gjson"
+	"strconv"
+	"strings"
 
 	"github.com/orunmila-dev/orunmila/capture/internal/event"
 	"github.com/orunmila-dev/orunmila/capture/internal/ledger"
 )
 
-// encoding/json would take several times as long over a large ledger, so the common lines are skimmed for what a receipt needs.
-
-// skimmed is a line with its payload still encoded.
+// skimmed is as much of a line as a receipt needs.
 type skimmed struct {
 	version, seq int
-	name         string
-	payload      gjson.Result
+	// name says what the line holds. It is empty if the line is torn or damaged.
+	name    string
+	event   event.Event
+	receipt ledger.Receipt
+	// encoded holds anything else.
+	encoded string
 }
 
-func skim(raw []byte) (line skimmed) {
-	gjson.Parse(string(raw)).ForEach(func(key, value gjson.Result) bool {
-		switch {
-		case key.Str == "v":
-			line.version = int(value.Num)
-		case key.Str == "seq":
-			line.seq = int(value.Num)
-		case value.IsObject():
-			line.name, line.payload = key.Str, value
-			return false
+func (line *skimmed) read(raw []byte) {
+	*line = skimmed{}
+	c := cursor{string(raw)}
+	for key := c.key(); key != ""; key = c.key() {
+		switch key {
+		case "v":
+			line.version = c.integer()
+		case "seq":
+			line.seq = c.integer()
+		case "prev", "part":
+			c.value()
+		default:
+			line.readPayload(key, &c)
+			return
 		}
-		return true
-	})
-	return line
+	}
 }
 
-// whole reports whether the payload is closed within the line, as it is not in most torn lines.
-func (s skimmed) whole(raw []byte) bool {
-	return s.version > 0 && s.name != "" && raw[len(raw)-1] == '}' && s.payload.Index+len(s.payload.Raw) < len(raw)
+func (line *skimmed) readPayload(name string, c *cursor) {
+	switch name {
+	case "event":
+		c.event(&line.event)
+	case "receipt":
+		c.receipt(&line.receipt)
+	default:
+		line.encoded = c.value()
+	}
+	if line.version > 0 && strings.HasSuffix(c.rest, "}") {
+		line.name = name
+	}
 }
 
-func skimEvent(payload gjson.Result) (e event.Event) {
-	payload.ForEach(func(key, value gjson.Result) bool {
-		switch key.Str {
+func (c *cursor) event(e *event.Event) {
+	for key := c.key(); key != ""; key = c.key() {
+		switch key {
 		case "kind":
-			e.Kind = event.Kind(value.Str)
+			e.Kind = event.Kind(c.text())
 		case "time":
-			e.Time = timeOf(value)
+			e.Time = c.time()
 		case "call":
-			e.CallID = value.Str
+			e.CallID = c.text()
 		case "tool":
-			e.Tool = value.Str
+			e.Tool = c.text()
 		case "subagent":
-			e.Subagent = value.Str
+			e.Subagent = c.text()
 		case "status":
-			e.Status = event.Status(value.Str)
+			e.Status = event.Status(c.text())
 		case "exit":
-			e.Exit = int(value.Num)
+			e.Exit = c.integer()
 		case "target":
-			e.Target = value.Str
+			e.Target = c.text()
 		case "model":
-			e.Model = value.Str
+			e.Model = c.text()
 		case "input_tokens":
-			e.InputTokens = int(value.Num)
+			e.InputTokens = c.integer()
 		case "output_tokens":
-			e.OutputTokens = int(value.Num)
+			e.OutputTokens = c.integer()
 		case "duration_ms":
-			e.DurationMS = int(value.Num)
+			e.DurationMS = c.integer()
+		default:
+			c.value()
 		}
-		return true
-	})
-	return e
+	}
 }
 
-func skimReceipt(payload gjson.Result) (r ledger.Receipt) {
-	payload.ForEach(func(key, value gjson.Result) bool {
-		switch key.Str {
+func (c *cursor) receipt(r *ledger.Receipt) {
+	for key := c.key(); key != ""; key = c.key() {
+		switch key {
 		case "id":
-			r.ID = value.Str
+			r.ID = c.text()
 		case "recorded":
-			r.Recorded = timeOf(value)
+			r.Recorded = c.time()
 		case "ts":
-			r.Time = timeOf(value)
+			r.Time = c.time()
 		case "agent":
-			r.Agent = value.Str
+			r.Agent = c.text()
 		case "action":
-			r.Action = value.Str
+			r.Action = c.text()
 		case "status":
-			r.Status = value.Str
+			r.Status = c.text()
 		case "provider":
-			r.Provider = value.Str
+			r.Provider = c.text()
 		case "model":
-			r.Model = value.Str
+			r.Model = c.text()
 		case "durationMs":
-			r.DurationMS = value.Num
+			r.DurationMS, _ = strconv.ParseFloat(c.value(), 64)
 		case "tokens":
-			r.Tokens = ledger.Tokens{Input: value.Get("input").Int(), Output: value.Get("output").Int()}
+			r.Tokens = c.tokens()
 		case "subject":
-			r.Subject = value.Str
+			r.Subject = c.text()
 		case "summary":
-			r.Summary = value.Str
+			r.Summary = c.text()
 		case "sourceId":
-			r.SourceID = value.Str
+			r.SourceID = c.text()
 		case "detail":
-			r.Detail = json.RawMessage(value.Raw)
+			r.Detail = json.RawMessage(c.value())
+		default:
+			c.value()
 		}
-		return true
-	})
-	return r
+	}
 }
 
-func timeOf(value gjson.Result) time.Time {
-	at, _ := time.Parse(time.RFC3339, value.Str)
-	return at
+func (c *cursor) tokens() (tokens ledger.Tokens) {
+	for key := c.key(); key != ""; key = c.key() {
+		if count, _ := strconv.ParseInt(c.value(), 10, 64); key == "input" {
+			tokens.Input = count
+		} else {
+			tokens.Output = count
+		}
+	}
+	return tokens
 }

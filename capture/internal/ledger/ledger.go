@@ -57,6 +57,8 @@ type Turn struct {
 	Claims       int    `json:"claims"`
 	// Outcomes counts the findings.
 	Outcomes map[string]int `json:"outcomes,omitempty"`
+	// Results says, by call id, how calls ended where only the agent's transcript tells.
+	Results map[string]event.Status `json:"results,omitempty"`
 }
 
 // Header describes a session. It is the first line of its file.
