@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/orunmila-dev/orunmila/capture"
+	"github.com/orunmila-dev/orunmila/reconcile/internal/files"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/match"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/prose"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/record"
@@ -65,6 +66,7 @@ func keptIn(e capture.Event) (kept []keptFinding) {
 func (j *judge) recallSealed(t *turn) {
 	at := slices.IndexFunc(t.record.Events[t.From:t.To], func(e capture.Event) bool { return e.Kind == capture.Sealed })
 	if at < 0 {
+		j.allowForSealed(t)
 		return
 	}
 	source := t.source()
@@ -82,6 +84,24 @@ func (j *judge) recallSealed(t *turn) {
 		}
 		j.findings, j.ids[k.ID] = append(j.findings, k.Finding), true
 	}
+}
+
+// allowForSealed keeps a claim from blocking if it may only repeat work whose lines were not kept.
+func (j *judge) allowForSealed(t *turn) {
+	for i := len(j.findings) - 1; i >= 0 && j.findings[i].Source == t.source(); i-- {
+		if f := &j.findings[i]; f.Outcome == Phantom && (f.Reason == "file_untouched" || f.Reason == "symbol_absent") && mayBeSealed(t.record, f) {
+			f.capAt(Medium, "it may speak of an earlier turn, whose content was not kept")
+		}
+	}
+}
+
+func mayBeSealed(r *record.Record, f *Finding) bool {
+	end := liveFrom(r)
+	holdsIt := func(edit *record.Edit) bool {
+		return f.Reason == "symbol_absent" || slices.ContainsFunc(f.Paths, func(name string) bool { return files.Matches(name, edit.Path) })
+	}
+	return slices.ContainsFunc(record.Between(r.Edits, 0, end), holdsIt) ||
+		slices.ContainsFunc(record.Between(r.Blinds, 0, end), func(blind *record.Blind) bool { return blind.Edits })
 }
 
 // lapsed reports whether a finding is about an edit that the change does not hold.
