@@ -14,6 +14,8 @@ type Commit struct {
 	Agent, Session string
 	// Message is empty if the command does not spell it out, or may first change the files that it describes.
 	Message string
+	// Amends means that it replaces HEAD.
+	Amends bool
 
 	plan     gitcall.Commit
 	call     Event
@@ -30,7 +32,7 @@ func (r recorder) commitIn(events []Event) *Commit {
 	if repo, err := gitint.Find(plan.Dir); !commits || err != nil || repo.Root != r.repo.Root {
 		return nil
 	}
-	return &Commit{Repo: r.repo, Agent: r.ID, Session: r.delivery.Session, Message: plan.Message, plan: plan, call: call, recorder: r}
+	return &Commit{Repo: r.repo, Agent: r.ID, Session: r.delivery.Session, Message: plan.Message, Amends: plan.Amends, plan: plan, call: call, recorder: r}
 }
 
 // Files returns what the commit will hold: what is staged, and what its command stages first.

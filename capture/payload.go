@@ -8,7 +8,6 @@ import (
 	"maps"
 
 	"github.com/orunmila-dev/orunmila/capture/internal/adapter"
-	"github.com/orunmila-dev/orunmila/capture/internal/ledger"
 	"github.com/orunmila-dev/orunmila/gitint"
 )
 
@@ -57,8 +56,7 @@ func (s Store) latestSession(agent string) string {
 	newestFirst, _ := s.Sessions(repo)
 	for _, ref := range newestFirst {
 		if ref.Agent == agent && ref.recorded != "" {
-			header, _ := ledger.ReadHeader(ref.recorded)
-			return header.ID
+			return ref.ID
 		}
 	}
 	return ""

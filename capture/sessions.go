@@ -19,6 +19,9 @@ import (
 	"github.com/orunmila-dev/orunmila/gitint"
 )
 
+// hashedID is the length of what stands in a file's name for a session id that is not a plain name.
+const hashedID = 32
+
 // Ref names a session without reading it.
 type Ref struct {
 	Agent    string
@@ -41,6 +44,10 @@ func (s Store) Sessions(repo *gitint.Repo) ([]Ref, error) {
 		agent, id, _ := strings.Cut(name, ".")
 		if info, err := file.Info(); isSession && agent != personAgent && err == nil && info.Size() > 0 {
 			recorded := filepath.Join(dir, file.Name())
+			if len(id) == hashedID {
+				header, _ := ledger.ReadHeader(recorded)
+				id = cmp.Or(header.ID, id)
+			}
 			refs[recorded] = Ref{Agent: agent, ID: id, Modified: info.ModTime(), root: repo.Root, dir: dir, recorded: recorded}
 		}
 	}
@@ -131,6 +138,8 @@ func (r Ref) loadRecorded() (Session, error) {
 	case errors.Is(err, errNoConversation):
 	case err != nil: // there is still the hooks' record, so this is reported and no more
 		session.Skipped = map[string]int{err.Error(): 1}
+	case transcript.Events[0].Time.IsZero() && slices.ContainsFunc(session.Events, func(e Event) bool { return e.Kind == Sealed }):
+		// Without times, nothing tells which of its events the seals already stand for.
 	default:
 		if transcript.Root != r.root {
 			reroot(transcript, r.root)
@@ -166,6 +175,9 @@ func (r Ref) Mentions(paths []string) bool {
 	// Subagents' calls may be in files of their own, beside the transcript.
 	if r.transcript != "" && r.recorded == "" && adapter.Exists(strings.TrimSuffix(r.transcript, filepath.Ext(r.transcript))) {
 		return len(names) > 0
+	}
+	if a, _ := adapterFor(r.Agent); a.Delegates != "" && len(names) > 0 {
+		names = append(names, []byte(a.Delegates))
 	}
 	return len(names) > 0 && (fileHolds(r.recorded, names) || fileHolds(r.transcript, names))
 }

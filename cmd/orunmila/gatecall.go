@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/orunmila-dev/orunmila/capture"
@@ -22,12 +21,16 @@ func gateCall(commit *capture.Commit) (problem error) {
 			return err
 		}
 		refuse = j.Fails()
-		return report.Text(&text, j.Verdict, report.TextOptions{Commit: true})
+		redactor, err := redactorFor(j)
+		if err != nil {
+			return err
+		}
+		return report.Text(&text, redactor.Verdict(j.Verdict), report.TextOptions{Commit: true})
 	})
 	if broke != nil {
 		own, _ := r.settings(commit.Repo, "")
 		text.WriteString("this commit could not be checked: " + report.Harmless(broke.Error()))
-		refuse = own.policy.FailOnError
+		refuse = refuse || own.policy.FailOnError
 	}
 	if text.Len() == 0 {
 		return problem
@@ -45,15 +48,16 @@ func (r request) judgeCall(commit *capture.Commit) (judgement, error) {
 	committer := &reconcile.Committer{Agent: commit.Agent, Session: commit.Session}
 	in := reconcile.Input{Change: &reconcile.Change{Name: "the commit", Files: files, Committer: committer, OnlyAgentWork: true}}
 	if commit.Message != "" && !commit.Repo.Replaying() {
-		in.Descriptions = []reconcile.Description{{Name: "the commit message", Text: commit.Message}}
+		message := reconcile.Description{Name: "the commit message", Text: commit.Message}
+		if commit.Amends {
+			if message.Also, err = commit.Repo.Between("HEAD^", "HEAD"); err != nil {
+				return judgement{}, err
+			}
+		}
+		in.Descriptions = append(in.Descriptions, message)
 	}
 	if err := r.gatherSessions(commit.Repo, "HEAD", &in); err != nil {
 		return judgement{}, err
 	}
-	j, err := r.decide(commit.Repo, in)
-	if err != nil || !slices.ContainsFunc(j.Findings, func(f reconcile.Finding) bool { return f.Outcome == reconcile.Phantom && f.Source.Turn == 0 }) {
-		return j, err
-	}
-	in.Descriptions[0].Also, _ = commit.Repo.Between("HEAD^", "HEAD") // it may be an amend
 	return r.decide(commit.Repo, in)
 }

@@ -6,11 +6,23 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync"
+
+	fast "github.com/go-json-experiment/json"
+	fastv1 "github.com/go-json-experiment/json/v1"
 )
+
+var likeStandard = sync.OnceValue(func() fast.Options {
+	return fast.JoinOptions(fast.MatchCaseInsensitiveNames(true), fastv1.MatchCaseSensitiveDelimiter(true))
+})
 
 // Decode reads JSON, and forgives a field of an unexpected type: tools that we do not know reuse our names.
 func Decode[T any](data []byte, value *T) error {
-	err := json.Unmarshal(data, value)
+	if fast.Unmarshal(data, value, likeStandard()) == nil {
+		return nil
+	}
+	*value = *new(T)
+	err := json.Unmarshal(data, value) // goes on past such a field, at half the speed
 	if mistyped := new(json.UnmarshalTypeError); err == nil || errors.As(err, &mistyped) {
 		return nil
 	}
@@ -25,11 +37,11 @@ type Fields map[string]json.RawMessage
 
 // UnmarshalJSON also takes an object that was encoded into a string. Any other value is kept under the name "input".
 func (f *Fields) UnmarshalJSON(data []byte) error {
-	var inner string
-	if json.Unmarshal(data, (*map[string]json.RawMessage)(f)) == nil {
-		return nil
+	object := data
+	if inner := ""; data[0] == '"' && Decode(data, &inner) == nil {
+		object = []byte(inner)
 	}
-	if json.Unmarshal(data, &inner) != nil || json.Unmarshal([]byte(inner), (*map[string]json.RawMessage)(f)) != nil {
+	if Decode(object, (*map[string]json.RawMessage)(f)) != nil || *f == nil && string(data) != "null" {
 		*f = Fields{"input": bytes.Clone(data)}
 	}
 	return nil
@@ -98,11 +110,11 @@ func (w *Words) UnmarshalJSON(data []byte) error {
 	parts := make([]part, 1)
 	switch data[0] {
 	case '"':
-		_ = json.Unmarshal(data, &parts[0].Text)
+		_ = Decode(data, &parts[0].Text)
 	case '{':
-		_ = json.Unmarshal(data, &parts[0])
+		_ = Decode(data, &parts[0])
 	case '[':
-		_ = json.Unmarshal(data, &parts)
+		_ = Decode(data, &parts)
 	}
 	*w = nil
 	for _, p := range parts {

@@ -158,7 +158,7 @@ func Closing(text string) []event.Event {
 
 // Recent reads as much of a transcript's end as a hook can afford.
 func Recent(path string, read func(io.Reader, string) (event.Session, error)) []event.Event {
-	const lookBack = 1 << 20
+	const lookBack = 256 << 10
 	session, _ := read(bytes.NewReader(LastLines(path, lookBack)), "") // the transcript is read again, whole, for a verdict
 	return session.Events
 }

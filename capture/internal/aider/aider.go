@@ -36,8 +36,10 @@ func Adapter() adapter.Adapter {
 		Transcripts: func(place adapter.Place) []adapter.Transcript {
 			return []adapter.Transcript{{Session: sessionID, Path: history(place)}}
 		},
-		Recognises: func(head []byte) bool { return bytes.HasPrefix(bytes.TrimSpace(head), []byte(chatStart)) },
-		Read:       readHistory,
+		Recognises: func(head []byte) bool {
+			return bytes.HasPrefix(head, []byte(chatStart)) || bytes.Contains(head, []byte("\n"+chatStart))
+		},
+		Read: readHistory,
 	}
 }
 

@@ -53,7 +53,8 @@ func Adapter() adapter.Adapter {
 			first := adapter.Leading(head)
 			return first.Has("type", "payload") || first.String("type") == "thread.started"
 		},
-		Read: readTranscript,
+		Delegates: `"name":"spawn_agent"`,
+		Read:      readTranscript,
 	}
 }
 

@@ -3,6 +3,7 @@ package copilot
 import (
 	"cmp"
 	"errors"
+	"strings"
 	"time"
 
 	"github.com/orunmila-dev/orunmila/capture/internal/adapter"
@@ -33,6 +34,8 @@ func readHook(data []byte, name string) (adapter.Delivery, error) {
 	switch call := tools.Call("", p.ToolName, p.ToolArgs); {
 	case name == "":
 		return adapter.Delivery{}, errors.New("give the event's name after the agent's: Copilot's payloads do not hold it")
+	case strings.Contains(name, "ToolUse") && p.ToolName == "":
+		return adapter.Delivery{}, adapter.Lacks("toolName")
 	case name == "userPromptSubmitted":
 		log.Ask(p.Prompt)
 	case name == "preToolUse":

@@ -32,7 +32,8 @@ func Adapter() adapter.Adapter {
 			first := adapter.Leading(head)
 			return first.Has("sessionId", "projectHash") || first.String("type") == "init" && first.Has("session_id", "timestamp")
 		},
-		Read: readTranscript,
+		Delegates: `"name":"invoke_agent"`,
+		Read:      readTranscript,
 	}
 }
 

@@ -38,7 +38,9 @@ func readHook(data []byte, _ string) (adapter.Delivery, error) {
 	log.SetTime(p.Timestamp)
 	switch call := tools.Call("", p.Tool, p.Input); p.Name {
 	case "SessionStart":
-		p.Transcript = "" // on a resume it names a file that does not survive
+		if p.Source == "resume" {
+			p.Transcript = "" // it names a file that does not survive
+		}
 	case "BeforeAgent":
 		log.Ask(p.Prompt)
 	case "BeforeTool":

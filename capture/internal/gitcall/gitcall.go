@@ -17,6 +17,7 @@ type Commit struct {
 	// Dir is the folder in which git runs.
 	Dir     string
 	Message string
+	Amends  bool
 	// added are the absolute paths or patterns that the line stages. "/" is everything.
 	added []string
 	// tracked means that it stages every change to a file that git knows.
@@ -89,6 +90,8 @@ func (c *Commit) commit(args []string, input string) (checked bool) {
 		switch {
 		case option == "-n" || option == "--no-verify" || option == "--dry-run":
 			return false
+		case option == "--amend":
+			c.Amends = true
 		case option == "-a" || option == "--all":
 			c.tracked = true
 		case option == "-m" || option == "--message":
