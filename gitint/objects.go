@@ -21,14 +21,36 @@ const MaxContent = 4 << 20
 
 const sha1Digits = 40
 
-type objectStore struct{ storage *filesystem.Storage }
+// indexPerProcess is how many bytes of pack index go-git loads in the time that it takes to start git.
+const indexPerProcess = 256 << 10
+
+type objectStore struct {
+	storage *filesystem.Storage
+	// viaGit is how many more objects to ask git for. go-git first loads every pack's whole
+	// index, which in a large repository pays off only if many objects are read.
+	viaGit int64
+}
+
+func (s *objectStore) open(commonDir string) {
+	s.storage = filesystem.NewStorageWithOptions(osfs.New(commonDir), cache.NewObjectLRU(16*cache.MiByte),
+		filesystem.Options{AlternatesFS: osfs.New("/"), LargeObjectThreshold: MaxContent})
+	packs, _ := os.ReadDir(filepath.Join(commonDir, "objects", "pack"))
+	for _, file := range packs {
+		if info, err := file.Info(); err == nil && strings.HasSuffix(file.Name(), ".idx") {
+			s.viaGit += info.Size() / indexPerProcess
+		}
+	}
+}
 
 // Blob returns up to MaxContent+1 bytes of an object. An empty or all-zero id is empty content.
 func (r *Repo) Blob(id string) ([]byte, error) {
 	if strings.Trim(id, "0") == "" {
 		return nil, nil
 	}
-	if len(id) == sha1Digits {
+	if r.objects.storage == nil {
+		r.objects.open(r.CommonDir)
+	}
+	if r.objects.viaGit--; r.objects.viaGit < 0 && len(id) == sha1Digits {
 		if content, err := r.storedBlob(id); err == nil {
 			return content, nil
 		}
@@ -51,10 +73,6 @@ func (r *Repo) Blob(id string) ([]byte, error) {
 }
 
 func (r *Repo) storedBlob(id string) ([]byte, error) {
-	if r.objects.storage == nil {
-		r.objects.storage = filesystem.NewStorageWithOptions(osfs.New(r.CommonDir), cache.NewObjectLRU(16*cache.MiByte),
-			filesystem.Options{AlternatesFS: osfs.New("/"), LargeObjectThreshold: MaxContent})
-	}
 	object, err := r.objects.storage.EncodedObject(plumbing.BlobObject, plumbing.NewHash(id))
 	if err != nil {
 		return nil, err
