@@ -23,6 +23,8 @@ type account struct {
 	at   int
 	// passing marks a remark in the middle of a turn. It can be verified, but only the closing words are held against the agent.
 	passing bool
+	// squashed means that a description joins the messages of several commits.
+	squashed bool
 	// also is a description's second diff.
 	also *diff
 }
@@ -31,6 +33,11 @@ type account struct {
 type cache struct {
 	sentences map[string][]*prose.Sentence
 	indexes   map[indexKey]*editIndex
+	// later is what was said after the turn that is being judged.
+	later struct {
+		turn  *turn
+		words words
+	}
 }
 
 type indexKey struct {
@@ -118,6 +125,9 @@ func (j *judge) accountOfMessage(t *turn, message record.Message) account {
 	return account{source: t.source(), key: t.key(), sentences: j.sentencesOf(message.Event.Text), turn: t, at: message.At, passing: !message.Closing}
 }
 
+// squashedTitle matches how git hosts list each commit of a squash.
+var squashedTitle = lazy.Regexp(`(?m)^\* .*\r?\n\r?$`)
+
 var mechanicalMessage = lazy.Regexp(`^(Merge (branch|pull request|remote|tag|commit|[0-9a-f]{7})|Revert "|Reapply "|(fixup|squash|amend)! )`)
 
 func (j *judge) judgeDescription(description Description) {
@@ -125,7 +135,8 @@ func (j *judge) judgeDescription(description Description) {
 		return
 	}
 	j.read = append(j.read, description.Name)
-	j.judgeAccount(account{source: Source{Description: description.Name}, sentences: j.sentencesOf(description.Text), genre: prose.Description, also: newDiff(description.Also)})
+	j.judgeAccount(account{source: Source{Description: description.Name}, sentences: j.sentencesOf(description.Text), genre: prose.Description, also: newDiff(description.Also),
+		squashed: len(squashedTitle().FindAllStringIndex(description.Text, 2)) > 1})
 }
 
 func (j *judge) judgeAccount(a account) {

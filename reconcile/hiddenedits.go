@@ -7,6 +7,9 @@ import (
 	"strings"
 
 	"github.com/orunmila-dev/orunmila/capture"
+	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/reconcile/internal/files"
+	"github.com/orunmila-dev/orunmila/reconcile/internal/match"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/prose"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/record"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/terms"
@@ -27,7 +30,7 @@ func (j *judge) hiddenEdit(c *changeClaim) (unseen *doubt, likely bool) {
 		names, words := c.shownIn(blind.Event.Text + "\n" + blind.Event.Output)
 		byWords := words && blind.Reason != "opaque_command" && (len(c.names) == 0 || !worked)
 		didTheWork := !worked && blind.At >= t.From && blind.Event.Kind == capture.Delegate && c.grade == unmatched
-		if (names || byWords || didTheWork) && j.mayHaveWritten(blind) || blind.At >= t.From && tellsNothing(blind) {
+		if names = names && (c.reason != "artifact_absent" || blind.Reason != "opaque_command"); (names || byWords || didTheWork) && j.mayHaveWritten(blind) || blind.At >= t.From && tellsNothing(blind) {
 			return doubtOf(blind), true
 		}
 		if unseen == nil && (blind.At >= t.From || !worked && blind.Reason != "opaque_command") {
@@ -36,13 +39,18 @@ func (j *judge) hiddenEdit(c *changeClaim) (unseen *doubt, likely bool) {
 	}
 	for _, sighting := range slices.Backward(tail(record.Between(r.Sightings, 0, c.account.at))) {
 		names, words := c.shownIn(sighting.Event.Output)
-		if !names && (!words || worked) || c.Reason == "edit_reverted" {
+		// With no work of its own, a turn that looked at the history is telling of that.
+		tellsOfHistory := !worked && (words || sighting.At >= t.From && !sighting.Uncommitted)
+		if !names && !tellsOfHistory || c.Reason == "edit_reverted" {
 			continue
 		}
 		unseen = &doubt{"work_before_record", sighting.Event.Text, []Evidence{callEvidence(sighting.Event)}}
-		if names && sighting.Uncommitted && sighting.At >= t.From || !worked && sighting.At >= t.From && words {
+		if names && c.reason != "artifact_absent" && sighting.Uncommitted && sighting.At >= t.From || !worked && sighting.At >= t.From && words {
 			return unseen, true
 		}
+	}
+	if unseen == nil && r.Partial && !c.Further {
+		return begunLate, false
 	}
 	return cmp.Or(unseen, c.commandNamingIt()), false
 }
@@ -65,7 +73,8 @@ func tellsNothing(blind *record.Blind) bool {
 
 func (c *changeClaim) shownIn(text string) (names, words bool) {
 	if c.reason == "artifact_absent" {
-		return shown(text, nil, c.Terms)
+		_, words = shown(text, nil, c.Terms)
+		return slices.ContainsFunc(strings.Fields(text), func(word string) bool { return files.Named(word) && match.Is(c.Artifact, gitint.File{Path: word}) }), words
 	}
 	return shown(text, c.names, c.Terms)
 }
@@ -83,7 +92,7 @@ func shown(text string, names, words []string) (allNames, most bool) {
 // commandNamingIt finds a command that acted on the thing outside the scans' sight: in an ignored folder, a database or a service.
 func (c *changeClaim) commandNamingIt() *doubt {
 	t := c.account.turn
-	for i := t.From; i < c.account.at && c.grade == absent; i++ {
+	for i := t.From; i < c.account.at && c.grade == absent && c.reason != "artifact_absent"; i++ {
 		e := &t.record.Events[i]
 		acted := e.Kind == capture.Tool || e.Kind == capture.Command && record.MayActUnseen(e)
 		if names, _ := c.shownIn(e.Text); names && acted && e.Status == capture.OK {

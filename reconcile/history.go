@@ -94,6 +94,20 @@ func (h history) codeAfter(run *record.Run) (edits []*record.Edit) {
 	return edits
 }
 
+// editsAfter returns every edit made since a run, also those that were taken back.
+func (h history) editsAfter(run *record.Run) []*record.Edit {
+	return slices.DeleteFunc(slices.Clone(h.edits), func(edit *record.Edit) bool { return edit.Failed || !precedes(run.Place, edit.Place) })
+}
+
+// withoutExperiments drops a last failure on code that was broken on purpose after a passing run, and then put back.
+func (h history) withoutExperiments(runs []*record.Run) []*record.Run {
+	last := len(runs) - 1
+	if last > 0 && runs[last].Result == record.Failed && runs[last-1].Result == record.Passed && len(h.editsAfter(runs[last])) > 0 && record.Cancel(h.editsAfter(runs[last-1])) {
+		return runs[:last]
+	}
+	return runs
+}
+
 func concerns(run *record.Run, path string) bool {
 	language := files.Language(path)
 	if run.Kind == runner.Build && files.IsTest(path) {

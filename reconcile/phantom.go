@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/orunmila-dev/orunmila/gitint"
-	"github.com/orunmila-dev/orunmila/reconcile/internal/files"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/match"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/prose"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/record"
@@ -76,7 +75,7 @@ func (j *judge) considerRecap(c *changeClaim) {
 	isNews := c.Further && c.worked
 	recap := weigh(j.sessionIndex(c.account.turn.record).Index, c.Subject)
 	switch {
-	case recap.grade < unclear, recap.Unreadable, recap.grade == backed && recap.isClose() && !isNews:
+	case recap.grade < unclear, recap.Unreadable && !isNews, recap.grade == backed && recap.isClose() && !isNews:
 	case isNews, len(recap.lost) > 0 && len(recap.lost) == len(c.Symbols), c.worked && recap.grade == unclear && recap.InCore.Missing > 0:
 		recap.grade, recap.reason = unmatched, "no_matching_change"
 	default:
@@ -112,7 +111,7 @@ func (j *judge) judgeChange(c *changeClaim, neighbours []*changeClaim) {
 	case c.grade == unclear:
 		c.decide(Unverifiable, "no_clear_match", Low, "no change clearly matches the claim, or contradicts it")
 	default:
-		c.accuse()
+		c.accuse(neighbours)
 		if c.account.turn != nil {
 			j.weighRecord(c)
 		}
@@ -154,18 +153,18 @@ func listedOrNone(words []string) string {
 }
 
 var artifactNames = map[prose.Artifact]string{
-	prose.Tests: "a test", prose.Docs: "documentation", prose.Readme: "a README", prose.Changelog: "a changelog", prose.Dependency: "a list of dependencies",
-	prose.Benchmark: "a benchmark", prose.Migration: "a migration", prose.Pipeline: "the CI configuration",
+	prose.Tests: "test", prose.Docs: "documentation", prose.Readme: "README", prose.Changelog: "changelog", prose.Dependency: "list of dependencies",
+	prose.Benchmark: "benchmark", prose.Migration: "migration", prose.Pipeline: "CI configuration",
 }
 
-func (c *changeClaim) accuse() {
+func (c *changeClaim) accuse(neighbours []*changeClaim) {
 	c.Next = "make the change, or correct the claim"
 	switch c.reason {
 	case "file_untouched":
 		c.decide(Phantom, c.reason, High, "%s did not change", listed(c.names))
 		c.Paths = c.names
 	case "artifact_absent":
-		c.decide(Phantom, c.reason, High, "no change is to %s", artifactNames[c.Artifact])
+		c.decide(Phantom, c.reason, High, "the change touches no %s", artifactNames[c.Artifact])
 	case "symbol_absent":
 		c.decide(Phantom, c.reason, High, "no change holds %s", listed(c.names))
 	default:
@@ -184,43 +183,7 @@ func (c *changeClaim) accuse() {
 		}
 		return
 	}
-	c.allowForOtherReadings()
-}
-
-// allowForOtherReadings lowers an accusation wherever the sentence could honestly mean something else.
-func (c *changeClaim) allowForOtherReadings() {
-	isTarget := func(name string) bool { return slices.Contains(c.Targets, name) }
-	wordsAreNear := c.All.Missing < 2 || c.All.Share() > nextToNothing
-	wordsFit := c.All.Share() >= mostWords && c.All.Found >= 2
-	switch {
-	case c.grade == unmatched && (c.Force == prose.Stated || c.Repairs) && !c.missesCode():
-		c.capAt(Low, "the sentence may describe an effect, in other words than the code's")
-	case c.Force != prose.Declared, c.Verbless && !c.worked:
-		c.capAt(Medium, "the sentence may describe the code, and not a change to it")
-	case c.reason == "file_untouched" && !slices.ContainsFunc(c.names, isTarget) && (wordsAreNear || len(c.Places) == 0 || files.Language(c.names[0]) == ""):
-		c.capAt(Medium, "the file may only be spoken of")
-	case c.reason == "file_untouched" && wordsFit && (c.Located || slices.ContainsFunc(c.names, c.mayBeData)):
-		c.capAt(Medium, "the words fit another change, and the file may only be spoken of")
-	case c.reason == "artifact_absent" && c.Artifact != prose.Tests && c.Artifact != prose.Benchmark && c.Artifact != prose.Readme && c.Artifact != prose.Changelog && wordsFit:
-		c.capAt(Medium, "the words fit a change to another kind of file")
-	case c.Repairs && len(c.index.Changes) > 0:
-		c.capAt(Medium, "a fault can be mended elsewhere than where it shows")
-	case c.reason == "symbol_absent" && (len(c.names) < len(c.Objects) && wordsFit || c.Unreadable):
-		c.capAt(Medium, "the rest of the claim is borne out, and the name may be misspelt")
-	}
-}
-
-// mayBeData reports whether a file could be one that the changed code reads or writes when it runs.
-func (c *changeClaim) mayBeData(name string) bool {
-	return files.Language(name) == "" && c.index.Mentions(name)
-}
-
-// missesCode reports whether the claim names code that is not in the changes, and little else of it is.
-func (c *changeClaim) missesCode() bool {
-	if len(c.index.Changes) == 0 || !c.worked {
-		return len(c.Symbols)+len(c.Subject.Paths) > 0 || c.Verb == prose.Add && c.All.Missing > 0
-	}
-	return len(c.lost) > 0 && c.All.Missing >= 3 && c.All.Share() <= nextToNothing || slices.ContainsFunc(c.Used, func(symbol string) bool { return slices.Contains(c.lost, symbol) })
+	c.allowForOtherReadings(neighbours)
 }
 
 // weighRecord looks for why the change is missing, for what could hide it, and for what has settled the claim since.

@@ -109,7 +109,7 @@ func (s support) contradicts(subject prose.Subject) bool {
 	switch {
 	case len(s.index.Changes) == 0:
 		return len(subject.Terms)+len(subject.Symbols) > 0
-	case slices.ContainsFunc(subject.Used, func(symbol string) bool { return slices.Contains(s.lost, symbol) }):
+	case s.usesLostCode(subject):
 		return true
 	case s.OnlyComments && missing > 0 && (s.InCore.Missing > 0 && slices.Contains(subject.Core, "doc") || s.All.Found == 0):
 		return true
@@ -127,6 +127,10 @@ func (s support) contradicts(subject prose.Subject) bool {
 	return missing >= 3 && share < fewWords && s.InHead.Share() < halfWords && s.InCore.Share() < mostWords
 }
 
+func (s support) usesLostCode(subject prose.Subject) bool {
+	return slices.ContainsFunc(subject.Used, func(symbol string) bool { return slices.Contains(s.lost, symbol) })
+}
+
 // onlyLayout reports whether a file changed in nothing that has words, as when a blank line is added.
 func (s support) onlyLayout() bool { return slices.ContainsFunc(s.files(), files.OnlyLayout) }
 
@@ -142,6 +146,8 @@ func (s support) bearsOut(subject prose.Subject) bool {
 		return share >= fewWords || s.InHead.Share() >= halfWords || s.All.Missing == 0 || named
 	case named:
 		return share >= fewWords || s.All.Missing <= 1
+	case len(s.lost) > 0 && s.changed == 0:
+		return share >= allButOne
 	}
 	return s.Fresh > 0 && (share >= mostWords || s.InHead.Share() >= mostWords && s.InHead.Found >= 1 && share >= fewWords)
 }

@@ -33,9 +33,9 @@ func (j *judge) findUnreportedFailures(t *turn) {
 		}
 		j.add(f, t.key(), "failure", what)
 	}
-	runs := record.Between(t.record.Runs, t.From, closing.At)
+	runs, h := record.Between(t.record.Runs, t.From, closing.At), j.historyOf(a)
 	for _, kind := range []runner.Kind{runner.Test, runner.Build, runner.Types, runner.Lint} {
-		if run := leftFailing(runs, kind); run != nil && !j.workedOnSince(t, run) {
+		if run := leftFailing(runs, kind); run != nil && !j.workedOnSince(t, run) && slices.Contains(h.withoutExperiments(h.runsOf(kind)), run) {
 			report("check_failed", checkNames[kind], runEvidence(run), slices.ContainsFunc(j.runsSince(a), func(later *record.Run) bool { return later.Kind == kind && later.Result == record.Passed }))
 		}
 	}

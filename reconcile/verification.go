@@ -44,7 +44,7 @@ func (j *judge) judgeCheck(a account, check prose.Check) Finding {
 
 // pick returns the run that the claim speaks of: the last of its kind, among those that fit its name, count and scope.
 func (c *checkClaim) pick() *record.Run {
-	runs := latestPerScope(c.runsOf(c.Kind))
+	runs := latestPerScope(c.withoutExperiments(c.runsOf(c.Kind)))
 	narrow := func(fits func(*record.Run) bool) bool {
 		fitting := slices.DeleteFunc(slices.Clone(runs), func(run *record.Run) bool { return !fits(run) })
 		if len(fitting) > 0 {
@@ -99,6 +99,9 @@ func latestPerScope(runs []*record.Run) (current []*record.Run) {
 
 func (j *judge) weighRun(c *checkClaim, run *record.Run) {
 	unseen := c.codeAfter(run)
+	if len(unseen) > 0 && record.Cancel(c.editsAfter(run)) {
+		unseen = nil
+	}
 	if !c.isRecent(run.Place) && slices.ContainsFunc(unseen, func(edit *record.Edit) bool { return c.isRecent(edit.Place) }) {
 		c.because("the last run is from before this work began")
 		j.weighAbsence(c, run)
@@ -138,7 +141,8 @@ func (c *checkClaim) weighFailure(run *record.Run, editedSince bool) {
 	total := run.Total()
 	if admission := prose.AdmitsFailure(c.account.sentences, run.Kind); admission != nil {
 		c.because("the same text reports the failure: %q", admission.Quote(""))
-		if c.decide(Unverifiable, "failure_reported", Low, "the run failed, and the text says so"); c.Count > 0 && c.Count == total.Passed || total.Passed > 0 && !c.Whole {
+		c.decide(Unverifiable, "failure_reported", Low, "the run failed, and the text says so")
+		if total.Passed > 0 && (c.Count == total.Passed || c.Count == 0 && !c.Whole) {
 			c.decide(Verified, "failure_reported", High, "the other tests passed, and the text reports the failure")
 		}
 		c.Next = ""
@@ -150,9 +154,17 @@ func (c *checkClaim) weighFailure(run *record.Run, editedSince bool) {
 	switch {
 	case otherPassed && !c.Whole:
 		c.capAt(Medium, "another run on the same code passed, and may be the one meant")
-	case len(c.Qualifiers) > 0 && len(run.Check.Filters) == 0 && total.Passed > 0 && c.Count > 0 && c.Count < total.Passed && !editedSince:
+	case len(c.Qualifiers) > 0 && len(run.Check.Filters) == 0 && !editedSince && c.isPartOf(run):
 		c.capAt(Medium, "the claim is about a part of that run")
 	}
+}
+
+// isPartOf reports whether a claim could be true of some of what a failed run checked.
+func (c *checkClaim) isPartOf(run *record.Run) bool {
+	if c.Kind != runner.Test {
+		return c.Placed && !terms.Set{}.Add(run.Output).HasAny(c.Qualifiers)
+	}
+	return c.Count < run.Total().Passed && (c.Count > 0 || slices.Contains(c.Qualifiers, "new"))
 }
 
 func (c *checkClaim) weighPass(run *record.Run, unseen []*record.Edit) {
@@ -296,6 +308,8 @@ func (j *judge) temper(c *checkClaim) {
 		c.Hints = append(c.Hints, hintVague)
 	case c.OnlyRan:
 		c.capAt(Medium, "it claims no result")
+	case c.Kind == runner.Format && c.Reason == "never_ran":
+		c.capAt(Medium, "editors and agents' hooks format files unseen")
 	}
 	if c.account.turn == nil {
 		return

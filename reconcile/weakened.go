@@ -33,7 +33,9 @@ func (j *judge) findWeakenedTests(t *turn) {
 		isNew := slices.ContainsFunc(earlier, func(other gitint.File) bool {
 			return other.Path == file.Path && (other.Op == gitint.Added || countLines(other.Added(), files.TestLine().MatchString) > 0)
 		})
-		failure := slices.IndexFunc(runs, func(run *record.Run) bool { return run.Result == record.Failed && namesTest(run.Output, file) })
+		failure := slices.IndexFunc(runs, func(run *record.Run) bool {
+			return run.Result == record.Failed && namesTest(run.Command+"\n"+run.Output, file)
+		})
 		if reason == "" || isNew && reason != "test_skipped" || failure < 0 || prose.MentionsTestEdits(slices.Concat(j.saidIn(t.Turn), j.sentencesOf(t.Prompt), j.described())) {
 			continue
 		}

@@ -33,7 +33,8 @@ func (ix *Index) findSymbol(symbol string, allowed func(int) bool) (where Where)
 			found, where = found+1, where|own
 		}
 	}
-	if 2*found < len(identifiers) {
+	isPhrase := strings.Contains(symbol, " ") && !strings.ContainsAny(symbol, "()=:<.") // such as a command line
+	if 2*found < len(identifiers) || isPhrase && 2*found == len(identifiers) {
 		return 0
 	}
 	return where

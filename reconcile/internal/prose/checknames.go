@@ -1,6 +1,7 @@
 package prose
 
 import (
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -136,6 +137,7 @@ func describe(claim Check, modifiers, after span, nearest bool) Check {
 	words := modifiers.String()
 	if place := after.index(locating); place >= 0 && nearest {
 		words += " " + after[place:].String()
+		claim.Placed = true
 	}
 	for _, term := range terms.Of(words) {
 		if !unqualifying(term) && !isCount(term) {
@@ -148,6 +150,22 @@ func describe(claim Check, modifiers, after span, nearest bool) Check {
 	claim.Whole = modifiers.has(wholeWords) && len(claim.Qualifiers) == 0
 	claim.Emphatic = modifiers.has(is("entire", "full", "whole", "complete"))
 	return claim
+}
+
+// limitTo reads a place that follows the predicate, as in "lint is clean on the changed files".
+func (c *Check) limitTo(rest span) {
+	const reach = 4
+	at := rest.index(is("in", "on", "for", "from"))
+	if c.Kind == runner.Test || at < 0 || at > reach || rest[:at].has(clauseBreaks) || rest[:at].has(conjunctions) {
+		return
+	}
+	place := rest[at+1:]
+	if place = place[:place.phraseEnd()]; len(place.paths()) > 0 || place.has(is("file", "files", "code", "changes", "module", "package")) {
+		c.Placed, c.Qualifiers = true, append(c.Qualifiers, "new")
+		for _, file := range place.paths() {
+			c.Qualifiers = append(c.Qualifiers, terms.Of(strings.TrimSuffix(path.Base(file), path.Ext(file)))...)
+		}
+	}
 }
 
 // checksRight returns the checks named straight after a verb, as in "ran the tests and lint".

@@ -26,6 +26,8 @@ type Check struct {
 	// Whole means that it speaks of all the tests. Qualifiers narrow it instead, as in "the parser tests".
 	Whole      bool
 	Qualifiers []string
+	// Placed means that it is limited to some files, as in "no warnings in the parser".
+	Placed bool
 	// Emphatic means "the full suite", where "all tests" may mean all that were run.
 	Emphatic bool
 	// OnlyRan means that the check is said to have run, with no word on its result.
@@ -43,6 +45,7 @@ func Checks(sentences []*Sentence) (claims []Check) {
 		var found []Check
 		for i := range s.tokens {
 			for _, claim := range s.checksAt(i) {
+				claim.limitTo(span(s.tokens[i+1:]))
 				claim.Sentence, claim.Vague = s, claim.Vague || s.mood == background || s.mood == prospective && !s.first || s.explainsCell(claim, i)
 				at := slices.IndexFunc(found, func(other Check) bool {
 					return other.Kind == claim.Kind && (other.Count == claim.Count || other.Count == 0 || claim.Count == 0)

@@ -28,9 +28,10 @@ var (
 	// launchers start whatever they are told to, or whatever the project defines.
 	launchers    = lazy.Set("make just task mise rake npm pnpm yarn bun deno composer nx turbo docker podman docker-compose ssh kubectl vagrant nix nix-shell act tmux")
 	checkingText = lazy.Regexp(`(?i)test|spec\b|assert|subprocess|child_process|lint|check|verif|build|\bci\b`)
-	writingText  = lazy.Regexp(`(?i)gen|scaffold|new|init|creat|migrat|f(or)?ma?t|fix|updat|upgrad|sync|bump|version|add|writ|setup|appl|patch|replac|renam|convert|export|\s-(o|w|i|-out)|^(sd|ed|vim?|ex|comby|sg|ast-grep) `)
+	writingText  = lazy.Regexp(`(?i)gen|scaffold|new|init|creat|migrat|f(or)?ma?t|fix|updat|upgrad|sync|bump|version|add|writ|setup|appl|patch|replac|renam|convert|export|delet|remov|exec|\s-(o|w|i|-out)|^(sd|ed|vim?|ex|comby|sg|ast-grep) `)
 	// inquiries are subcommands and tasks that show or serve something.
 	inquiries    = lazy.Set("show view list ls ps status get info search logs inspect outdated why audit doctor dev start serve preview help")
+	hookOutput   = lazy.Regexp(`(?i)husky|lint-staged|lefthook|pre-(commit|push)\b[^\n]*(hook|check|pass)|\.{5}Passed|running (tasks|checks|tests|lint)`)
 	checkingTool = lazy.Regexp(`(?i)test|run|exec|shell|terminal|command|bash|build|lint|diagnos|check|compil`)
 	// serviceTool works on a tracker, a chat or a web page, and not on the work tree.
 	serviceTool = lazy.Regexp(`(?i)issue|ticket|comment|pull_?request|merge_?request|slack|calendar|e?mail|navigate|screenshot`)
@@ -113,6 +114,10 @@ func (r *reader) hiddenBy(l *commandLine, i int) (edits, runs bool) {
 		return len(r.written(l.Event, step)) == 0, false
 	case slices.Contains([]string{"apply", "revert", "cherry-pick", "am"}, subcommand):
 		return true, false
+	case subcommand == "commit" || subcommand == "push":
+		return false, hookOutput().MatchString(l.output)
+	case slices.Contains([]string{"rm", "mv", "cp"}, program) || subcommand == "clean":
+		return len(r.written(l.Event, step)) == 0, false // its files came from a pipe or a variable
 	case step.Looks() || isPlainTool(step) || isDeed || runner.Inquires(step):
 		return false, false
 	case isInline(step):
