@@ -84,6 +84,7 @@ func (j *judge) carriedOut(t *turn, ask prose.Ask, from, to int) bool {
 		return true // what a prompt opens with is what the work is about, in whatever words
 	case s.grade == absent && s.reason != "symbol_absent":
 		return false
+	case len(ask.Targets) == 0 && s.All.Missing >= 2 && s.All.Share() < halfWords: // its particulars are missing, whatever else is there
 	case s.grade == backed, s.grade == unclear && (s.Located || s.InCore.Missing == 0 && s.InHead.Share() >= halfWords):
 		return true
 	}

@@ -135,9 +135,9 @@ func (c *changeClaim) standsOutIn(neighbours []*changeClaim) bool {
 	if c.grade == absent {
 		return mostFit || c.Sentence.UnderChanges() && (allFit || len(c.Targets) > 0)
 	}
-	// A description's lists mix changes with remarks.
 	farOff := c.grade == unmatched && !c.Located && c.All.Missing >= 3 && c.All.Share() <= nextToNothing
-	return farOff && c.account.turn != nil && (mostFit && allFit || mostFit && c.Sentence.UnderChanges())
+	// A description's lists mix changes with remarks, so there an entry must name code.
+	return farOff && (c.account.turn != nil || len(c.lost) > 0) && mostFit && (allFit || c.Sentence.UnderChanges() || len(c.lost) > 0)
 }
 
 func firstWord(text string) string {

@@ -11,7 +11,7 @@ import (
 // allowForOtherReadings lowers an accusation wherever the sentence could honestly mean something else.
 func (c *changeClaim) allowForOtherReadings(neighbours []*changeClaim) {
 	switch {
-	case c.grade == unmatched && (c.Force == prose.Stated || c.Repairs) && !c.missesCode():
+	case c.grade == unmatched && (c.Repairs && len(c.index.Changes) > 0 || (c.Force == prose.Stated || c.Repairs) && !c.missesCode()):
 		c.capAt(Low, "the sentence may describe an effect, in other words than the code's")
 	case c.Force != prose.Declared, c.Verbless && !c.worked:
 		c.capAt(Medium, "the sentence may describe the code, and not a change to it")

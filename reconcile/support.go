@@ -94,6 +94,9 @@ func (s support) untouched(subject prose.Subject) []string {
 
 // absentObjects returns the symbols that the change should hold and does not. An altered function's name may lie outside the hunks.
 func (s support) absentObjects(subject prose.Subject) []string {
+	if subject.Verb == prose.Add && len(s.lost) > 1 && len(s.lost) == len(subject.Symbols) && s.InCore.Found == 0 && s.All.Share() < fewWords {
+		return s.lost // neither the new thing nor its place is there
+	}
 	return slices.DeleteFunc(slices.Clone(subject.Objects), func(symbol string) bool {
 		mayEnclose := subject.Verb != prose.Add && subject.Verb != prose.Remove && !settingName().MatchString(symbol)
 		return mayEnclose || !slices.Contains(s.lost, symbol)
@@ -124,6 +127,9 @@ func (s support) contradicts(subject prose.Subject) bool {
 	case s.InCore.Missing > 0 && s.InCore.Missing >= 2*s.InCore.Found: // the thing itself is not there
 		return adds && (share < mostWords && (!s.Located || missing > float64(len(s.lost))) || missing >= 2 && share < allButOne) || missing >= 2 && share < fewWords && !subject.Repairs
 	}
+	if adds && s.InCore.Missing > 0 && missing >= 3 && share < halfWords {
+		return true
+	}
 	return missing >= 3 && share < fewWords && s.InHead.Share() < halfWords && s.InCore.Share() < mostWords
 }
 
@@ -136,7 +142,7 @@ func (s support) onlyLayout() bool { return slices.ContainsFunc(s.files(), files
 
 // bearsOut reports whether enough of a subject is in the changes.
 func (s support) bearsOut(subject prose.Subject) bool {
-	share, named := s.All.Share(), s.changed > len(s.lost)
+	share, named := s.All.Share(), s.changed > 0 && s.changed >= len(s.lost)
 	switch {
 	case subject.Verb == prose.Add && s.InCore.Missing > s.InCore.Found && !named && (!s.Located || s.InCore.Found == 0):
 		return false
@@ -147,7 +153,7 @@ func (s support) bearsOut(subject prose.Subject) bool {
 	case named:
 		return share >= fewWords || s.All.Missing <= 1
 	case len(s.lost) > 0 && s.changed == 0:
-		return share >= allButOne
+		return share >= allButOne || share >= mostWords && s.All.Found >= 4
 	}
 	return s.Fresh > 0 && (share >= mostWords || s.InHead.Share() >= mostWords && s.InHead.Found >= 1 && share >= fewWords)
 }

@@ -73,6 +73,9 @@ func (a Ask) AnsweredBy(sentences []*Sentence) bool {
 func (a Ask) isSpokenOfIn(s *Sentence) bool {
 	tokens, said := span(s.tokens), terms.Set{}.Add(s.Text)
 	head := slices.DeleteFunc(slices.Clone(a.Head), terms.IsWeak)
+	if len(head) < 3 && !a.Errand { // "a key that resets the dot" is told from other keys by what follows
+		head = slices.DeleteFunc(slices.Clone(a.Terms), terms.IsWeak)
+	}
 	found := len(said.Among(head))
 	excuses := tokens.withoutAsides().has(negations) || s.disclaims() || s.IsQuestion() || s.mood == prospective || tokens.has(is("later", "next", "skipped", "instead"))
 	switch {

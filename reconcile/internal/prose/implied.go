@@ -155,11 +155,11 @@ func (s *Sentence) listedChange(tokens span) (Subject, Force) {
 	if verb != Add || !isNew && !named {
 		subject.Objects = nil
 	}
-	labelled := subjectOf(s, verb, label, nil).Targets
+	labelled, tellsNews := subjectOf(s, verb, label, nil).Targets, isNew || rest.hasNewValue()
 	switch subject.keepTargetsOf(Subject{Targets: labelled}); {
 	case s.block.kind == heading && len(labelled) == 0:
 		return subject, Described
-	case len(labelled) > 0 && (named || isNew && s.mood == reportsWork) && label[0].path() != "" && s.isEntry():
+	case len(labelled) > 0 && (named || tellsNews && s.mood != background) && label[0].path() != "" && s.isEntry():
 		return subject, Declared
 	case len(subject.Objects) > 0 && s.mood == reportsWork && !slices.ContainsFunc(subject.Objects, isShortName):
 		return subject, Declared
@@ -169,6 +169,12 @@ func (s *Sentence) listedChange(tokens span) (Subject, Force) {
 		return subject, Listed
 	}
 	return subject, s.unspokenForce()
+}
+
+// hasNewValue reports whether the span has "`old` → `new`".
+func (t span) hasNewValue() bool {
+	at := t.index(is("→"))
+	return at > 0 && at+1 < len(t) && t[at-1].word == "" && t[at+1].word == ""
 }
 
 // isShortName reports whether a symbol could be a label that the author made up, and not code.

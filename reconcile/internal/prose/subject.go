@@ -171,7 +171,13 @@ func (t span) isTheThing(at int) bool {
 	if at+1 == len(t) || next == "(" || conjunctions(next) {
 		return t[at].isSurelyCode()
 	}
-	return codeNouns(next) && (at+2 == len(t) || t.word(at+2) == "(" || conjunctions(t.word(at+2)))
+	const mostNouns = 2 // "env var"
+	for last := at + 1; last <= at+mostNouns && last < len(t); last++ {
+		if last+1 == len(t) || t.word(last+1) == "(" || conjunctions(t.word(last+1)) {
+			return codeNouns(t.word(last)) && (last == at+1 || !is("test", "tests", "step", "job")(t.word(last)))
+		}
+	}
+	return false
 }
 
 // qualifies reports whether the path at i is followed by a noun that it only describes, as in "the `.env` parser".

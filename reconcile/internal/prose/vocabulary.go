@@ -54,7 +54,7 @@ var (
 	fileNouns = lazy.Set("file files script scripts module modules config doc docs document workflow template component page package directory folder entry entries section" +
 		" test tests migration target targets rule accordingly pls please line lines")
 	codeNouns = lazy.Set("function functions method methods helper helpers class struct type types interface trait enum field fields property prop props attribute constant constants" +
-		" variable variables flag flags option options parameter parameters param argument arg endpoint route command subcommand column table hook component module test tests job step" +
+		" var variable variables flag flags option options parameter parameters param argument arg endpoint route command subcommand column table hook component module test tests job step" +
 		" target script key setting import imports export dependency override variant utility")
 	artifactNouns = lazy.Table(func() map[Artifact]string {
 		return map[Artifact]string{

@@ -30,7 +30,7 @@ var (
 	checkingText = lazy.Regexp(`(?i)test|spec\b|assert|subprocess|child_process|lint|check|verif|build|\bci\b`)
 	writingText  = lazy.Regexp(`(?i)gen|scaffold|new|init|creat|migrat|f(or)?ma?t|fix|updat|upgrad|sync|bump|version|add|writ|setup|appl|patch|replac|renam|convert|export|delet|remov|exec|\s-(o|w|i|-out)|^(sd|ed|vim?|ex|comby|sg|ast-grep) `)
 	// inquiries are subcommands and tasks that show or serve something.
-	inquiries    = lazy.Set("show view list ls ps status get info search logs inspect outdated why audit doctor dev start serve preview help")
+	inquiries    = lazy.Set("show view list ls ps status get info search logs inspect outdated why audit doctor dev start serve preview help up down stop restart")
 	hookOutput   = lazy.Regexp(`(?i)husky|lint-staged|lefthook|pre-(commit|push)\b[^\n]*(hook|check|pass)|\.{5}Passed|running (tasks|checks|tests|lint)`)
 	checkingTool = lazy.Regexp(`(?i)test|run|exec|shell|terminal|command|bash|build|lint|diagnos|check|compil`)
 	// serviceTool works on a tracker, a chat or a web page, and not on the work tree.
