@@ -81,16 +81,18 @@ func (c *checkClaim) pick() *record.Run {
 	return last
 }
 
-// latestPerScope drops each run that a later one of the same or a wider scope has replaced.
+// latestPerScope drops each run that a later one of the same scope has replaced, and each failure that a run with no filter has.
 func latestPerScope(runs []*record.Run) (current []*record.Run) {
-	replaced := map[string]bool{}
+	replaced := map[record.Scope]bool{}
 	for _, run := range slices.Backward(runs) {
-		whole := string(run.Kind) + run.Check.Tool + "\x00" + run.Dir + "\x00"
-		if run.Result == record.Passed && !replaced[string(run.Kind)+run.Scope()] || !replaced[string(run.Kind)+run.Scope()] && !replaced[whole] {
+		scope := run.Scope()
+		whole := scope
+		whole.Filters = ""
+		if !replaced[scope] && (run.Result == record.Passed || !replaced[whole]) {
 			current = append(current, run)
 		}
 		if run.Result == record.Passed || run.Result == record.Failed {
-			replaced[string(run.Kind)+run.Scope()] = true
+			replaced[scope] = true
 		}
 	}
 	slices.Reverse(current)

@@ -25,11 +25,16 @@ and the policy line that set the level. Give it the flags that you gave check.`,
 		Example: "  orunmila explain a3f9c1\n  orunmila explain a3f9c1 --transcript session.jsonl",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
-			_, f, err := r.find(args[0])
+			j, f, err := r.find(args[0])
 			if err != nil {
 				return err
 			}
-			return report.Explain(os.Stdout, f, report.TextOptions{Color: wantsColor(os.Stdout)})
+			redactor, err := redactorFor(j)
+			if err != nil {
+				return err
+			}
+			j.Findings = []reconcile.Finding{f}
+			return report.Explain(os.Stdout, redactor.Verdict(j.Verdict).Findings[0], report.TextOptions{Color: wantsColor(os.Stdout)})
 		},
 	}
 	r.addFlags(cmd.Flags())

@@ -94,7 +94,7 @@ func (ix *Index) read(i int, change Change) {
 		for term := range set {
 			if list := ix.postings[term]; len(list) > 0 && list[len(list)-1].change == i {
 				list[len(list)-1].where |= where
-			} else if !strings.HasPrefix(term, "~") {
+			} else {
 				ix.postings[term] = append(list, posting{i, where})
 			}
 		}

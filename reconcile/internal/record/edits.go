@@ -30,6 +30,8 @@ type Edit struct {
 	ByTool bool
 
 	restores bool
+	// effect sums the hashes of the added lines, less those of the removed ones, so edits that cancel add up to 0.
+	effect uint64
 }
 
 // Stands reports whether the edit was made and is still there, as far as the record shows.
@@ -146,7 +148,10 @@ func (r *reader) written(e *capture.Event, step capture.Step) (edits []*Edit) {
 			add(gitint.Modified, manifest)
 		}
 	}
-	if _, isCheck := runner.Identify(step, r.custom); len(outputs) == 0 || isCheck {
+	if len(outputs) == 0 {
+		return edits
+	}
+	if _, isCheck := runner.Identify(step, r.custom); isCheck {
 		return edits
 	}
 	first := len(edits)

@@ -1,69 +1,73 @@
 package record
 
 import (
+	"hash/maphash"
 	"slices"
-	"strings"
 
 	"github.com/orunmila-dev/orunmila/gitint"
 )
 
 // markReverted finds the edits that a later one took back, by git or by hand.
 func markReverted(edits []*Edit) {
-	const mostUndone = 64
 	standing := map[string][]*Edit{}
 	for _, edit := range edits {
-		earlier := standing[edit.Path]
 		if edit.Failed {
 			continue
 		}
-		undone := 0
-		switch {
-		case edit.restores && edit.Inferred, edit.Op == gitint.Deleted && len(earlier) > 0 && earlier[0].Op == gitint.Added:
-			undone = len(earlier)
-		case !edit.Opaque:
-			balance := lineBalance{}
-			balance.add(edit.File)
-			for n := 1; n <= min(len(earlier), mostUndone) && undone == 0; n++ {
-				if balance.add(earlier[len(earlier)-n].File); len(balance) == 0 && !earlier[len(earlier)-n].Opaque {
-					undone = n
-				}
-			}
-		}
-		for _, old := range earlier[len(earlier)-undone:] {
+		edit.effect = effectOf(edit.File)
+		earlier := standing[edit.Path]
+		kept := len(earlier) - edit.undone(earlier)
+		for _, old := range earlier[kept:] {
 			old.Reverted = edit
 		}
-		if standing[edit.Path], edit.Undoes = earlier[:len(earlier)-undone], undone > 0; undone == 0 {
+		if edit.Undoes = kept < len(earlier); edit.Undoes {
+			standing[edit.Path] = earlier[:kept]
+		} else {
 			standing[edit.Path] = append(earlier, edit)
 		}
 	}
 }
 
-// Cancel reports whether some edits, taken together, leave every line as it was.
-func Cancel(edits []*Edit) bool {
-	balance := lineBalance{}
-	for _, edit := range edits {
-		balance.add(edit.File)
+// undone returns how many of the latest edits to its file an edit takes back.
+func (e *Edit) undone(earlier []*Edit) int {
+	const mostUndone = 64
+	if e.restores && e.Inferred || e.Op == gitint.Deleted && len(earlier) > 0 && earlier[0].Op == gitint.Added {
+		return len(earlier)
 	}
-	return len(balance) == 0 && !slices.ContainsFunc(edits, func(edit *Edit) bool { return edit.Opaque })
+	sum := e.effect
+	for n := 1; n <= min(len(earlier), mostUndone) && !e.Opaque; n++ {
+		old := earlier[len(earlier)-n]
+		if sum += old.effect; sum == 0 && !old.Opaque {
+			return n
+		}
+	}
+	return 0
 }
 
-// lineBalance counts how often each line was added, less how often it was removed.
-type lineBalance map[string]int
+// Cancel reports whether some edits, taken together, leave every line as it was.
+func Cancel(edits []*Edit) bool {
+	var sum uint64
+	for _, edit := range edits {
+		sum += edit.effect
+	}
+	return sum == 0 && !slices.ContainsFunc(edits, func(edit *Edit) bool { return edit.Opaque })
+}
 
-func (b lineBalance) add(file gitint.File) {
+func effectOf(file gitint.File) (sum uint64) {
 	for _, hunk := range file.Hunks {
 		for _, line := range hunk.Lines {
-			switch {
-			case strings.HasPrefix(line, "+"):
-				b[line[1:]]++
-			case strings.HasPrefix(line, "-"):
-				b[line[1:]]--
-			default:
+			if line == "" {
 				continue
 			}
-			if b[line[1:]] == 0 {
-				delete(b, line[1:])
+			switch line[0] {
+			case '+':
+				sum += maphash.String(seed, line[1:])
+			case '-':
+				sum -= maphash.String(seed, line[1:])
 			}
 		}
 	}
+	return sum
 }
+
+var seed = maphash.MakeSeed()

@@ -49,8 +49,14 @@ type Run struct {
 }
 
 // Scope is equal for two runs that check the same thing.
-func (r *Run) Scope() string {
-	return r.Check.Tool + "\x00" + r.Dir + "\x00" + strings.Join(r.Check.Filters, "\x00")
+type Scope struct {
+	Kind               runner.Kind
+	Tool, Dir, Filters string
+}
+
+// Scope returns what the run checked.
+func (r *Run) Scope() Scope {
+	return Scope{r.Kind, r.Check.Tool, r.Dir, strings.Join(r.Check.Filters, "\x00")}
 }
 
 // Duration is how long the command took, as far as the agent tells.

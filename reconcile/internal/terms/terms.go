@@ -5,7 +5,6 @@ import (
 	"iter"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
 	"github.com/kljensen/snowball/english"
@@ -44,22 +43,18 @@ func IsWeak(stem string) bool {
 }
 
 // Stem returns the comparable form of a lower-case word.
-func Stem(word string) string {
-	if stem, ok := stems.Load(word); ok {
-		return stem.(string)
-	}
-	stem := word
-	if len(word) < 30 {
-		stem = english.Stem(word, true)
-	}
-	if short, ok := abbreviations(stem); ok {
-		stem = short
-	}
-	stems.Store(strings.Clone(word), stem)
-	return stem
-}
+func Stem(word string) string { return stemOf(word) }
 
-var stems sync.Map
+var stemOf = lazy.Memo(func(word string) string {
+	const longestWord = 30
+	if len(word) < longestWord && !strings.ContainsAny(word, "0123456789") {
+		word = english.Stem(word, true)
+	}
+	if short, ok := abbreviations(word); ok {
+		return short
+	}
+	return word
+})
 
 // abbreviations maps the stems of words to the way that code spells them.
 var abbreviations = lazy.Table(func() map[string]string {
@@ -120,22 +115,28 @@ type Set map[string]bool
 
 // Add puts the words of text into the set.
 func (s Set) Add(text string) Set {
+	const longestIdentifier = 100
 	for identifier := range Identifiers(text) {
-		if len(identifier) > 100 || s["~"+identifier] {
-			continue
-		}
-		s["~"+identifier] = true // spares splitting and stemming it again
-		parts := Parts(identifier)
-		s["="+strings.Join(parts, "")] = true
-		for i, part := range parts {
-			s[Stem(part)] = true
-			if i > 0 { // prose writes "timeout" for timeOut
-				s[Stem(parts[i-1]+part)] = true
+		if len(identifier) <= longestIdentifier {
+			for _, term := range termsIn(identifier) {
+				s[term] = true
 			}
 		}
 	}
 	return s
 }
+
+// termsIn returns an identifier's key and the stems of its parts.
+var termsIn = lazy.Memo(func(identifier string) []string {
+	parts := Parts(identifier)
+	found := []string{"=" + strings.Join(parts, "")}
+	for i, part := range parts {
+		if found = append(found, Stem(part)); i > 0 { // prose writes "timeout" for timeOut
+			found = append(found, Stem(parts[i-1]+part))
+		}
+	}
+	return found
+})
 
 // Among returns the wanted terms that the set holds.
 func (s Set) Among(wanted []string) []string {
