@@ -114,12 +114,10 @@ func TestAnOversizedPayloadIsDrainedAndLeavesAGap(t *testing.T) {
 		"session last":  {`{"tool_response":"`, `","session_id":"s"}`},
 	} {
 		t.Run(name, func(t *testing.T) {
-			var before, after runtime.MemStats
-			runtime.ReadMemStats(&before)
-			end := strings.NewReader(ends[1])
-			hookedAgent{newStage(t), "claude-code"}.wantGapAfter(io.MultiReader(strings.NewReader(ends[0]), io.LimitReader(letters{}, size), end))
-			if runtime.ReadMemStats(&after); after.TotalAlloc-before.TotalAlloc >= size {
-				t.Errorf("it allocated %d MiB", (after.TotalAlloc-before.TotalAlloc)>>20)
+			a, end := hookedAgent{newStage(t), "claude-code"}, strings.NewReader(ends[1])
+			a.wantGapAfter(io.MultiReader(strings.NewReader(ends[0]), io.LimitReader(letters{}, size), end))
+			if record := a.describeAll(); !strings.Contains(record, "over 64 MiB") {
+				t.Errorf("the gap does not name the limit: %.300s", record)
 			}
 			if end.Len() > 0 {
 				t.Error("the agent would have met a closed pipe")

@@ -41,7 +41,7 @@ func (l *Log) Add(events ...event.Event) {
 // SetTime takes an RFC 3339 time, and ignores anything else.
 func (l *Log) SetTime(text string) {
 	if at, err := time.Parse(time.RFC3339Nano, text); err == nil {
-		l.At = at
+		l.At = at.UTC()
 	}
 }
 

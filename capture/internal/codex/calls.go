@@ -62,6 +62,8 @@ func (r *reader) end(u *use, end adapter.Outcome) {
 	e.Status, e.Exit, e.Output, e.Changes, e.Hash, e.Target = ended.Status, ended.Exit, ended.Output, ended.Changes, ended.Hash, cmp.Or(ended.Target, e.Target)
 	if end.Status == event.Background {
 		r.processes[e.Target] = u
+	} else if end.Status != event.Unknown {
+		delete(r.processes, e.Target)
 	}
 }
 
@@ -179,7 +181,6 @@ func (r *reader) ran(it item) {
 	r.end(u, it.outcome())
 	u.settled = true
 	e := &r.Events[u.at]
-	delete(r.processes, e.Target)
 	e.Text, e.Dir, e.ByPerson = cmp.Or(e.Text, line), cmp.Or(it.dir(), e.Dir), it.Source == "user_shell"
 	e.DurationMS = it.Duration.Secs*1000 + it.Duration.Nanos/1e6
 }

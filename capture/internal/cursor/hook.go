@@ -1,6 +1,7 @@
 package cursor
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"strings"
@@ -122,7 +123,7 @@ func (p payload) edited() []event.Event {
 	file := native(p.File)
 	name, _ := json.Marshal(file)
 	events := tools.Call("", p.Name, adapter.Fields{"file_path": name, "edits": p.Edits}).Ended(adapter.Outcome{Status: event.OK})
-	if changes := events[0].Changes; len(changes) == 1 && changes[0].Opaque { // a new file comes with no edits
+	if changes := events[0].Changes; len(changes) == 1 && !bytes.ContainsRune(p.Edits, '{') { // a new file comes with no edits
 		changes[0] = gitint.Compare(file, gitint.Added, nil, []byte(adapter.FileEnd(file)))
 	}
 	return events
