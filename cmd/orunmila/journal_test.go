@@ -3,11 +3,14 @@ package main
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/orunmila-dev/orunmila/capture"
 )
 
 func TestJournalScripts(t *testing.T) {
@@ -56,5 +59,15 @@ func TestPeriods(t *testing.T) {
 	}
 	if _, until, _ := parsePeriod("", "2026-03-01", now); until.Format(time.DateTime) != "2026-03-01 23:59:59" {
 		t.Errorf("--until a date ends at %v", until)
+	}
+}
+
+func TestWatchCountsEachEndOnce(t *testing.T) {
+	var events []capture.Event
+	for _, kind := range []capture.Kind{capture.Message, capture.TurnEnd, capture.Sealed, capture.Sealed, capture.TurnEnd, capture.Message, capture.TurnEnd} {
+		events = append(events, capture.Event{Kind: kind})
+	}
+	if ends := turnEnds(events); !slices.Equal(ends, []int{1, 3, 6}) {
+		t.Errorf("ends at %v", ends)
 	}
 }

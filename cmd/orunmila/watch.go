@@ -46,8 +46,14 @@ type turnWatch struct {
 	sessions map[[2]string]*watched
 }
 
-// watched is how far a session has been followed: its time of change when last read, and the end of the last turn shown.
-type watched struct{ read, shown, due time.Time }
+// watched is how far a session has been followed.
+type watched struct {
+	// read is its time of change when it was last read, and due when it may be read again.
+	read, due time.Time
+	// shown and ends are the time and the number of the last turn's end that was shown.
+	shown time.Time
+	ends  int
+}
 
 func (w turnWatch) look() error {
 	refs, err := w.store.Sessions(w.repo)
@@ -76,16 +82,32 @@ func (w turnWatch) catchUp(ref capture.Ref, state *watched) error {
 	if err != nil {
 		return err
 	}
-	for i, e := range session.Events {
-		if endsTurn(e) && e.Time.After(state.shown) {
-			upToEnd := session
-			upToEnd.Events, state.shown = session.Events[:i+1], e.Time
-			if err := w.show(upToEnd, e.Time); err != nil {
-				return err
-			}
+	ends := turnEnds(session.Events)
+	for n, at := range ends {
+		ended := session.Events[at].Time
+		// An agent that records no times gives every event that of its file, and then only the last end can be new.
+		untimed := n+1 < len(ends) && session.Events[ends[n+1]].Time.Equal(ended)
+		if n < state.ends || untimed || !ended.After(state.shown) {
+			continue
+		}
+		upToEnd := session
+		upToEnd.Events, state.shown, state.ends = session.Events[:at+1], ended, n+1
+		if err := w.show(upToEnd, ended); err != nil {
+			return err
 		}
 	}
 	return nil
+}
+
+// turnEnds returns where turns end. A seal and a transcript may both tell of one end.
+func turnEnds(events []capture.Event) (ends []int) {
+	for i, e := range events {
+		echo := i > 0 && endsTurn(events[i-1]) && (e.Kind != capture.Sealed || events[i-1].Kind != capture.Sealed)
+		if endsTurn(e) && !echo {
+			ends = append(ends, i)
+		}
+	}
+	return ends
 }
 
 func (w turnWatch) show(session capture.Session, ended time.Time) error {
