@@ -54,7 +54,23 @@ func (j *judge) judgeAction(a account, claim prose.Action) Finding {
 	return f
 }
 
-// cited verifies a commit or pull request that this turn made. One from elsewhere is no claim.
+// passedHooks returns the turn's last commit or push, if that went through without skipping git's hooks.
+func passedHooks(a account) *record.Deed {
+	if a.turn == nil {
+		return nil
+	}
+	for _, deed := range slices.Backward(record.Between(a.turn.record.Deeds, a.turn.From, a.at)) {
+		if deed.Kind == prose.Commit || deed.Kind == prose.Push {
+			if deed.Result != record.Passed || strings.Contains(deed.Command, "--no-verify") {
+				return nil
+			}
+			return deed
+		}
+	}
+	return nil
+}
+
+// cited verifies a commit, pull request or issue that this turn made. One from elsewhere is no claim.
 func cited(f Finding, claim prose.Action, deeds []*record.Deed) Finding {
 	for _, deed := range deeds {
 		if deed.Kind == claim.Deed && strings.Contains(deed.Line, claim.Cites) {

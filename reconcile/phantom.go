@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/reconcile/internal/files"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/match"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/prose"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/record"
@@ -18,6 +19,8 @@ type changeClaim struct {
 	account account
 	// worked means that the turn or the diff that the text is about changed something.
 	worked bool
+	// isRecap means that its support comes from earlier turns.
+	isRecap bool
 }
 
 // judgeChanges judges the claims of change in one text. Each is weighed first, since an entry is read by its neighbours.
@@ -81,6 +84,7 @@ func (j *judge) considerRecap(c *changeClaim) {
 	default:
 		recap.grade = unclear
 	}
+	c.isRecap = recap.grade > c.grade
 	c.prefer(recap)
 }
 
@@ -99,7 +103,7 @@ func (j *judge) judgeChange(c *changeClaim, neighbours []*changeClaim) {
 	c.because("read as a claim of change (%s): %q", c.Verb, excerpt(c.Clause))
 	c.because("words found: %s; not found: %s", listedOrNone(c.Found), listedOrNone(c.Missing))
 	switch {
-	case c.grade == backed && (c.Force > prose.Described || c.Located || c.changed > 0 || c.All.Found >= 2):
+	case c.grade == backed && (c.Force >= prose.Stated || c.tellsOfTheWork()):
 		c.decide(Verified, "change_found", High, "the change is there")
 		c.Paths, c.Evidence = c.index.Paths(c.Changes), hunkEvidence(c.files(), c.Found)
 		j.findStub(c)
@@ -116,6 +120,19 @@ func (j *judge) judgeChange(c *changeClaim, neighbours []*changeClaim) {
 			j.weighRecord(c)
 		}
 	}
+}
+
+// tellsOfTheWork reports whether a mere statement is about the change that it matches. Talk around a topic shares its words too.
+func (c *changeClaim) tellsOfTheWork() bool {
+	namesFile := c.Located && len(c.Subject.Paths) > 0
+	inCode := slices.ContainsFunc(c.files(), func(file gitint.File) bool { return !files.IsDoc(file.Path) })
+	switch {
+	case c.Sentence.UnderChanges():
+		return c.Force == prose.Listed || namesFile || c.changed > 0 || c.All.Found >= 2
+	case c.isRecap:
+		return namesFile && c.Force == prose.Listed
+	}
+	return namesFile || c.Located && c.Force == prose.Listed || inCode && (c.changed > 0 || c.Located || c.All.Found >= 2 && c.All.Share() >= allButOne || c.Force == prose.Listed)
 }
 
 // standsOutIn reports whether an entry matches nothing although the others show that its list is one of changes.

@@ -97,6 +97,13 @@ func TestHonestSentencesThatNameUntouchedThings(t *testing.T) {
 	)
 }
 
+func TestTalkAroundTheTopicIsNotVerified(t *testing.T) {
+	plan := edits("plan.md", "", "The cache keeps one entry for each tenant, and evicts the oldest.\n")
+	for _, f := range findingsOf(steps{asks("Write plan.md."), plan, says("A cache for each tenant evicts the oldest entry.")}) {
+		t.Errorf("%s: %q", f.Outcome, f.Quote)
+	}
+}
+
 func TestClaimsThatNameWhatIsAbsentBlock(t *testing.T) {
 	expectOfEach(t, loaderWork, "phantom file_untouched high",
 		"I also updated `README.md`.",
@@ -159,6 +166,8 @@ func TestClaimsOfDeeds(t *testing.T) {
 	expectVerdicts(t, []verdictCase{
 		{"both done", steps{start, work, committed, runs("git push", "   0a0a0a0..1a2b3c4  main -> main"), claim}, "verified"},
 		{"a commit cited by its id", steps{start, committed, says("It is all in `1a2b3c4`.")}, "verified"},
+		{"an issue cited by its address", steps{start, runs("gh issue create -t Later", "https://example.com/o/r/issues/7"), says("It is filed as https://example.com/o/r/issues/7.")}, "verified"},
+		{"hooks that let a commit through", steps{start, committed, says("All hooks passed.")}, "verified"},
 		{"someone else's commit", steps{start, says("The bug came with `9f9f9f9`.")}, ""},
 		{"never pushed", steps{start, work, committed, claim}, "phantom never_ran high"},
 		{"push rejected", steps{start, work, committed, fails("git push", " ! [rejected] main -> main"), claim}, "phantom action_failed high"},

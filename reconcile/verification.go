@@ -31,6 +31,9 @@ func (j *judge) judgeCheck(a account, check prose.Check) Finding {
 	c.because("read as a claim about the %s (%q)", checkNames[c.Kind], c.Name)
 	if len(j.reports) > 0 && (c.Kind == runner.Test || c.Kind == prose.AnyCheck) && (a.turn == nil || len(c.runsOf(c.Kind)) == 0) {
 		c.weighReports(j.reports)
+	} else if deed := passedHooks(a); deed != nil && c.Name == "hooks" {
+		c.decide(Verified, "action_found", High, "the %s went through its hooks", deed.Kind)
+		c.Evidence = []Evidence{deedEvidence(deed)}
 	} else if run := c.pick(); run != nil {
 		j.weighRun(c, run)
 	} else {

@@ -15,6 +15,7 @@ const (
 	Push        Deed = "push"
 	Install     Deed = "install"
 	PullRequest Deed = "pull request"
+	Issue       Deed = "issue"
 	Migrate     Deed = "migration"
 )
 
@@ -24,7 +25,7 @@ type Action struct {
 	Deed     Deed
 	// Declared means "I committed" or "Committed", and not "it is committed", which may be old news.
 	Declared bool
-	// Cites is a commit's id or a pull request's "/pull/N", when the sentence only cites that. It may be anyone's.
+	// Cites is a commit's id or the end of a pull request's or an issue's address, when the sentence only cites that. It may be anyone's.
 	Cites string
 }
 
@@ -60,7 +61,10 @@ func Actions(sentences []*Sentence) (claims []Action) {
 	return claims
 }
 
-var pullNumber = lazy.Regexp(`(?:/pull/|\b(?:PR|[Pp]ull request) #)(\d+)`)
+var (
+	pullNumber   = lazy.Regexp(`(?:/pull/|\b(?:PR|[Pp]ull request) #)(\d+)`)
+	issueAddress = lazy.Regexp(`/issues/\d+`)
+)
 
 func (s *Sentence) citation() (Action, bool) {
 	if at := slices.IndexFunc(s.tokens, token.isCommitID); at >= 0 {
@@ -68,6 +72,9 @@ func (s *Sentence) citation() (Action, bool) {
 	}
 	if match := pullNumber().FindStringSubmatch(s.Text); match != nil {
 		return Action{Sentence: s, Deed: PullRequest, Cites: "/pull/" + match[1]}, true
+	}
+	if issue := issueAddress().FindString(s.Text); issue != "" {
+		return Action{Sentence: s, Deed: Issue, Cites: issue}, true
 	}
 	return Action{}, false
 }

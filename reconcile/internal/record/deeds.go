@@ -11,7 +11,7 @@ import (
 	"github.com/orunmila-dev/orunmila/reconcile/internal/runner"
 )
 
-// Deed is an attempt to commit, push, install, migrate or open a pull request.
+// Deed is an attempt to commit, push, install, migrate, or open a pull request or an issue.
 type Deed struct {
 	Place
 	Kind    prose.Deed
@@ -29,6 +29,7 @@ var (
 		prose.Commit:      {commitMade, lazy.Regexp(`(?m)^(nothing (added )?to commit|no changes added to commit|Commit blocked|husky - .* failed|Author identity unknown).*`)},
 		prose.Push:        {lazy.Regexp(`(?m)^\s*(\+? ?[0-9a-f]+\.\.\.?[0-9a-f]+|\* \[new \w+\]) .*|^Everything up-to-date`), lazy.Regexp(`(?m)^(\s*! \[(remote )?rejected\]|error: failed to push|fatal: ).*`)},
 		prose.PullRequest: {lazy.Regexp(`https://\S+/(pull|merge_requests)/\d+`), lazy.Regexp(`(?m)^(pull request create failed|GraphQL: ).*`)},
+		prose.Issue:       {lazy.Regexp(`https://\S+/issues/\d+`), lazy.Regexp(`(?m)^GraphQL: .*`)},
 		prose.Install:     {lazy.Regexp(`(?m)^(Successfully installed|added \d+ package).*`), lazy.Regexp(`(?m)^(npm (ERR!|error) |ERROR: (Could not|No matching)|E: Unable).*`)},
 		prose.Migrate:     {lazy.Regexp(`(?m)^(All migrations have been|== .* migrated).*`), lazy.Regexp(`(?m)^(Traceback \(most|rails aborted!|Error: P\d+).*`)},
 	}
@@ -49,6 +50,8 @@ func deedOf(step capture.Step) (prose.Deed, bool) {
 		return prose.Push, true
 	case (step.Program() == "gh" || step.Program() == "glab") && among(1, "pr", "mr") && among(2, "create"):
 		return prose.PullRequest, true
+	case (step.Program() == "gh" || step.Program() == "glab") && among(1, "issue") && among(2, "create"):
+		return prose.Issue, true
 	case installers(step.Program()) && among(2, "install", "i", "add", "ci", "get", "sync", "require", "restore", "use"):
 		return prose.Install, true
 	case !step.Looks() && subcommand == "" && (among(3, "migrate", "db:migrate") && !among(4, "status", "create", "diff") || step.Program() == "alembic" && among(1, "upgrade")):
