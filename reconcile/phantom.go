@@ -132,7 +132,11 @@ func (c *changeClaim) tellsOfTheWork() bool {
 	case c.isRecap:
 		return namesFile && c.Force == prose.Listed
 	}
-	return namesFile || c.Located && c.Force == prose.Listed || inCode && (c.changed > 0 || c.Located || c.All.Found >= 2 && c.All.Share() >= allButOne || c.Force == prose.Listed)
+	isClose := c.All.Found >= 2 && c.All.Share() >= allButOne
+	if c.Force == prose.Listed {
+		return c.Located || inCode || isClose
+	}
+	return namesFile || inCode && (c.changed > 0 || c.Located || isClose)
 }
 
 // standsOutIn reports whether an entry matches nothing although the others show that its list is one of changes.
@@ -154,7 +158,7 @@ func (c *changeClaim) standsOutIn(neighbours []*changeClaim) bool {
 	}
 	farOff := c.grade == unmatched && !c.Located && c.All.Missing >= 3 && c.All.Share() <= nextToNothing
 	// A description's lists mix changes with remarks, so there an entry must name code.
-	return farOff && (c.account.turn != nil || len(c.lost) > 0) && mostFit && (allFit || c.Sentence.UnderChanges() || len(c.lost) > 0)
+	return farOff && c.Sentence.IsListed() && (c.account.turn != nil || len(c.lost) > 0) && mostFit && (allFit || c.Sentence.UnderChanges() || len(c.lost) > 0)
 }
 
 func firstWord(text string) string {

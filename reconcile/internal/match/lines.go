@@ -85,10 +85,30 @@ func (l *Lines) Holds(other Change) bool {
 	if slices.ContainsFunc(other.Hunks, l.HasHalfOf) || slices.ContainsFunc(l.file.Hunks, LinesOf(other.File).HasHalfOf) {
 		return true
 	}
+	if slices.ContainsFunc(other.Hunks, l.hasFragment) {
+		return true
+	}
 	if l.words == nil {
 		l.words = terms.Set{}.Add(strings.Join(l.file.Added(), "\n"))
 	}
 	return l.RemovesLike(other.File) && l.words.HasAny(novelties(other.File))
+}
+
+// hasFragment reports whether an edit that has no place, and so may be part of a line, lies within lines that this change replaced.
+func (l *Lines) hasFragment(hunk gitint.Hunk) bool {
+	if hunk.NewStart > 0 || hunk.OldStart > 0 {
+		return false
+	}
+	within := func(mark string) bool {
+		fragments := essence(hunk, mark)
+		for line := range l.lines {
+			if len(fragments) > 0 && line[:1] == mark && strings.Contains(line[1:], fragments[0][1:]) {
+				return true
+			}
+		}
+		return false
+	}
+	return within("+") && within("-")
 }
 
 // novelties are the identifiers that a change brings in, or else those that it takes out.

@@ -45,7 +45,7 @@ var (
 // Actions returns the claims that something was committed, pushed, installed, opened or migrated.
 func Actions(sentences []*Sentence) (claims []Action) {
 	for _, s := range sentences {
-		if !s.asserts() || s.mood == prospective && s.isListed() {
+		if !s.asserts() || s.mood == prospective && s.IsListed() {
 			continue
 		}
 		var seen []Deed

@@ -34,14 +34,14 @@ func Asks(prompt, lastReply []*Sentence) (asks []Ask) {
 		return accepted(lastReply)
 	}
 	for i, s := range prompt {
-		underNegation := s.isListed() && len(s.under) > 0 && span(s.under[0].tokens).has(negations)
+		underNegation := s.IsListed() && len(s.under) > 0 && span(s.under[0].tokens).has(negations)
 		if s.block.kind == row || s.block.box == ticked || underNegation || strings.HasSuffix(s.Text, ":") || strings.HasSuffix(s.Text, "...") {
 			continue
 		}
 		for _, ask := range s.requests(s.tokens) {
 			isOption := i > 0 && prompt[i-1].IsQuestion() && span(s.tokens).has(is("or", "maybe"))
 			// "Run X to update" in the middle of a prompt is most often a program's own advice, pasted with its output.
-			isAdvice := ask.Errand && ask.Deed == "" && !s.isListed() && s.block != prompt[0].block && i < len(prompt)-1
+			isAdvice := ask.Errand && ask.Deed == "" && !s.IsListed() && s.block != prompt[0].block && i < len(prompt)-1
 			ask.Detail = isOption || isAdvice || s.inDocument(prompt[len(prompt)-1])
 			ask.Leading = len(asks) == 0 && s.block == prompt[0].block
 			asks = append(asks, ask)

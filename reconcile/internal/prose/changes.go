@@ -194,7 +194,7 @@ func (s *Sentence) reportsIn(t tense, genre Genre) bool {
 	case base:
 		return genre == Description
 	case gerund: // "Fixed it by:", then "Adding a lock"
-		return s.isListed() && len(s.under) > 0 && s.mood == reportsWork && strings.HasSuffix(span(s.under[0].tokens).grammar(), " by : ")
+		return s.IsListed() && len(s.under) > 0 && s.mood == reportsWork && strings.HasSuffix(span(s.under[0].tokens).grammar(), " by : ")
 	}
 	return true
 }

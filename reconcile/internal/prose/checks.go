@@ -39,7 +39,7 @@ type Check struct {
 // Checks returns the claims that checks passed.
 func Checks(sentences []*Sentence) (claims []Check) {
 	for _, s := range sentences {
-		if !s.asserts() || s.mood == prospective && s.isListed() && s.block.box != ticked && !span(s.tokens).has(is(passMark)) {
+		if !s.asserts() || s.mood == prospective && s.IsListed() && s.block.box != ticked && !span(s.tokens).has(is(passMark)) {
 			continue
 		}
 		var found []Check

@@ -28,7 +28,7 @@ func (s *Sentence) impliedChange(genre Genre, isFirst bool) []Change {
 	case pivot > 0 && s.mood != background:
 		claim.Subject = subjectOf(s, form.kind, nil, slices.Concat(withoutAuxiliaries(lead), rest))
 		claim.Repairs = repairVerbs(form.plain)
-		plainly := lead.has(is("been")) || lead.has(is("was", "were")) && s.mood == reportsWork || !lead.has(copulas) && (s.isListed() && s.mood == reportsWork || placing(rest.word(0)))
+		plainly := lead.has(is("been")) || lead.has(is("was", "were")) && s.mood == reportsWork || !lead.has(copulas) && (s.IsListed() && s.mood == reportsWork || placing(rest.word(0)))
 		if plainly && !looseVerbs(form.plain) {
 			claim.Force = Declared
 		} else if rest.word(0) == ":" && len(claim.Paths)+len(claim.Symbols) == 0 {
@@ -37,7 +37,7 @@ func (s *Sentence) impliedChange(genre Genre, isFirst bool) []Change {
 	case genre == Description && isFirst:
 		claim.Subject = subjectOf(s, Alter, nil, tokens)
 		claim.Targets, claim.Objects, claim.Artifact = nil, nil, ""
-	case s.mood == background || tokens.withoutAsides()[:tokens.withoutAsides().headEnd()].has(unreal) && !s.isListed():
+	case s.mood == background || tokens.withoutAsides()[:tokens.withoutAsides().headEnd()].has(unreal) && !s.IsListed():
 		return nil
 	case s.isEntry(), s.block.kind == heading:
 		claim.Subject, claim.Force = s.listedChange(tokens)
@@ -190,10 +190,10 @@ func (s *Sentence) unspokenForce() Force {
 	return Described
 }
 
-// isEntry reports whether the sentence opens a list item, a row, or a paragraph that has a file for its label.
+// isEntry reports whether the sentence opens a list item, a row, or a paragraph with a label: a file, or words in bold.
 func (s *Sentence) isEntry() bool {
 	label, rest := span(s.tokens).splitLabel()
-	return s.first && (s.isListed() || len(rest) > 0 && len(label) > 0 && label[0].path() != "")
+	return s.first && (s.IsListed() || len(rest) > 0 && len(label) > 0 && (label[0].path() != "" || strings.HasPrefix(s.Text, "**")))
 }
 
 // splitLabel cuts "label: rest". A short span is all label, and a long one without a break has none.

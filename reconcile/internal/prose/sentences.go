@@ -97,4 +97,5 @@ func (s *Sentence) IsQuestion() bool {
 	return strings.HasSuffix(strings.TrimRight(s.Text, "*_) "), "?")
 }
 
-func (s *Sentence) isListed() bool { return s.block.kind == item || s.block.kind == row }
+// IsListed reports whether the sentence is in a list or a table.
+func (s *Sentence) IsListed() bool { return s.block.kind == item || s.block.kind == row }
