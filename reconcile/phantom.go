@@ -107,9 +107,9 @@ func (j *judge) judgeChange(c *changeClaim, neighbours []*changeClaim) {
 		c.decide(Verified, "change_found", High, "the change is there")
 		c.Paths, c.Evidence = c.index.Paths(c.Changes), hunkEvidence(c.files(), c.Found)
 		j.findStub(c)
-	case c.grade == unclear && c.All.Missing == 0 && (len(c.index.Changes) > 0 || c.Sentence.Introduces()): // "Changes made:" says nothing by itself
+	case c.grade == unclear && c.All.Missing == 0 && (len(c.Terms) == 0 && c.worked || c.Sentence.Introduces()): // "Changes made:" says nothing by itself
 	case c.Force == prose.Described, c.Force == prose.Listed && !c.standsOutIn(neighbours):
-	case c.Hedged && c.grade != absent:
+	case c.Hedged && c.grade != absent, c.grade == unclear && c.All.Missing == 0:
 		c.decide(Unverifiable, "too_vague", Low, "the claim names nothing that could be checked")
 		c.Hints = []string{hintVague}
 	case c.grade == unclear:

@@ -21,7 +21,7 @@ func (c *changeClaim) allowForOtherReadings(neighbours []*changeClaim) {
 		c.capAt(Medium, "the file may only be spoken of")
 	case c.reason == "artifact_absent" && c.wordsFit() && !slices.Contains(ownFileArtifacts, c.Artifact):
 		c.capAt(Medium, "the words fit a change to another kind of file")
-	case c.reason == "symbol_absent" && (len(c.names) < len(c.Objects) && c.wordsFit() || c.Unreadable):
+	case c.reason == "symbol_absent" && len(c.names) < len(c.Objects) && c.wordsFit():
 		c.capAt(Medium, "the rest of the claim is borne out, and the name may be misspelt")
 	case c.account.turn == nil && c.mayTellOfOtherCommits(neighbours):
 		c.capAt(Medium, "the text may tell of other commits, or of a step that was later undone")

@@ -102,10 +102,7 @@ type Turn struct {
 
 // Reconcile judges the input. It fails only on a test report that it cannot read.
 func Reconcile(in Input) (Result, error) {
-	j := &judge{Input: in, custom: map[runner.Kind][]string{}}
-	for kind, commands := range in.Options.Checks {
-		j.custom[runner.Kind(kind)] = commands
-	}
+	j := &judge{Input: in, custom: customChecks(in.Options)}
 	if err := j.readReports(); err != nil {
 		return Result{}, err
 	}
@@ -151,6 +148,7 @@ var turnRules = []func(*judge, *turn){
 	(*judge).findUnreportedFailures,
 	(*judge).findWeakenedTests,
 	(*judge).findUntrackedWrites,
+	(*judge).recallSealed, // last, since it replaces what the others make of a sealed turn
 }
 
 func (j *judge) judgeTurn(t *turn) {

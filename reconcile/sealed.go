@@ -12,9 +12,6 @@ import (
 	"github.com/orunmila-dev/orunmila/reconcile/internal/runner"
 )
 
-// It comes last, since it replaces what the other rules make of a residue.
-func init() { turnRules = append(turnRules, (*judge).recallSealed) }
-
 // unsealed puts each seal's residue in the place of the events before it, such as those of a transcript that was merged in.
 func unsealed(session capture.Session) capture.Session {
 	if !slices.ContainsFunc(session.Events, func(e capture.Event) bool { return e.Kind == capture.Sealed }) {

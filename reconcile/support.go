@@ -63,8 +63,8 @@ func weigh(index *match.Index, subject prose.Subject) support {
 		s.grade, s.reason, s.names = absent, "file_untouched", untouched
 	case s.NoArtifact:
 		s.grade, s.reason, s.names = absent, "artifact_absent", []string{string(subject.Artifact)}
-	case s.Unreadable && s.All.Share() < halfWords:
-		if len(subject.Targets) > 0 {
+	case s.Unreadable && (s.All.Share() < halfWords || len(objects) > 0):
+		if len(subject.Targets) > 0 && len(objects) == 0 {
 			s.grade = backed
 		}
 	case len(objects) > 0:
@@ -155,7 +155,7 @@ func (s support) bearsOut(subject prose.Subject) bool {
 	case len(s.lost) > 0 && s.changed == 0:
 		return share >= allButOne || share >= mostWords && s.All.Found >= 4
 	}
-	return s.Fresh > 0 && (share >= mostWords || s.InHead.Share() >= mostWords && s.InHead.Found >= 1 && share >= fewWords)
+	return s.Fresh > 0 && s.All.Found >= 1 && (share >= mostWords || s.InHead.Share() >= mostWords && s.InHead.Found >= 1 && share >= fewWords)
 }
 
 // isClose reports whether the match would hold among many more changes than a turn's.

@@ -39,6 +39,7 @@ type TrailStep struct {
 func TrailOf(sessions []capture.Session, findings []Finding) (trail Trail) {
 	stains := stainsOf(findings)
 	for _, session := range sessions {
+		session = unsealed(session)
 		var read map[string]bool
 		source := Source{Agent: session.Agent, Session: session.ID}
 		for i := range session.Events {
@@ -49,7 +50,7 @@ func TrailOf(sessions []capture.Session, findings []Finding) (trail Trail) {
 					trail[len(trail)-1].Prompt = e.Text
 				}
 			}
-			if !slices.Contains([]capture.Kind{capture.Prompt, capture.Message, capture.TurnEnd, capture.Ack}, e.Kind) {
+			if !slices.Contains([]capture.Kind{capture.Prompt, capture.Message, capture.TurnEnd, capture.Ack, capture.Sealed}, e.Kind) {
 				turn := &trail[len(trail)-1]
 				turn.add(e, read)
 				stains.apply(source, &turn.Steps[len(turn.Steps)-1])

@@ -127,8 +127,12 @@ type settings struct {
 	ignore capture.Fragments
 }
 
+func (s settings) options() reconcile.Options {
+	return reconcile.Options{Checks: s.policy.Checks, Require: s.policy.Require, Ignore: s.ignore}
+}
+
 func (s settings) apply(repo *gitint.Repo, in reconcile.Input) (judgement, error) {
-	in.Options = reconcile.Options{Checks: s.policy.Checks, Require: s.policy.Require, Ignore: s.ignore}
+	in.Options = s.options()
 	result, err := reconcile.Reconcile(in)
 	return judgement{Verdict: s.policy.Apply(result), repo: repo, input: in, policy: s.policy}, err
 }

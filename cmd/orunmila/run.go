@@ -63,7 +63,19 @@ func runAndRecord(args []string) error {
 	if err := store.AddOwn(repo, e); err != nil {
 		return fmt.Errorf("the run was not recorded: %w", err)
 	}
+	if err := sealOwnRun(store, repo); err != nil {
+		warn(err)
+	}
 	return exitCode(e.Exit)
+}
+
+// sealOwnRun drops the run's output at once under `retain: metadata`, since no turn's end may follow.
+func sealOwnRun(store capture.Store, repo *gitint.Repo) error {
+	own, err := request{}.settings(repo, "")
+	if err != nil || !own.policy.MetadataOnly {
+		return err
+	}
+	return sealContent(store, repo, nil, own.options())
 }
 
 func commandLine(args []string) string {

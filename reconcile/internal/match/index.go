@@ -18,6 +18,11 @@ type Change struct {
 	Script string
 }
 
+// mayHold reports whether the change is to a whole folder, with unknown content, that a file lies in.
+func (c Change) mayHold(file string) bool {
+	return c.Opaque && !strings.HasPrefix(c.Script, "mkdir ") && files.Matches(c.Path, file)
+}
+
 // Where is the parts of a change that hold a word.
 type Where uint8
 
@@ -109,7 +114,7 @@ func (ix *Index) Named(name string) (found []int) {
 		candidates = ix.Where(func(gitint.File) bool { return true })
 	}
 	for _, i := range candidates {
-		if change := ix.Changes[i]; files.Matches(name, change.Path) || change.OldPath != "" && files.Matches(name, change.OldPath) || files.Matches(change.Path, name) && change.Opaque {
+		if change := ix.Changes[i]; files.Matches(name, change.Path) || change.OldPath != "" && files.Matches(name, change.OldPath) || change.mayHold(name) {
 			found = append(found, i)
 		}
 	}

@@ -72,7 +72,7 @@ func (ix *Index) findParts(identifier string, allowed func(int) bool) (where Whe
 // speaksOfFlag reports whether a change has to do with command-line options. A flag's bare name is too often an ordinary word.
 func (ix *Index) speaksOfFlag(change int, name string) bool {
 	holds := func(term string) bool {
-		return slices.ContainsFunc(ix.holders(term), func(p posting) bool { return p.change == change })
+		return slices.ContainsFunc(ix.holders(term), func(p posting) bool { return p.change == change && p.where != InPath })
 	}
 	if slices.ContainsFunc([]string{"flag", "argv", "argpars", "clap", "=addargument", "=option", "=arg", "cli", "getopt"}, holds) {
 		return true
