@@ -51,6 +51,7 @@ func (b *bench) run(j job) cost {
 // It returns each one's median CPU time, longest wall time and highest memory.
 func (b *bench) sideBySide(rounds int, jobs ...job) []cost {
 	costs, times := make([]cost, len(jobs)), make([][]time.Duration, len(jobs))
+	forgetOwnPeak()
 	for range b.scaled(rounds) {
 		for i, j := range jobs {
 			c := b.run(j)

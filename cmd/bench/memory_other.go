@@ -7,6 +7,8 @@ import (
 	"os"
 )
 
+func forgetOwnPeak() {}
+
 func peakBytes(*os.ProcessState) float64 {
 	log.Fatal("the benchmark runs on Linux and macOS only")
 	return 0
