@@ -48,6 +48,8 @@ type Index struct {
 
 	postings map[string][]posting
 	byName   map[string][]int
+	// folders are the changes that may be to a whole folder.
+	folders []int
 }
 
 // mostPostings bounds the work for one word. A word in more changes than this tells little.
@@ -57,6 +59,9 @@ const mostPostings = 256
 func NewIndex(changes []Change) *Index {
 	ix := &Index{Changes: changes, byName: map[string][]int{}}
 	for i, change := range changes {
+		if change.Opaque && !files.Named(change.Path) && len(ix.folders) < mostPostings {
+			ix.folders = append(ix.folders, i)
+		}
 		for part := range strings.SplitSeq(strings.ToLower(change.Path+"/"+change.OldPath), "/") {
 			name, _, _ := strings.Cut(part, ".")
 			if known := ix.byName[name]; part != "" && (len(known) == 0 || known[len(known)-1] != i) {
@@ -109,7 +114,7 @@ func (ix *Index) read(i int, change Change) {
 // Named returns the changes to the file or folder that prose calls by this name.
 func (ix *Index) Named(name string) (found []int) {
 	stem, _, _ := strings.Cut(path.Base(strings.ToLower(name)), ".")
-	candidates := ix.byName[stem]
+	candidates := slices.Compact(slices.Sorted(slices.Values(slices.Concat(ix.byName[stem], ix.folders))))
 	if strings.ContainsAny(name, "*{<") || len(ix.byName["*"]) > 0 {
 		candidates = ix.Where(func(gitint.File) bool { return true })
 	}
