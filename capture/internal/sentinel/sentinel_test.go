@@ -150,7 +150,7 @@ func TestFollowsFoldersThatAppearMoveOrStopBeingIgnored(t *testing.T) {
 
 func TestMissesNoFinalStateInABurst(t *testing.T) {
 	const files, folders = 20_000, 50
-	tree := treetest.New(t, fmt.Sprintf("mkdir $(seq 0 %d)", folders/2))
+	tree := treetest.New(t, fmt.Sprintf("mkdir $(seq 0 %d)", folders-2))
 	contents := t.TempDir() // links to these are much quicker to make than files
 	tree.Sh(fmt.Sprintf(`cd %q; for text in $(seq 0 99) again last; do echo $text >$text; done`, contents))
 	r := start(t, tree, Sentinel{})
@@ -168,13 +168,13 @@ func TestMissesNoFinalStateInABurst(t *testing.T) {
 		time.Sleep(time.Millisecond)
 	}
 	for i := range files {
-		write(fmt.Sprintf("%d/%d", i%folders, i), fmt.Sprint(i%100))
+		write(fmt.Sprintf("%d/%d", i*folders/files, i), fmt.Sprint(i%100))
 	}
 	r.await(want)
 
 	clear(want)
 	for i := 0; i < files; i += 7 {
-		write(fmt.Sprintf("%d/%d", i%folders, i), "again")
+		write(fmt.Sprintf("%d/%d", i*folders/files, i), "again")
 	}
 	r.await(want)
 	write("49/last", "last") // the notice of this folder was lost
