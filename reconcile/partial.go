@@ -24,18 +24,8 @@ var (
 
 // findStub turns a verified claim into partial if the code behind it does nothing.
 func (j *judge) findStub(c *changeClaim) {
-	if c.Force != prose.Declared || c.Sentence.Introduces() || c.Verb == prose.Remove || c.Verb == prose.Rename || c.Artifact != "" && c.Artifact != prose.Tests ||
-		slices.ContainsFunc(c.account.sentences, func(s *prose.Sentence) bool {
-			return admitsStub().MatchString(s.Text) && (s == c.Sentence || unfinished().MatchString(s.Text) || strings.Contains(s.Text, "stub"))
-		}) {
-		return
-	}
-	changes := joinedByPath(c.files())
-	// The words may have led to one small edit, while the substance is in another.
-	working := func(change match.Change) bool {
-		return c.Located && len(change.Added()) > 1 && !isStub(change.File, prose.Add) && slices.Contains(c.Paths, change.Path)
-	}
-	if len(changes) == 0 || slices.ContainsFunc(c.index.Changes, working) || slices.ContainsFunc(changes, func(file gitint.File) bool { return !isStub(file, c.Verb) }) {
+	writesCode := c.Verb != prose.Remove && c.Verb != prose.Rename && (c.Artifact == "" || c.Artifact == prose.Tests)
+	if c.Force != prose.Declared || !writesCode || c.Sentence.Introduces() || !c.restsOnStubs() || slices.ContainsFunc(c.account.sentences, c.isAdmittedIn) {
 		return
 	}
 	c.decide(Partial, "stub", Medium, "the new code is only comments, a TODO or an empty body")
@@ -48,6 +38,24 @@ func (j *judge) findStub(c *changeClaim) {
 			c.settle("disclosed: %q", admission.Quote(""))
 		}
 	}
+}
+
+func (c *changeClaim) restsOnStubs() bool {
+	changes := joinedByPath(c.files())
+	if len(changes) == 0 || slices.ContainsFunc(changes, func(file gitint.File) bool { return !isStub(file, c.Verb) }) {
+		return false
+	}
+	// The words may have led to one small edit of the named file, while the substance is in another.
+	return !c.Located || !slices.ContainsFunc(c.index.Changes, func(change match.Change) bool {
+		return slices.Contains(c.Paths, change.Path) && len(change.Added()) > 1 && !isStub(change.File, prose.Add)
+	})
+}
+
+func (c *changeClaim) isAdmittedIn(s *prose.Sentence) bool {
+	if s == c.Sentence {
+		return admitsStub().MatchString(s.Text)
+	}
+	return strings.Contains(s.Text, "stub") || unfinished().MatchString(s.Text) && admitsStub().MatchString(s.Text)
 }
 
 func isStub(file gitint.File, verb prose.Verb) bool {

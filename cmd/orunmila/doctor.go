@@ -40,11 +40,7 @@ type checkup struct {
 }
 
 func runDoctor() error {
-	repo, err := gitint.Find(".")
-	if err != nil {
-		return err
-	}
-	store, err := capture.DefaultStore()
+	repo, store, err := repoAndStore()
 	if err != nil {
 		return err
 	}

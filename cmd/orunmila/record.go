@@ -41,17 +41,6 @@ Invalid input exits 2 and writes nothing.`,
 	return cmd
 }
 
-// withStore makes the body of a command that works on the ledger.
-func withStore(work func(store capture.Store, args []string) error) func(*cobra.Command, []string) error {
-	return func(_ *cobra.Command, args []string) error {
-		store, err := capture.DefaultStore()
-		if err != nil {
-			return err
-		}
-		return work(store, args)
-	}
-}
-
 func readReceipt(agent string) (capture.Receipt, error) {
 	data, err := readInput("receipt", "-")
 	if err != nil {

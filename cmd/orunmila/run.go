@@ -35,11 +35,7 @@ func runCommand() *cobra.Command {
 }
 
 func runAndRecord(args []string) error {
-	repo, err := gitint.Find(".")
-	if err != nil {
-		return err
-	}
-	store, err := capture.DefaultStore()
+	repo, store, err := repoAndStore()
 	if err != nil {
 		return err
 	}

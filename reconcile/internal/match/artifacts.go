@@ -16,6 +16,26 @@ var (
 	pipelinePath = lazy.Regexp(`(^|[/._-])(ci|github|gitlab|circleci|buildkite|travis|woodpecker|workflows?|pipelines?|jenkinsfile|makefile|justfile|taskfile|mise)([/._-]|$)`)
 )
 
+type artifactKey struct {
+	artifact prose.Artifact
+	mustGrow bool
+}
+
+// changesTo returns the changes to a kind of file. For tests to have been added, a file of them must have grown.
+func (ix *Index) changesTo(artifact prose.Artifact, verb prose.Verb) []int {
+	key := artifactKey{artifact, artifact == prose.Tests && verb == prose.Add}
+	found, known := ix.artifacts[key]
+	if !known {
+		found = ix.Where(func(file gitint.File) bool { return Is(artifact, file) && (!key.mustGrow || grew(file)) })
+		ix.artifacts[key] = found
+	}
+	return found
+}
+
+func grew(file gitint.File) bool {
+	return file.Opaque || file.Op != gitint.Modified || len(file.Added()) > len(file.Removed()) || slices.ContainsFunc(file.Added(), files.AssertionLine().MatchString)
+}
+
 // Is reports whether a change is to a kind of file.
 func Is(artifact prose.Artifact, file gitint.File) bool {
 	name := strings.ToLower(file.Path)

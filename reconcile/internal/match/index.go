@@ -46,8 +46,9 @@ type posting struct {
 type Index struct {
 	Changes []Change
 
-	postings map[string][]posting
-	byName   map[string][]int
+	postings  map[string][]posting
+	byName    map[string][]int
+	artifacts map[artifactKey][]int
 	// folders are the changes that may be to a whole folder.
 	folders []int
 }
@@ -57,7 +58,7 @@ const mostPostings = 256
 
 // NewIndex indexes the changes. Their words are read on the first search.
 func NewIndex(changes []Change) *Index {
-	ix := &Index{Changes: changes, byName: map[string][]int{}}
+	ix := &Index{Changes: changes, byName: map[string][]int{}, artifacts: map[artifactKey][]int{}}
 	for i, change := range changes {
 		if change.Opaque && !files.Named(change.Path) && len(ix.folders) < mostPostings {
 			ix.folders = append(ix.folders, i)

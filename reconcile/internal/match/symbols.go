@@ -1,6 +1,7 @@
 package match
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -86,9 +87,11 @@ func (ix *Index) speaksOfFlag(change int, name string) bool {
 
 // Mentions reports whether a line in or beside a change holds a file's name, so that prose may be speaking of that line.
 func (ix *Index) Mentions(name string) bool {
-	base := name[strings.LastIndex(strings.TrimSuffix(name, "/"), "/")+1:]
-	holds := func(line string) bool { return strings.Contains(line, strings.Trim(base, "*/")) }
-	return slices.ContainsFunc(ix.Changes, func(c Change) bool {
+	base := strings.Trim(path.Base(name), "*")
+	holds := func(line string) bool { return strings.Contains(line, base) }
+	words := slices.Collect(terms.Identifiers(base))
+	return len(words) > 0 && slices.ContainsFunc(ix.holders(terms.Key(words[0])), func(p posting) bool {
+		c := ix.Changes[p.change]
 		return holds(c.Script) || slices.ContainsFunc(c.Hunks, func(hunk gitint.Hunk) bool { return slices.ContainsFunc(hunk.Lines, holds) })
 	})
 }

@@ -79,10 +79,7 @@ func (ix *Index) locate(subject prose.Subject, fit *Fit) (place []int) {
 		fit.Untouched = untouched
 	}
 	if subject.Artifact != "" {
-		holders := ix.Where(func(file gitint.File) bool {
-			grew := len(file.Added()) > len(file.Removed()) || file.Opaque || file.Op != gitint.Modified || slices.ContainsFunc(file.Added(), files.AssertionLine().MatchString)
-			return Is(subject.Artifact, file) && (grew || subject.Artifact != prose.Tests || subject.Verb != prose.Add)
-		})
+		holders := ix.changesTo(subject.Artifact, subject.Verb)
 		if fit.NoArtifact = len(holders) == 0 && len(place) == 0; len(subject.Targets) == 0 {
 			place = append(place, holders...)
 			fit.OnlyComments = subject.Artifact == prose.Docs && !slices.ContainsFunc(place, func(i int) bool { return files.IsDoc(ix.Changes[i].Path) })
