@@ -6,12 +6,14 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/orunmila-dev/orunmila/gitint"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/files"
+	"github.com/orunmila-dev/orunmila/reconcile/internal/lazy"
 )
 
 // digest identifies what a change does to code. It is a sum over the pairs of neighbouring lines that the change
@@ -72,7 +74,13 @@ func pairsOf(hunk gitint.Hunk, otherSide string) (sum digest) {
 	return sum + hashOf(previous+"\n"+edge)
 }
 
-func isSource(file gitint.File) bool { return files.Language(file.Path) != "" }
+// digested is part of format 1. It must not follow the list of languages that the rules know, which may grow.
+var digested = lazy.Set("astro bash bat bats c cc cjs clj cpp cs cshtml cts cu cxx dart erb erl ex exs fish fs fx gd gemspec glsl go graphql groovy h heex hlsl hpp hs java jl js jsx" +
+	" kt kts lua m mjs ml mm mts nim nix php pkl pl prisma proto ps1 py pyi rake razor rb rs scala sh sol sql svelte swift tf ts tsx vb vue wgsl xaml zig zsh")
+
+func isSource(file gitint.File) bool {
+	return digested(strings.ToLower(strings.TrimPrefix(path.Ext(file.Path), ".")))
+}
 
 // changedCode returns the files whose change could alter the result of a check.
 func changedCode(changes []gitint.File) []gitint.File {

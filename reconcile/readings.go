@@ -55,7 +55,6 @@ func (c *changeClaim) mayOnlyCiteFile() bool {
 // mayTellOfOtherCommits recognises release notes, and a squashed commit's list of the commits in it.
 func (c *changeClaim) mayTellOfOtherCommits(neighbours []*changeClaim) bool {
 	isCode := func(file gitint.File) bool { return !files.IsDoc(file.Path) }
-	isSource := func(file gitint.File) bool { return files.Language(file.Path) != "" }
 	if c.wordsFit() && !slices.ContainsFunc(c.files(), isCode) && len(c.index.Where(isSource)) <= 1 { // a release may set the version in one source file
 		return true
 	}

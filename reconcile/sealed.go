@@ -2,6 +2,7 @@ package reconcile
 
 import (
 	"encoding/json"
+	"math"
 	"slices"
 
 	"github.com/orunmila-dev/orunmila/capture"
@@ -44,7 +45,11 @@ func asOwnTurn(live []capture.Event) []capture.Event {
 
 // recordOf analyses a session, sealed or not.
 func (j *judge) recordOf(session capture.Session) *record.Record {
-	r := record.Of(unsealed(session), j.custom)
+	earlierRuns := math.MaxInt
+	if j.LastTurn && j.Change == nil {
+		earlierRuns = lookBack
+	}
+	r := record.Of(unsealed(session), j.custom, earlierRuns)
 	for _, edit := range r.Edits {
 		// Only now, since two edits with no lines would have seemed to cancel.
 		edit.Opaque = edit.Opaque && (edit.Event.Tool != sealedEdit || !edit.Event.Contained)

@@ -1,6 +1,7 @@
 package reconcile
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -98,7 +99,7 @@ func statusFor(result record.Result) capture.Status {
 }
 
 func (j *judge) replay(events ...capture.Event) *record.Record {
-	return record.Of(capture.Session{Events: events}, j.custom)
+	return record.Of(capture.Session{Events: events}, j.custom, math.MaxInt)
 }
 
 func (j *judge) residueOfRuns(shell capture.Event, runs []*record.Run) (events []capture.Event) {

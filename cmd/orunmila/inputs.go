@@ -122,6 +122,9 @@ func readDescription(repo *gitint.Repo, name string) (reconcile.Description, err
 		description.Name = "the commit message"
 		description.Text, err = repo.CleanMessage(description.Text)
 	}
+	if err == nil && len(description.Text) > largestMessage { // only now, since `commit -v` puts the diff in the file
+		err = fmt.Errorf("message %s: larger than %d MiB", name, largestMessage>>20)
+	}
 	return description, err
 }
 
@@ -137,6 +140,8 @@ func readTestReports(patterns []string) (reports []reconcile.TestReport, err err
 			data, err := readInput("test report", name)
 			if err != nil {
 				return nil, err
+			} else if len(data) > largestReport {
+				return nil, fmt.Errorf("test report %s: larger than %d MiB", name, largestReport>>20)
 			}
 			reports = append(reports, reconcile.TestReport{Name: filepath.ToSlash(name), XML: data})
 		}
@@ -144,7 +149,11 @@ func readTestReports(patterns []string) (reports []reconcile.TestReport, err err
 	return reports, nil
 }
 
-const largestInput = 256 << 20
+const (
+	largestInput   = 256 << 20
+	largestMessage = 1 << 20
+	largestReport  = 64 << 20
+)
 
 // readInput reads a file that the user named, or standard input for "-", as UTF-8.
 func readInput(what, name string) (data []byte, err error) {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -41,6 +42,7 @@ func run(args []string) int {
 		runHook(args[1:])
 		return 0
 	}
+	debug.SetGCPercent(200) // most of what a command allocates is input that it keeps, so collecting often gains little
 	root := rootCommand()
 	root.SetArgs(args)
 	var code exitCode

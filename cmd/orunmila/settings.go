@@ -48,7 +48,7 @@ func settingsFile(repo *gitint.Repo, revision, path string) (data []byte, err er
 	switch {
 	case repo == nil:
 	case revision == "":
-		data, err = os.ReadFile(filepath.Join(repo.Root, path))
+		data, err = readSettings(filepath.Join(repo.Root, path))
 	default:
 		data, err = repo.FileAt(revision, path)
 	}
@@ -56,4 +56,14 @@ func settingsFile(repo *gitint.Repo, revision, path string) (data []byte, err er
 		return nil, nil
 	}
 	return data, err
+}
+
+// readSettings refuses a pipe or a device, which could keep a hook waiting for ever.
+func readSettings(path string) ([]byte, error) {
+	if info, err := os.Stat(path); err != nil {
+		return nil, err
+	} else if !info.Mode().IsRegular() || info.Size() > largestInput {
+		return nil, fmt.Errorf("%s: not a plain file of at most %d MiB", path, largestInput>>20)
+	}
+	return os.ReadFile(path)
 }

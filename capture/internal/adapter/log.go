@@ -122,7 +122,7 @@ func Rows[T any](text io.Reader, log *Log, visit func(*T)) error {
 
 // Lines visits each line, without its ending.
 func Lines(text io.Reader, visit func(number int, line []byte) error) error {
-	lines, number := bufio.NewScanner(text), 1
+	lines, number := bufio.NewScanner(Filled(text)), 1
 	lines.Buffer(make([]byte, 64<<10), MaxRow)
 	for ; lines.Scan(); number++ {
 		if err := visit(number, lines.Bytes()); err != nil {

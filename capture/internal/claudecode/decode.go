@@ -46,7 +46,7 @@ func eachRow(text io.Reader, visit func(*row) error, lost func(why string)) erro
 	if head, _ := reader.Peek(512); bytes.HasPrefix(bytes.TrimSpace(head), []byte("[")) {
 		return eachElement(reader, visit)
 	}
-	return adapter.Lines(adapter.Filled(reader), func(number int, line []byte) error {
+	return adapter.Lines(reader, func(number int, line []byte) error {
 		if line = bytes.TrimSpace(line); len(line) == 0 {
 			return nil
 		}

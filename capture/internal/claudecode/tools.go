@@ -34,6 +34,7 @@ type toolInput struct {
 	URL          string        `json:"url"`
 	Query        string        `json:"query"`
 	Description  string        `json:"description"`
+	Prompt       string        `json:"prompt"`
 	SubagentType string        `json:"subagent_type"`
 	TaskID       string        `json:"task_id"`
 	BashID       string        `json:"bash_id"`
@@ -125,7 +126,7 @@ func (c call) started() event.Event {
 	case event.Network:
 		e.Target, e.Text = in.URL, in.Query
 	case event.Delegate:
-		e.Text = cmp.Or(in.SubagentType, "subagent") + ": " + in.Description
+		e.Text = strings.TrimSpace(cmp.Or(in.SubagentType, "subagent") + ": " + in.Description + "\n" + adapter.Shorten(in.Prompt))
 		e.Contained = in.SubagentType == "Explore" || in.SubagentType == "Plan"
 	case event.Tool:
 		e.Text = c.rawInput

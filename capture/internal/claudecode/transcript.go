@@ -226,10 +226,16 @@ func (r *reader) typed(text string) {
 	if news, ok := notification(text); ok {
 		r.emit(news)
 	} else if strings.HasPrefix(text, "<command-") {
-		r.command = &event.Event{Kind: event.Prompt, Time: r.at, Text: strings.TrimSpace(between(text, "command-name") + " " + between(text, "command-args"))}
+		r.command = &event.Event{Kind: event.Prompt, Time: r.at, Text: asTyped(text)}
 	} else if r.command = nil; !slices.ContainsFunc(clientText, func(start string) bool { return strings.HasPrefix(text, start) }) {
 		r.emit(event.Event{Kind: event.Prompt, Text: text})
 	}
+}
+
+// asTyped takes the client's tags off a slash command, and keeps all of the user's words.
+func asTyped(command string) string {
+	_, rest, _ := strings.Cut(command[max(0, strings.LastIndex(command, "</command-")):], ">")
+	return strings.TrimSpace(between(command, "command-name") + " " + between(command, "command-args") + rest)
 }
 
 func (r *reader) outcome(row *row, b block) outcome {

@@ -82,6 +82,7 @@ func TestOnlyWhatTheUserTypedIsAPrompt(t *testing.T) {
 		"the client's rows": {[]string{with(`"isMeta":true`, userRow("Caveat")), userRow("<bash-input>ls</bash-input>"), userRow("[Request interrupted by user]"),
 			`{"type":"assistant","message":{"model":"<synthetic>","content":"API Error"}}`}, ""},
 		"a command for the model":  {[]string{userRow(slash), with(`"isMeta":true`, userRow("Fix it")), assistantRow("Fixed")}, "prompt /fix cart | message Fixed"},
+		"words after a command":    {[]string{userRow(slash + " and docs"), assistantRow("Fixed")}, "prompt /fix cart and docs | message Fixed"},
 		"a command for the client": {[]string{userRow(slash), userRow("<local-command-stdout>ok"), userRow("Go"), assistantRow("Done")}, "prompt Go | message Done"},
 		"typed during a turn":      {[]string{`{"type":"attachment","attachment":{"type":"queued_command","prompt":"And docs"}}`}, "prompt And docs"},
 		"a picture alone":          {[]string{`{"type":"user","message":{"content":[{"type":"image"}]}}`}, "prompt"},

@@ -62,7 +62,7 @@ type Event struct {
 	Target string `json:"target,omitempty"`
 	// Hash is the SHA-256 of what a read returned.
 	Hash string `json:"hash,omitempty"`
-	// Text is a prompt, a message, a command line as typed, or another call's input.
+	// Text is a prompt, a message, a command line as typed, a subagent's title and below it its task, or another call's input.
 	Text   string `json:"text,omitempty"`
 	Output string `json:"output,omitempty"`
 	// Clipped means that the end of Output is missing.

@@ -26,26 +26,49 @@ type stepCheck struct {
 	elsewhere bool
 }
 
+// script is a command's steps, and for each the check that it is, or nil.
+type script struct {
+	steps  []capture.Step
+	checks []*runner.Check
+	parsed bool
+}
+
+func (r *reader) scriptOf(text string) script {
+	s, known := r.scripts[text]
+	if known {
+		return s
+	}
+	s.steps, s.parsed = capture.ParseCommand(text)
+	s.checks = make([]*runner.Check, len(s.steps))
+	for i, step := range s.steps {
+		if check, ok := runner.Identify(step, r.custom); ok {
+			s.checks[i] = &check
+		}
+	}
+	r.scripts[text] = s
+	return s
+}
+
 func (r *reader) addCommand(p Place) {
 	e := p.Event
 	if e.Status == capture.Denied {
 		return
 	}
-	steps, parsed := capture.ParseCommand(e.Text)
-	line := &commandLine{Place: p, steps: steps, output: e.Output}
-	for i, step := range steps {
+	s := r.scriptOf(e.Text)
+	line := &commandLine{Place: p, steps: s.steps, output: e.Output}
+	for i, step := range s.steps {
 		r.trackStash(step)
-		if check, ok := runner.Identify(step, r.custom); ok {
-			line.checks = append(line.checks, stepCheck{Check: check, step: i, elsewhere: r.stashes > 0 || r.inOtherTree(e, step)})
+		if check := s.checks[i]; check != nil {
+			line.checks = append(line.checks, stepCheck{Check: *check, step: i, elsewhere: r.stashes > 0 || r.inOtherTree(e, step)})
 		}
 	}
 	r.lines = append(r.lines, line)
 	r.trackLogs(line)
 	r.addDeeds(line)
 	r.addCommandEdits(line)
-	r.addOpaque(line, parsed)
-	if slices.ContainsFunc(steps, showsHistory) {
-		r.Sightings = append(r.Sightings, Sighting{Place: p, Uncommitted: slices.ContainsFunc(steps, showsUncommitted)})
+	r.addOpaque(line, s.parsed)
+	if slices.ContainsFunc(s.steps, showsHistory) {
+		r.Sightings = append(r.Sightings, Sighting{Place: p, Uncommitted: slices.ContainsFunc(s.steps, showsUncommitted)})
 	}
 }
 

@@ -2,6 +2,7 @@
 package record
 
 import (
+	"slices"
 	"sort"
 	"time"
 
@@ -66,17 +67,26 @@ func Between[T interface{ Position() int }](items []T, from, to int) []T {
 }
 
 // Of analyses a session. custom lists the project's own check commands.
-func Of(session capture.Session, custom map[runner.Kind][]string) *Record {
-	r := &reader{Record: &Record{Session: session}, custom: custom, subagents: map[string]bool{}, logs: map[string]*commandLine{}}
+// Reading output is slow, so it reads only earlierRuns of the runs before the last turn.
+func Of(session capture.Session, custom map[runner.Kind][]string, earlierRuns int) *Record {
+	r := &reader{Record: &Record{Session: session}, custom: custom, subagents: map[string]bool{}, logs: map[string]*commandLine{}, scripts: map[string]script{}}
 	for i := range session.Events {
 		r.subagents[session.Events[i].Subagent] = true
 	}
 	for i := range session.Events {
 		r.read(Place{i, &session.Events[i]})
 	}
-	for _, line := range r.lines {
-		r.Runs = append(r.Runs, line.runs()...)
+	for _, line := range slices.Backward(r.lines) {
+		runs := line.runs()
+		slices.Reverse(runs)
+		r.Runs = append(r.Runs, runs...)
+		if line.At < r.Turns[len(r.Turns)-1].From {
+			if earlierRuns -= len(runs); earlierRuns <= 0 {
+				break
+			}
+		}
 	}
+	slices.Reverse(r.Runs)
 	r.Blinds = withoutAnswered(r.Blinds, r.Runs)
 	markReverted(r.Edits)
 	return r.Record
@@ -87,6 +97,8 @@ type reader struct {
 	custom    map[runner.Kind][]string
 	subagents map[string]bool
 	lines     []*commandLine
+	// scripts spares parsing a command again each time that it is run.
+	scripts map[string]script
 	// logs maps the name of a file to the command whose output went there.
 	logs map[string]*commandLine
 	// stashes counts the stashes made and not yet taken back in this turn.
