@@ -46,11 +46,12 @@ func eachRow(text io.Reader, visit func(*row) error, lost func(why string)) erro
 	if head, _ := reader.Peek(512); bytes.HasPrefix(bytes.TrimSpace(head), []byte("[")) {
 		return eachElement(reader, visit)
 	}
+	var r row // one for all lines, since it is large
 	return adapter.Lines(reader, func(number int, line []byte) error {
 		if line = bytes.TrimSpace(line); len(line) == 0 {
 			return nil
 		}
-		var r row
+		r = row{}
 		switch err := decode(line, &r); {
 		case line[0] != '{':
 			return fmt.Errorf("line %d is not a JSON object", number)

@@ -14,10 +14,10 @@ func (e Event) provisional() bool { return strings.HasPrefix(e.CallID, "~") }
 
 // Fold joins the events that share a call id, at the place of the first.
 // A part with no kind only updates the call with its id, or else the background
-// command with its target, and is dropped if there is none.
+// command with its target, and is dropped if there is none. It reuses the slice.
 func Fold(events []Event) []Event {
-	folded := make([]Event, 0, len(events))
-	calls, tasks := map[string]int{}, map[string]int{}
+	folded := events[:0]
+	calls, tasks := make(map[string]int, len(events)/2), map[string]int{}
 	for _, e := range events {
 		at, known := calls[e.CallID]
 		if known && e.provisional() && (e.Status == Started || folded[at].Status != Started) {

@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -77,12 +78,17 @@ func (p position) optional() position {
 	return p
 }
 
+var parsers = sync.Pool{New: func() any { return syntax.NewParser() }}
+
 func (w *walker) script(text string, at position) (proven []int, ok bool) {
 	if len(text) > longestLine || nesting(text) > mostNesting {
 		return nil, false
 	}
+	parser := parsers.Get().(*syntax.Parser)
+	defer parsers.Put(parser)
 	for _, language := range []syntax.LangVariant{syntax.LangBash, syntax.LangZsh} {
-		if file, err := syntax.NewParser(syntax.Variant(language)).Parse(strings.NewReader(text), ""); err == nil {
+		syntax.Variant(language)(parser)
+		if file, err := parser.Parse(strings.NewReader(text), ""); err == nil {
 			return w.list(file.Stmts, at), true
 		}
 	}

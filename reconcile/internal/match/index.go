@@ -85,29 +85,29 @@ func (ix *Index) holders(term string) []posting {
 }
 
 func (ix *Index) read(i int, change Change) {
-	parts := map[Where]terms.Set{InPath: terms.Set{}.Add(change.Path + " " + change.OldPath), InAdded: {}, InRemoved: {}, InContext: {}}
-	parts[InAdded].Add(change.Script)
-	parts[InRemoved].Add(change.Script)
+	ix.post(i, InPath, change.Path+" "+change.OldPath)
+	ix.post(i, Changed, change.Script)
 	for _, hunk := range change.Hunks {
-		parts[InContext].Add(hunk.Scope)
+		ix.post(i, InContext, hunk.Scope)
 		for _, line := range hunk.Lines {
 			switch {
 			case strings.HasPrefix(line, "+"):
-				parts[InAdded].Add(line[1:])
+				ix.post(i, InAdded, line[1:])
 			case strings.HasPrefix(line, "-"):
-				parts[InRemoved].Add(line[1:])
+				ix.post(i, InRemoved, line[1:])
 			default:
-				parts[InContext].Add(line)
+				ix.post(i, InContext, line)
 			}
 		}
 	}
-	for where, set := range parts {
-		for term := range set {
-			if list := ix.postings[term]; len(list) > 0 && list[len(list)-1].change == i {
-				list[len(list)-1].where |= where
-			} else {
-				ix.postings[term] = append(list, posting{i, where})
-			}
+}
+
+func (ix *Index) post(change int, where Where, text string) {
+	for term := range terms.In(text) {
+		if list := ix.postings[term]; len(list) > 0 && list[len(list)-1].change == change {
+			list[len(list)-1].where |= where
+		} else {
+			ix.postings[term] = append(list, posting{change, where})
 		}
 	}
 }

@@ -115,15 +115,27 @@ type Set map[string]bool
 
 // Add puts the words of text into the set.
 func (s Set) Add(text string) Set {
+	for term := range In(text) {
+		s[term] = true
+	}
+	return s
+}
+
+// In yields every stem and identifier key of a text, with repeats.
+func In(text string) iter.Seq[string] {
 	const longestIdentifier = 100
-	for identifier := range Identifiers(text) {
-		if len(identifier) <= longestIdentifier {
+	return func(yield func(string) bool) {
+		for identifier := range Identifiers(text) {
+			if len(identifier) > longestIdentifier {
+				continue
+			}
 			for _, term := range termsIn(identifier) {
-				s[term] = true
+				if !yield(term) {
+					return
+				}
 			}
 		}
 	}
-	return s
 }
 
 // termsIn returns an identifier's key and the stems of its parts.
