@@ -53,7 +53,7 @@ type packer struct {
 
 // slot is a step, and the place of its row.
 type slot struct {
-	reconcile.TrailStep
+	*reconcile.TrailStep
 	turn *packedTurn
 	row  *[]int
 }
@@ -77,7 +77,7 @@ func packTrail(trail reconcile.Trail, r *Redactor, room int) trailData {
 		switch {
 		case *s.row == nil || s.Output == "":
 		case p.room > 0:
-			(*s.row)[columnOutput] = p.text(cutMiddle(r.output(s.TrailStep), 2*longest))
+			(*s.row)[columnOutput] = p.text(cutMiddle(r.output(*s.TrailStep), 2*longest))
 		default:
 			(*s.row)[columnOutput] = p.text("[output left out]")
 			outputsLeftOut++
@@ -102,7 +102,7 @@ func (p *packer) addTurns(trail reconcile.Trail) []slot {
 			if !step.Time.IsZero() {
 				turn.Start = step.Time.Unix()
 			}
-			switch s := (slot{step, turn, &turn.Steps[j]}); {
+			switch s := (slot{&t.Steps[j], turn, &turn.Steps[j]}); {
 			case badness(step.Outcome) > badness(reconcile.Verified) || len(step.Hosts) > 0 || step.Kind == capture.Gap:
 				notable = append(notable, s)
 			case step.Kind == capture.Read:
@@ -116,7 +116,7 @@ func (p *packer) addTurns(trail reconcile.Trail) []slot {
 }
 
 func (p *packer) row(s slot, longest int) []int {
-	step, row := p.redactor.step(s.TrailStep), make([]int, columns)
+	step, row := p.redactor.step(*s.TrailStep), make([]int, columns)
 	if row[columnTouchedBy] = s.TouchedBy; !s.Time.IsZero() {
 		row[columnSeconds] = int(s.Time.Unix() - s.turn.Start)
 	}
