@@ -11,7 +11,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/orunmila-dev/orunmila/capture"
-	"github.com/orunmila-dev/orunmila/gitint"
 	"github.com/orunmila-dev/orunmila/report"
 )
 
@@ -35,11 +34,7 @@ func watchFSCommand() *cobra.Command {
 }
 
 func watchFS(poll, quiet bool) error {
-	repo, err := gitint.Find(".")
-	if err != nil {
-		return err
-	}
-	store, err := capture.DefaultStore()
+	repo, store, err := repoAndStore()
 	if err != nil {
 		return err
 	}
