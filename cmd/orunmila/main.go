@@ -37,12 +37,12 @@ var commands []func() *cobra.Command
 func main() { os.Exit(run(os.Args[1:])) }
 
 func run(args []string) int {
+	debug.SetGCPercent(200) // most of what a command allocates is input that it keeps, so collecting often gains little
 	// Hooks run on every tool call and must exit 0 whatever their arguments, so they bypass cobra.
 	if len(args) > 1 && args[0] == "hook" && args[1] != "--help" && args[1] != "-h" {
 		runHook(args[1:])
 		return 0
 	}
-	debug.SetGCPercent(200) // most of what a command allocates is input that it keeps, so collecting often gains little
 	root := rootCommand()
 	root.SetArgs(args)
 	var code exitCode

@@ -8,23 +8,25 @@ import (
 )
 
 // row is a line of a transcript, or a message of the headless stream, which spells names with underscores.
+// Names match in any case. Those on nearly every line have tags, since an exact name is found sooner.
 type row struct {
-	Type, Subtype    string
-	UUID             string
-	Timestamp        string
-	Cwd              string
-	SessionID        string
+	Type             string `json:"type"`
+	Subtype          string
+	UUID             string `json:"uuid"`
+	Timestamp        string `json:"timestamp"`
+	Cwd              string `json:"cwd"`
+	SessionID        string `json:"sessionId"`
 	AgentID          string
 	ParentCall       string `json:"parent_tool_use_id"`
 	ProgressOf       string `json:"parentToolUseID"`
-	IsSidechain      bool
+	IsSidechain      bool   `json:"isSidechain"`
 	IsMeta           bool
 	IsSynthetic      bool
 	IsCompactSummary bool
 	ToolDenialKind   string
 	ToolCallEnded    string
-	ToolUseResult    toolResult
-	Message          message
+	ToolUseResult    toolResult `json:"toolUseResult"`
+	Message          message    `json:"message"`
 	Attachment       struct {
 		Type   string
 		Prompt content
@@ -40,26 +42,29 @@ type row struct {
 }
 
 type message struct {
-	ID, Model string
-	Content   content
-	Usage     struct {
+	ID      string  `json:"id"`
+	Model   string  `json:"model"`
+	Content content `json:"content"`
+	Usage   struct {
 		Input        int `json:"input_tokens"`
 		CacheRead    int `json:"cache_read_input_tokens"`
 		CacheCreated int `json:"cache_creation_input_tokens"`
 		Output       int `json:"output_tokens"`
-	}
+	} `json:"usage"`
 }
 
 // content is a list of blocks, or a bare string.
 type content []block
 
 type block struct {
-	Type, Text string
-	ID, Name   string
-	Input      jsontext.Value
-	ToolUseID  string `json:"tool_use_id"`
-	IsError    bool   `json:"is_error"`
-	Content    content
+	Type      string         `json:"type"`
+	Text      string         `json:"text"`
+	ID        string         `json:"id"`
+	Name      string         `json:"name"`
+	Input     jsontext.Value `json:"input"`
+	ToolUseID string         `json:"tool_use_id"`
+	IsError   bool           `json:"is_error"`
+	Content   content        `json:"content"`
 }
 
 func (c *content) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {

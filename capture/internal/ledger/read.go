@@ -3,17 +3,25 @@ package ledger
 import (
 	"bufio"
 	"bytes"
-	"encoding/json"
 	"fmt"
 	"math"
 	"os"
 	"slices"
+	"sync"
+
+	"github.com/go-json-experiment/json"
+	jsonv1 "github.com/go-json-experiment/json/v1"
 
 	"github.com/orunmila-dev/orunmila/capture/internal/event"
 )
 
 // Whole is the look-back that covers any session.
 const Whole = math.MaxInt64
+
+// inOnePass reads what encoding/json wrote, without first scanning it for errors. An error leaves the value half filled.
+var inOnePass = sync.OnceValue(func() json.Options {
+	return json.JoinOptions(jsonv1.DefaultOptionsV1(), jsonv1.ReportErrorsWithLegacySemantics(false))
+})
 
 // ReadHeader returns the header of a session file.
 func ReadHeader(path string) (Header, error) {
@@ -24,11 +32,11 @@ func ReadHeader(path string) (Header, error) {
 	defer file.Close()
 	for lines := bufio.NewScanner(file); lines.Scan(); {
 		var line Line
-		_ = json.Unmarshal(lines.Bytes(), &line) // a torn first line is followed by a fresh header
+		damage := json.Unmarshal(lines.Bytes(), &line, inOnePass())
 		if err := CheckVersion(path, line.Version); err != nil {
 			return Header{}, err
 		}
-		if line.Header != nil {
+		if damage == nil && line.Header != nil { // a torn first line is followed by a fresh header
 			return *line.Header, nil
 		}
 	}
@@ -56,7 +64,7 @@ func Read(path string, lookBack int64) (events []event.Event, whole bool, err er
 			continue
 		}
 		var line Line
-		damage := json.Unmarshal(raw, &line)
+		damage := json.Unmarshal(raw, &line, inOnePass())
 		if err := CheckVersion(path, line.Version); err != nil {
 			return nil, false, err
 		}
@@ -124,7 +132,7 @@ func (s *sidecarReader) read(line Line) []byte {
 
 func (s *sidecarReader) restore(line Line) bool {
 	var c content
-	if json.Unmarshal(s.read(line), &c) != nil {
+	if json.Unmarshal(s.read(line), &c, inOnePass()) != nil {
 		markOpaque(line.Event)
 		return false
 	}

@@ -4,6 +4,7 @@ package runner
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/orunmila-dev/orunmila/capture"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/lazy"
@@ -125,6 +126,15 @@ func customCheck(args []string, custom map[Kind][]string) (check Check, found bo
 	return check, found
 }
 
+var toolsByProgram = sync.OnceValue(func() map[string][]tool {
+	index := map[string][]tool{}
+	for _, t := range tools {
+		program, _, _ := strings.Cut(t.call, " ")
+		index[program] = append(index[program], t)
+	}
+	return index
+})
+
 func knownTool(args []string) (Check, bool) {
 	program, _, _ := strings.Cut(args[0], "@")
 	isToolchain := func(arg string) bool { return strings.HasPrefix(arg, "+") } // cargo +nightly
@@ -132,10 +142,7 @@ func knownTool(args []string) (Check, bool) {
 	if len(args) > 2 && args[1] == "-C" {
 		args = slices.Delete(args, 1, 3)
 	}
-	for _, t := range tools {
-		if !strings.HasPrefix(t.call, args[0]) {
-			continue
-		}
+	for _, t := range toolsByProgram()[program] {
 		words := strings.Fields(t.call)
 		if len(args) < len(words) || !slices.Equal(args[:len(words)], words) {
 			continue
