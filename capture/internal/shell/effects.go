@@ -37,8 +37,24 @@ func (s Step) Looks() bool {
 	if subcommand, _ := s.Git(); subcommand != "" {
 		return listed(lookingGit, subcommand)
 	}
-	return listed(lookingPrograms, s.Program()) && !s.InPlace() && (s.Program() != "find" ||
-		!slices.Contains(s.Args, "-delete") && !slices.Contains(s.Args, "-exec"))
+	return listed(lookingPrograms, s.Program()) && !s.InPlace() && !s.actsOnMatches()
+}
+
+// actsOnMatches reports whether a search for files deletes them, or hands them to a program that may write.
+func (s Step) actsOnMatches() bool {
+	var acting string
+	switch s.Program() {
+	case "find":
+		acting = " -delete -exec -execdir -ok -okdir "
+	case "fd":
+		acting = " -x -X --exec --exec-batch "
+	}
+	for i, arg := range s.Args {
+		if run := (Step{Args: s.Args[i+1:]}); listed(acting, arg) && (arg == "-delete" || !listed(lookingPrograms, run.Program()) || run.InPlace()) {
+			return true
+		}
+	}
+	return false
 }
 
 // InPlace reports whether a stream editor was told to rewrite its files.

@@ -69,6 +69,7 @@ func TestMayWrite(t *testing.T) {
 	for line, want := range map[string]bool{
 		"ls && git status | head": false, "sed -n 1,5p a.go": false, "find . -name x": false,
 		"sed -i s/a/b/ a.go": true, "echo a > b": true, "find . -delete": true, "make": true, "echo 'open": true,
+		"find . -exec grep -l old {} +": false, "find . -execdir sed -i s/a/b/ {} +": true, "fd -e go -x gofmt -w": true, "find . -exec wc {} + -delete": true,
 	} {
 		if MayWrite(line) != want {
 			t.Errorf("%s: want %v", line, want)
