@@ -48,6 +48,11 @@ func Changes(sentences []*Sentence, genre Genre) (claims []Change) {
 		found := s.declaredChanges(genre)
 		if len(found) == 0 && s.mood != prospective {
 			found = s.impliedChange(genre, i == 0 && !s.ReportsResult())
+		} else if len(found) == 1 && found[0].Force == Listed {
+			// In "`file` (new) — adds X", the verb only describes, but the label says that the file changed.
+			if entry := s.impliedChange(genre, false); len(entry) == 1 && entry[0].Verbless && entry[0].Force == Declared {
+				found = entry
+			}
 		}
 		if len(found) > 0 && found[0].Force <= Listed && len(Checks([]*Sentence{s})) > 0 {
 			continue // it is a claim about a run
