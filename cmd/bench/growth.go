@@ -25,7 +25,7 @@ func (b *bench) growth() {
 	fmt.Fprintln(b.out, "\n| `check` at ten times the size | Sizes | CPU | Growth | Peak memory | Growth | Met |\n|---|---|---|---|---|---|---|")
 	for i, d := range dimensions {
 		n := b.scaled(d.usual)
-		costs := b.sideBySide(3, d.prepare(b, fmt.Sprint("usual", i), n), d.prepare(b, fmt.Sprint("tenfold", i), factor*n))
+		costs := b.sideBySide(7, d.prepare(b, fmt.Sprint("usual", i), n), d.prepare(b, fmt.Sprint("tenfold", i), factor*n))
 		usual, large := costs[0], costs[1]
 		cpu, memory := float64(large.cpu)/float64(usual.cpu), large.megabytes/usual.megabytes
 		b.printRow(d.name, grouped(n)+" → "+grouped(factor*n), millis(usual.cpu)+" → "+millis(large.cpu), fmt.Sprintf("%.1f×", cpu),

@@ -119,6 +119,6 @@ func (b *bench) transcript() {
 	b.writeTranscript("large.jsonl", func(turns, bytes int) (turn, bool) { return usualTurn("/shop", turns), bytes < size })
 	checking := b.orunmila("", "check", "--transcript", "large.jsonl", "--last-turn")
 	checking.prints = "2 claims verified"
-	costs := b.sideBySide(5, checking, job{args: []string{"jq", "empty", "large.jsonl"}})
+	costs := b.sideBySide(7, checking, job{args: []string{"jq", "empty", "large.jsonl"}})
 	b.printRatio(fmt.Sprintf("`check --transcript --last-turn` on %d MB", size/1e6), costs[0], costs[1], target{beside: "`jq empty`", ratio: 1, megabytes: 200})
 }
