@@ -89,8 +89,8 @@ func TestMerge(t *testing.T) {
 
 func TestRelative(t *testing.T) {
 	for _, c := range [][4]string{
-		{"a.go", "/work/api", "/work", "api/a.go"},
-		{"../../etc/hosts", "/work/api", "/work", "/etc/hosts"},
+		{"a.go", "/srv/api", "/srv", "api/a.go"},
+		{"../../etc/hosts", "/srv/api", "/srv", "/etc/hosts"},
 		{"/work-fork/a.go", "", "/work", "/work-fork/a.go"},
 		{`C:\work\api\a.go`, "", `C:\work`, "api/a.go"},
 		{"/work", "", "/work", "."},

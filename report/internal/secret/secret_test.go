@@ -60,7 +60,7 @@ func TestMaskLeavesCodeAndProseAlone(t *testing.T) {
 		"token = lexer.next_token()", "password: string;", "max_tokens: 4096", "connect(password=password, user=user)",
 		`API_KEY="${API_KEY}"`, "GITHUB_TOKEN=$TOKEN", "token: ${{ secrets.TOKEN }}", "if token == other:", "id-token: write",
 		"the --token flag is new", "https://example.com:8080/a@b", "sk-learn-compatible-estimators", "Two-pass: parse first",
-		"--- PASS: TestToken2 (0.00s)", "PWD=/work/shop", "commit 3f2a9c1d3f2a9c1d3f2a9c1d3f2a9c1d3f2a9c1d", "secret_key = settings.secret_key",
+		"--- PASS: TestToken2 (0.00s)", "PWD=/srv/shop", "commit 3f2a9c1d3f2a9c1d3f2a9c1d3f2a9c1d3f2a9c1d", "secret_key = settings.secret_key",
 	} {
 		if got := Mask(text, func(string) {}); got != text {
 			t.Errorf("%q became %q", text, got)
