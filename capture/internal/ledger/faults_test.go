@@ -160,6 +160,18 @@ func TestAFullDisk(t *testing.T) {
 	}
 }
 
+func TestOnlyAWholeLineNamesItsFormat(t *testing.T) {
+	s, newer := newSession(t, "a"), `"v":`+strconv.Itoa(Version+1)
+	s.must(os.WriteFile(s.path, append(s.bytes(), "{"+newer...), 0o600))
+	s.say("b")
+	s.wantTexts("a", "gap", "b")
+
+	s.must(os.WriteFile(s.path, []byte(`{"seq":"no longer a number",`+newer+"}\n"), 0o600))
+	if _, _, err := Read(s.path, Whole); !errors.Is(err, ErrNewer) {
+		t.Errorf("a line of another shape: %v", err)
+	}
+}
+
 func TestANewerFormatIsLeftAlone(t *testing.T) {
 	s := newSession(t, "a")
 	newer := bytes.ReplaceAll(s.bytes(), []byte(`{"v":1`), []byte(`{"v":`+strconv.Itoa(Version+1)))

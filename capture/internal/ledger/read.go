@@ -23,6 +23,15 @@ var inOnePass = sync.OnceValue(func() json.Options {
 	return json.JoinOptions(jsonv1.DefaultOptionsV1(), jsonv1.ReportErrorsWithLegacySemantics(false))
 })
 
+// decodeLine takes nothing from a torn line, not even its version, so that readers and writers agree on a file's format.
+func decodeLine(raw []byte) (line Line, damage error) {
+	if json.Unmarshal(raw, &line, inOnePass()) != nil {
+		line = Line{}
+		damage = jsonv1.Unmarshal(raw, &line) // still finds the version of a whole line in another format
+	}
+	return line, damage
+}
+
 // ReadHeader returns the header of a session file.
 func ReadHeader(path string) (Header, error) {
 	file, err := os.Open(path)
@@ -31,8 +40,7 @@ func ReadHeader(path string) (Header, error) {
 	}
 	defer file.Close()
 	for lines := bufio.NewScanner(file); lines.Scan(); {
-		var line Line
-		damage := json.Unmarshal(lines.Bytes(), &line, inOnePass())
+		line, damage := decodeLine(lines.Bytes())
 		if err := CheckVersion(path, line.Version); err != nil {
 			return Header{}, err
 		}
@@ -63,8 +71,7 @@ func Read(path string, lookBack int64) (events []event.Event, whole bool, err er
 		if len(bytes.TrimSpace(raw)) == 0 {
 			continue
 		}
-		var line Line
-		damage := json.Unmarshal(raw, &line, inOnePass())
+		line, damage := decodeLine(raw)
 		if err := CheckVersion(path, line.Version); err != nil {
 			return nil, false, err
 		}
