@@ -1,6 +1,7 @@
 package journal
 
 import (
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -90,6 +91,21 @@ func TestATornReceiptIsNotRead(t *testing.T) {
 	for length := range len(data) - 1 {
 		if err := os.WriteFile(paths[0], data[:length], 0o600); err != nil || len(all(t, dir)) > 0 {
 			t.Fatalf("read a receipt from %s (%v)", data[:length], err)
+		}
+	}
+}
+
+func TestOnlyAWholeLineOfANewerFormatIsRefused(t *testing.T) {
+	torn := fmt.Sprintf(`{"v":%d,"seq":1`, ledger.Version+1)
+	for line, want := range map[string]error{torn: nil, torn + "}": ledger.ErrNewer} {
+		dir := t.TempDir()
+		record(t, dir, 0, event.Event{Kind: event.Prompt})
+		data, _ := os.ReadFile(sessionPath(dir))
+		if err := os.WriteFile(sessionPath(dir), append(data, line...), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if _, err := Each(dir, Filter{}, func(ledger.Receipt) {}); !errors.Is(err, want) {
+			t.Errorf("%s: got %v, want %v", line, err, want)
 		}
 	}
 }

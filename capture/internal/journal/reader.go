@@ -67,7 +67,7 @@ func newReader(path string, emit func(*ledger.Receipt)) *reader {
 func (r *reader) read(_ int, raw []byte) error {
 	line := &r.line
 	line.read(raw)
-	if err := ledger.CheckVersion(r.path, line.version); err != nil {
+	if err := ledger.CheckVersion(r.path, line.version); err != nil && !ledger.StopsShort(raw) {
 		return err
 	}
 	switch line.name {
