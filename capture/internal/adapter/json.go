@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	fast "github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	fastv1 "github.com/go-json-experiment/json/v1"
 )
 
@@ -51,11 +52,14 @@ func (f *Fields) UnmarshalJSON(data []byte) error {
 func (f Fields) String(names string) string {
 	for name := range strings.FieldsSeq(names) {
 		var text string
-		var number json.Number
-		if json.Unmarshal(f[name], &text) == nil && text != "" {
+		switch value := f[name]; jsontext.Value(value).Kind() {
+		case '"':
+			_ = Decode(value, &text)
+		case '0':
+			text = string(value)
+		}
+		if text != "" {
 			return text
-		} else if json.Unmarshal(f[name], &number) == nil && number != "" {
-			return number.String()
 		}
 	}
 	return ""
@@ -106,15 +110,25 @@ type Words []string
 
 // UnmarshalJSON leaves out whatever is not text.
 func (w *Words) UnmarshalJSON(data []byte) error {
+	_ = w.read(jsontext.Value(data).Kind(), func(into any) error { return json.Unmarshal(data, into) })
+	return nil
+}
+
+// UnmarshalJSONFrom spares Decode a second pass over long outputs.
+func (w *Words) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
+	return w.read(decoder.PeekKind(), func(into any) error { return fast.UnmarshalDecode(decoder, into) })
+}
+
+func (w *Words) read(kind jsontext.Kind, decode func(into any) error) (err error) {
 	type part struct{ Text string }
 	parts := make([]part, 1)
-	switch data[0] {
+	switch kind {
 	case '"':
-		_ = Decode(data, &parts[0].Text)
-	case '{':
-		_ = Decode(data, &parts[0])
+		err = decode(&parts[0].Text)
 	case '[':
-		_ = Decode(data, &parts)
+		err = decode(&parts)
+	default:
+		err = decode(&parts[0])
 	}
 	*w = nil
 	for _, p := range parts {
@@ -122,7 +136,7 @@ func (w *Words) UnmarshalJSON(data []byte) error {
 			*w = append(*w, p.Text)
 		}
 	}
-	return nil
+	return err
 }
 
 func (w Words) String() string { return strings.Join(w, "\n") }

@@ -9,6 +9,10 @@ import (
 	"strconv"
 	"strings"
 
+	fast "github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	fastv1 "github.com/go-json-experiment/json/v1"
+
 	"github.com/orunmila-dev/orunmila/capture/internal/adapter"
 	"github.com/orunmila-dev/orunmila/capture/internal/event"
 	"github.com/orunmila-dev/orunmila/capture/internal/shell"
@@ -148,14 +152,15 @@ func (it item) changes() (files []gitint.File) {
 // shownResult reads what the model was shown of a command or a patch: JSON, or a header above the output.
 func shownResult(text string) adapter.Outcome {
 	var object struct {
-		Output   *string
-		ExitCode *int        `json:"exit_code"`
-		Process  json.Number `json:"session_id"`
+		Output   *string       `json:"output"`
+		ExitCode *int          `json:"exit_code"`
+		Process  fastv1.Number `json:"session_id"`
 		Metadata struct {
 			ExitCode *int `json:"exit_code"`
-		}
+		} `json:"metadata"`
 	}
-	if strings.HasPrefix(text, "{") && json.Unmarshal([]byte(text), &object) == nil && object.Output != nil {
+	// Not adapter.Decode, which would forgive an exit code that is no number.
+	if strings.HasPrefix(text, "{") && fast.Unmarshal([]byte(text), &object, jsontext.AllowInvalidUTF8(true)) == nil && object.Output != nil {
 		if code := cmp.Or(object.ExitCode, object.Metadata.ExitCode); code != nil {
 			return adapter.Exited(*code, *object.Output)
 		} else if object.Process != "" {
@@ -163,15 +168,17 @@ func shownResult(text string) adapter.Outcome {
 		}
 	}
 	header, output, headed := strings.Cut(text, "\nOutput:\n")
-	for line := range strings.Lines(header) {
-		words := strings.TrimRight(line, "-0123456789\n")
-		number := strings.TrimSpace(line[len(words):])
-		if code, err := strconv.Atoi(number); err != nil || !headed || !strings.Contains(header, "Wall time") {
-			continue
-		} else if words == "Process exited with code " || words == "Exit code: " {
-			return adapter.Exited(code, output)
-		} else if words == "Process running with session ID " {
-			return adapter.Outcome{Status: event.Background, Target: number, Output: output}
+	if headed && strings.Contains(header, "Wall time") {
+		for line := range strings.Lines(header) {
+			words := strings.TrimRight(line, "-0123456789\n")
+			number := strings.TrimSpace(line[len(words):])
+			switch code, err := strconv.Atoi(number); {
+			case err != nil:
+			case words == "Process exited with code " || words == "Exit code: ":
+				return adapter.Exited(code, output)
+			case words == "Process running with session ID ":
+				return adapter.Outcome{Status: event.Background, Target: number, Output: output}
+			}
 		}
 	}
 	end := adapter.Outcome{Status: event.Unknown, Output: text}

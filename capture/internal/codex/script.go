@@ -62,7 +62,8 @@ func scriptCalls(script string) (calls []scriptCall) {
 	return calls
 }
 
-func tokenize(script string) (tokens []token) {
+func tokenize(script string) []token {
+	tokens := make([]token, 0, 64)
 	inWord := func(r rune) bool {
 		return r == '_' || r == '$' || r >= '0' && r <= '9' || r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z'
 	}
