@@ -41,13 +41,15 @@ type toolInput struct {
 }
 
 type patchHunk struct {
-	OldStart, NewStart int
-	Lines              []string
+	OldStart int      `json:"oldStart"`
+	NewStart int      `json:"newStart"`
+	Lines    []string `json:"lines"`
 }
 
 // toolResult is tool_response in hooks and toolUseResult in transcripts.
 type toolResult struct {
-	Stdout, Stderr           string
+	Stdout                   string `json:"stdout"`
+	Stderr                   string `json:"stderr"`
 	Interrupted              bool
 	BackgroundTaskID         string
 	ReturnCodeInterpretation string
@@ -59,13 +61,15 @@ type toolResult struct {
 			Created, Deleted bool
 		}
 	}
-	Type            string
+	Type            string `json:"type"`
 	OriginalFile    *string
 	StructuredPatch []patchHunk
-	File            struct{ Content string }
-	Status          string
-	AgentID         string
-	Task            struct {
+	File            struct {
+		Content string `json:"content"`
+	} `json:"file"`
+	Status  string
+	AgentID string
+	Task    struct {
 		Status, Output string
 		ExitCode       int
 	}
@@ -85,8 +89,8 @@ type outcome struct {
 	status event.Status
 }
 
-func newCall(id, tool string, input []byte) call {
-	c := call{id: id, tool: tool}
+func newCall(id, tool string, input []byte) *call {
+	c := &call{id: id, tool: tool}
 	_ = decode(input, &c.input) // a call may have no input
 	if kindOf(tool) == event.Tool {
 		c.rawInput = adapter.Shorten(string(input))
@@ -115,7 +119,7 @@ func kindOf(tool string) event.Kind {
 	return event.Tool
 }
 
-func (c call) started() event.Event {
+func (c *call) started() event.Event {
 	in := c.input
 	e := event.Event{Kind: kindOf(c.tool), CallID: c.id, Tool: c.tool, Status: event.Started}
 	switch e.Kind {
@@ -135,7 +139,7 @@ func (c call) started() event.Event {
 }
 
 // finished returns the completed call, and any news that it brought of a background command.
-func (c call) finished(end outcome) []event.Event {
+func (c *call) finished(end outcome) []event.Event {
 	e := c.started()
 	e.Status = end.status
 	switch {
@@ -230,7 +234,7 @@ func finishRead(e event.Event, content string) []event.Event {
 	return []event.Event{e}
 }
 
-func (c call) polled(end outcome) []event.Event {
+func (c *call) polled(end outcome) []event.Event {
 	task := cmp.Or(c.input.TaskID, c.input.BashID)
 	if task == "" || end.status != event.OK {
 		return nil
@@ -255,7 +259,7 @@ func taskStatus(status string, exit int) (event.Status, int) {
 	return "", 0
 }
 
-func (c call) change(file string, end outcome) gitint.File {
+func (c *call) change(file string, end outcome) gitint.File {
 	result := end.result
 	if c.tool == "Write" && result.OriginalFile != nil {
 		return gitint.Compare(file, gitint.Modified, []byte(*result.OriginalFile), []byte(c.input.Content))

@@ -26,7 +26,7 @@ type reader struct {
 	// events holds pointers, since to grow a list of whole events costs as much as to decode them.
 	events  []*event.Event
 	beside  string // the folder of files that belong to the transcript
-	calls   map[string]call
+	calls   map[string]*call
 	seen    map[string]bool // ids of rows and of messages
 	current *row
 	at      time.Time
@@ -82,11 +82,11 @@ func readSubagent(beside, name string) (events []event.Event, link event.Event, 
 }
 
 func readRows(text io.Reader, beside, subagent string) (event.Session, error) {
-	r := &reader{beside: beside, subagent: subagent, calls: map[string]call{}, seen: map[string]bool{}}
+	r := &reader{beside: beside, subagent: subagent, calls: map[string]*call{}, seen: map[string]bool{}}
 	r.session.Skipped = map[string]int{}
 	err := eachRow(text, func(row *row) error {
 		if r.read(row); len(r.events) > mostEvents {
-			return fmt.Errorf("more than %d messages, calls and results", mostEvents)
+			return fmt.Errorf("more than %d events", mostEvents)
 		}
 		return nil
 	}, r.lost)
@@ -104,7 +104,12 @@ func (r *reader) lost(why string) {
 	}
 }
 
-func (r *reader) add(e event.Event) { r.events = append(r.events, &e) }
+// add joins a result to a call that it directly follows. To leave all to Fold would double the events in memory.
+func (r *reader) add(e event.Event) {
+	if n := len(r.events); n == 0 || !event.Complete(r.events[n-1], e) {
+		r.events = append(r.events, new(e))
+	}
+}
 
 func (r *reader) lastKind() event.Kind {
 	if len(r.events) == 0 {

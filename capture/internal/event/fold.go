@@ -44,6 +44,15 @@ func Fold(events []Event) []Event {
 	return folded
 }
 
+// Complete joins a result to a started call as Fold would, and reports false if it is not that call's.
+func Complete(call *Event, result Event) bool {
+	ends := call.identified() && call.Status == Started && result.CallID == call.CallID && result.Kind == call.Kind
+	if ends {
+		call.update(result)
+	}
+	return ends
+}
+
 // finality orders statuses by how much they tell.
 func (s Status) finality() int {
 	switch s {

@@ -49,6 +49,15 @@ func TestFold(t *testing.T) {
 	}
 }
 
+func TestCompleteTakesOnlyTheCallsOwnResult(t *testing.T) {
+	for id, want := range map[string]Status{"a": Failed, "b": Started} {
+		call := Event{Kind: Command, CallID: "a", Status: Started}
+		if joined := Complete(&call, Event{Kind: Command, CallID: id, Status: Failed}); joined != (id == "a") || call.Status != want {
+			t.Errorf("result of %s: joined %v, status %s", id, joined, call.Status)
+		}
+	}
+}
+
 func TestOnce(t *testing.T) {
 	for name, c := range map[string][2]string{
 		"an echoed prompt":        {"1 prompt - go -, 1 prompt - go -", "go"},
