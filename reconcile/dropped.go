@@ -12,6 +12,13 @@ import (
 )
 
 func (j *judge) asksOf(t *turn) []prose.Ask {
+	if t.asks == nil {
+		t.asks = new(j.readAsks(t))
+	}
+	return *t.asks
+}
+
+func (j *judge) readAsks(t *turn) []prose.Ask {
 	var lastReply []*prose.Sentence
 	if t.Number > 1 {
 		if messages := t.record.Turns[t.Number-2].Messages; len(messages) > 0 {

@@ -86,8 +86,7 @@ func (t *TrailTurn) add(e *capture.Event, read map[string]bool) {
 
 // readsAndHosts returns the files that a command line prints, and the hosts that it calls.
 func readsAndHosts(e *capture.Event) (reads, hosts []string) {
-	// Parsing is slow, and most lines do neither.
-	if !slices.ContainsFunc([]string{"://", "cat ", "sed -n", "nl ", "head ", "tail "}, func(cue string) bool { return strings.Contains(e.Text, cue) }) {
+	if !strings.Contains(e.Text, "://") && !mayPrintFile(e.Text) { // parsing is slow, and most lines do neither
 		return nil, nil
 	}
 	steps, _ := capture.ParseCommand(e.Text)
@@ -106,6 +105,14 @@ func readsAndHosts(e *capture.Event) (reads, hosts []string) {
 		}
 	}
 	return reads, slices.Compact(hosts)
+}
+
+// mayPrintFile is false for a line that ends in "| head -20": a count is no file.
+func mayPrintFile(line string) bool {
+	return slices.ContainsFunc([]string{"cat ", "sed -n", "nl ", "head ", "tail "}, func(cue string) bool {
+		_, rest, _ := strings.Cut(line, cue)
+		return strings.Trim(rest, " -n0123456789") != ""
+	})
 }
 
 func hostsIn(addresses ...string) (hosts []string) {

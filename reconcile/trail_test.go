@@ -42,3 +42,13 @@ func TestTrailInfersLineageWithinATurn(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestTrailReadsAFileButNotACount(t *testing.T) {
+	for line, want := range map[string][]string{
+		"ls | head -20": nil, "head -n 20 a.py": {"a.py"}, "ls | head -5; head b.py": {"b.py"}, "cat a.py | tail -3": {"a.py"},
+	} {
+		if reads, _ := readsAndHosts(&capture.Event{Text: line}); !slices.Equal(reads, want) {
+			t.Errorf("%s: got %q", line, reads)
+		}
+	}
+}

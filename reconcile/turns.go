@@ -8,6 +8,7 @@ import (
 	"github.com/orunmila-dev/orunmila/capture"
 	"github.com/orunmila-dev/orunmila/gitint"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/match"
+	"github.com/orunmila-dev/orunmila/reconcile/internal/prose"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/record"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/runner"
 )
@@ -20,6 +21,8 @@ type turn struct {
 	committing bool
 	// holds means that its work is in the change.
 	holds bool
+	// asks is set by asksOf, since several rules need them.
+	asks *[]prose.Ask
 }
 
 func (t *turn) source() Source {

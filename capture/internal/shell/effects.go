@@ -48,6 +48,8 @@ func (s Step) actsOnMatches() bool {
 		acting = " -delete -exec -execdir -ok -okdir "
 	case "fd":
 		acting = " -x -X --exec --exec-batch "
+	default:
+		return false
 	}
 	for i, arg := range s.Args {
 		if run := (Step{Args: s.Args[i+1:]}); listed(acting, arg) && (arg == "-delete" || !listed(lookingPrograms, run.Program()) || run.InPlace()) {

@@ -50,7 +50,7 @@ func Language(name string) string {
 func Named(word string) bool {
 	base := path.Base(word)
 	stem, _, _ := strings.Cut(base, ".")
-	if bareNames(stem) || dotFiles().MatchString(base) {
+	if bareNames(stem) || stem == "" && dotFiles().MatchString(base) {
 		return true
 	}
 	ext := strings.TrimPrefix(path.Ext(base), ".")

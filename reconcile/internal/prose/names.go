@@ -19,15 +19,21 @@ func (t token) path() string {
 	if t.quoted || !strings.ContainsAny(t.text, "./") && !files.Named(t.text) {
 		return ""
 	}
-	text := lineSuffix().ReplaceAllString(strings.TrimPrefix(t.text, "@"), "")
-	if text == "" || strings.ContainsAny(text, " ()=\"'$") || strings.Contains(text, "://") || text[0] == '-' || productName().MatchString(text) {
-		return ""
-	}
+	text := barePath(t.text)
 	if files.Named(text) || t.code && len(text) > 2 && strings.HasSuffix(text, "/") && text[0] != '/' {
 		return text
 	}
 	return ""
 }
+
+// barePath takes a line number or a symbol off what may be a path. It gives "" for what cannot be one.
+var barePath = lazy.Memo(func(text string) string {
+	text = lineSuffix().ReplaceAllString(strings.TrimPrefix(text, "@"), "")
+	if text == "" || strings.ContainsAny(text, " ()=\"'$") || strings.Contains(text, "://") || text[0] == '-' || productName().MatchString(text) {
+		return ""
+	}
+	return text
+})
 
 // isSymbol reports whether a token is code other than a path.
 func (t token) isSymbol() bool {

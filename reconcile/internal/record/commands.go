@@ -64,12 +64,20 @@ func (r *reader) addCommand(p Place) {
 	}
 	r.lines = append(r.lines, line)
 	r.trackLogs(line)
+	if s.parsed && len(line.checks) == 0 && len(e.Changes) == 0 && !slices.ContainsFunc(s.steps, mayAct) {
+		return // as most lines do, it only searches or prints
+	}
 	r.addDeeds(line)
 	r.addCommandEdits(line)
 	r.addOpaque(line, s.parsed)
 	if slices.ContainsFunc(s.steps, showsHistory) {
 		r.Sightings = append(r.Sightings, Sighting{Place: p, Uncommitted: slices.ContainsFunc(s.steps, showsUncommitted)})
 	}
+}
+
+// mayAct is true of all of git, since a push leaves the work tree alone and is still a deed.
+func mayAct(step capture.Step) bool {
+	return !step.Looks() || len(step.Outputs) > 0 || step.Program() == "git"
 }
 
 func (r *reader) trackStash(step capture.Step) {
