@@ -25,6 +25,7 @@ type reader struct {
 	session event.Session
 	// events holds pointers, since to grow a list of whole events costs as much as to decode them.
 	events  []*event.Event
+	joined  int    // results that went into their call's event
 	beside  string // the folder of files that belong to the transcript
 	calls   map[string]*call
 	seen    map[string]bool // ids of rows and of messages
@@ -85,8 +86,8 @@ func readRows(text io.Reader, beside, subagent string) (event.Session, error) {
 	r := &reader{beside: beside, subagent: subagent, calls: map[string]*call{}, seen: map[string]bool{}}
 	r.session.Skipped = map[string]int{}
 	err := eachRow(text, func(row *row) error {
-		if r.read(row); len(r.events) > mostEvents {
-			return fmt.Errorf("more than %d events", mostEvents)
+		if r.read(row); len(r.events)+r.joined > mostEvents {
+			return fmt.Errorf("more than %d messages, calls and results", mostEvents)
 		}
 		return nil
 	}, r.lost)
@@ -106,7 +107,9 @@ func (r *reader) lost(why string) {
 
 // add joins a result to a call that it directly follows. To leave all to Fold would double the events in memory.
 func (r *reader) add(e event.Event) {
-	if n := len(r.events); n == 0 || !event.Complete(r.events[n-1], e) {
+	if n := len(r.events); n > 0 && event.Complete(r.events[n-1], e) {
+		r.joined++
+	} else {
 		r.events = append(r.events, new(e))
 	}
 }
