@@ -9,8 +9,6 @@ import (
 	"strconv"
 	"strings"
 
-	fast "github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 	fastv1 "github.com/go-json-experiment/json/v1"
 
 	"github.com/orunmila-dev/orunmila/capture/internal/adapter"
@@ -152,15 +150,15 @@ func (it item) changes() (files []gitint.File) {
 // shownResult reads what the model was shown of a command or a patch: JSON, or a header above the output.
 func shownResult(text string) adapter.Outcome {
 	var object struct {
-		Output   *string       `json:"output"`
+		Output   *string
 		ExitCode *int          `json:"exit_code"`
 		Process  fastv1.Number `json:"session_id"`
 		Metadata struct {
 			ExitCode *int `json:"exit_code"`
-		} `json:"metadata"`
+		}
 	}
 	// Not adapter.Decode, which would forgive an exit code that is no number.
-	if strings.HasPrefix(text, "{") && fast.Unmarshal([]byte(text), &object, jsontext.AllowInvalidUTF8(true)) == nil && object.Output != nil {
+	if strings.HasPrefix(text, "{") && fastv1.Unmarshal([]byte(text), &object) == nil && object.Output != nil {
 		if code := cmp.Or(object.ExitCode, object.Metadata.ExitCode); code != nil {
 			return adapter.Exited(*code, *object.Output)
 		} else if object.Process != "" {
