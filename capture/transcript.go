@@ -37,7 +37,7 @@ func readTranscript(path, root string) (Session, error) {
 		return Session{}, errors.Unwrap(err)
 	}
 	defer file.Close()
-	text := bufio.NewReaderSize(adapter.Text(bufio.NewReaderSize(file, headSize)), headSize) // alone, Text reads 4 KB at a time
+	text := bufio.NewReaderSize(adapter.Text(file), headSize)
 	head, err := text.Peek(headSize)
 	if err != nil && !errors.Is(err, io.EOF) {
 		return Session{}, err

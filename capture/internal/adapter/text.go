@@ -1,6 +1,7 @@
 package adapter
 
 import (
+	"bufio"
 	"bytes"
 	"io"
 	"os"
@@ -138,4 +139,7 @@ func WithoutLineNumbers(text string) string {
 }
 
 // Text drops a byte-order mark, and decodes UTF-16 if one announces it.
-func Text(r io.Reader) io.Reader { return transform.NewReader(r, unicode.BOMOverride(transform.Nop)) }
+func Text(r io.Reader) io.Reader {
+	buffered := bufio.NewReaderSize(r, 64<<10) // the decoder asks for only 4 KB at a time
+	return transform.NewReader(buffered, unicode.BOMOverride(transform.Nop))
+}
