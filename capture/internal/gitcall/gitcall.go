@@ -40,7 +40,7 @@ func Foresee(line, dir string) (Commit, bool) {
 				c.Message = ""
 			}
 			return c, checked
-		case !step.Looks() || len(step.Outputs) > 0:
+		case step.MayWrite():
 			rewrites = true
 		}
 	}

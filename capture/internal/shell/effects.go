@@ -40,6 +40,9 @@ func (s Step) Looks() bool {
 	return listed(lookingPrograms, s.Program()) && !s.InPlace() && !s.actsOnMatches()
 }
 
+// MayWrite reports whether the program or its redirections could change the work tree.
+func (s Step) MayWrite() bool { return !s.Looks() || len(s.Outputs) > 0 }
+
 // actsOnMatches reports whether a search for files deletes them, or hands them to a program that may write.
 func (s Step) actsOnMatches() bool {
 	var acting string
@@ -71,7 +74,7 @@ func (s Step) InPlace() bool {
 // MayWrite reports whether a line could change the work tree, and so deserves a scan.
 func MayWrite(line string) bool {
 	steps, ok := Parse(line)
-	return !ok || slices.ContainsFunc(steps, func(s Step) bool { return !s.Looks() || len(s.Outputs) > 0 })
+	return !ok || slices.ContainsFunc(steps, Step.MayWrite)
 }
 
 // Moves reports whether a git step brings other content into the work tree, or takes work away, without authoring any.

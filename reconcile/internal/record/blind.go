@@ -48,7 +48,7 @@ func isInline(step capture.Step) bool {
 // OnlyLooks reports whether a command is known to change nothing.
 func OnlyLooks(e *capture.Event) bool {
 	steps, parsed := capture.ParseCommand(e.Text)
-	return parsed && !slices.ContainsFunc(steps, func(step capture.Step) bool { return !step.Looks() || len(step.Outputs) > 0 })
+	return parsed && !slices.ContainsFunc(steps, capture.Step.MayWrite)
 }
 
 // MayActUnseen reports whether a command starts a program whose effects the record does not follow.

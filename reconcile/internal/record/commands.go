@@ -77,7 +77,7 @@ func (r *reader) addCommand(p Place) {
 
 // mayAct is true of all of git, since a push leaves the work tree alone and is still a deed.
 func mayAct(step capture.Step) bool {
-	return !step.Looks() || len(step.Outputs) > 0 || step.Program() == "git"
+	return step.MayWrite() || step.Program() == "git"
 }
 
 func (r *reader) trackStash(step capture.Step) {
