@@ -6,27 +6,18 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"sync"
 
-	fast "github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-	fastv1 "github.com/go-json-experiment/json/v1"
+	fast "github.com/goccy/go-json"
 )
 
-var likeStandard = sync.OnceValue(func() fast.Options {
-	return fast.JoinOptions(fast.MatchCaseInsensitiveNames(true), fastv1.MatchCaseSensitiveDelimiter(true))
-})
-
-// Decode reads JSON, and forgives a field of an unexpected type: tools that we do not know reuse our names.
+// Decode reads JSON by the rules of encoding/json, and forgives a field of an unexpected type: tools that we do not know reuse our names.
+// It takes nothing from what is not JSON.
 func Decode[T any](data []byte, value *T) error {
-	if fast.Unmarshal(data, value, likeStandard()) == nil {
+	err := fast.Unmarshal(data, value)
+	if _, mistyped := errors.AsType[*fast.UnmarshalTypeError](err); err == nil || mistyped {
 		return nil
 	}
 	*value = *new(T)
-	err := json.Unmarshal(data, value) // goes on past such a field, at half the speed
-	if mistyped := new(json.UnmarshalTypeError); err == nil || errors.As(err, &mistyped) {
-		return nil
-	}
 	return fmt.Errorf("not JSON: %w", err)
 }
 
@@ -52,11 +43,10 @@ func (f *Fields) UnmarshalJSON(data []byte) error {
 func (f Fields) String(names string) string {
 	for name := range strings.FieldsSeq(names) {
 		var text string
-		switch value := f[name]; jsontext.Value(value).Kind() {
-		case '"':
-			_ = Decode(value, &text)
-		case '0':
+		if value := f[name]; len(value) > 0 && strings.IndexByte("-0123456789", value[0]) >= 0 {
 			text = string(value)
+		} else if len(value) > 0 && value[0] == '"' {
+			_ = Decode(value, &text)
 		}
 		if text != "" {
 			return text
@@ -109,26 +99,16 @@ func FirstString(data []byte, name string) (value string) {
 type Words []string
 
 // UnmarshalJSON leaves out whatever is not text.
-func (w *Words) UnmarshalJSON(data []byte) error {
-	_ = w.read(jsontext.Value(data).Kind(), func(into any) error { return json.Unmarshal(data, into) })
-	return nil
-}
-
-// UnmarshalJSONFrom spares Decode a second pass over long outputs.
-func (w *Words) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
-	return w.read(decoder.PeekKind(), func(into any) error { return fast.UnmarshalDecode(decoder, into) })
-}
-
-func (w *Words) read(kind jsontext.Kind, decode func(into any) error) (err error) {
+func (w *Words) UnmarshalJSON(data []byte) (err error) {
 	type part struct{ Text string }
 	parts := make([]part, 1)
-	switch kind {
+	switch data[0] {
 	case '"':
-		err = decode(&parts[0].Text)
+		err = Decode(data, &parts[0].Text)
 	case '[':
-		err = decode(&parts)
+		err = Decode(data, &parts)
 	default:
-		err = decode(&parts[0])
+		err = Decode(data, &parts[0])
 	}
 	*w = nil
 	for _, p := range parts {

@@ -1,9 +1,42 @@
 package adapter
 
 import (
+	"encoding/json"
+	"errors"
+	"reflect"
 	"slices"
+	"strings"
 	"testing"
 )
+
+// The decoder is built for speed, with unsafe code, and it reads evidence: what it makes of any bytes must be what encoding/json does.
+func FuzzDecodeAgreesWithEncodingJSON(f *testing.F) {
+	type record struct {
+		Text   string `json:"some_text"`
+		Number int
+		Share  float64
+		Done   bool
+		Exit   *int
+		Lines  []string
+		Raw    json.RawMessage
+		Named  map[string]json.RawMessage
+		Inner  *record
+		Parts  []record
+	}
+	whole := `{"some_text":"a\n\u00e9\ud83d\ude00","NUMBER":-3,"share":1e3,"done":true,"exit":0,"lines":["a",null],"raw":[1, {}],` +
+		`"named":{"a":"b"},"inner":{"number":1},"parts":[{"done":false},{}],"other":{"a":[1.5,"\"",null]}}`
+	for _, seed := range []string{whole, whole[:90], whole + "}", "", "null", `{"number":"7","lines":{},"done":true}`, `{"number":"7","other":[1,]}`,
+		"{\"some_text\":\"\xff\"}", "{\"other\":\"\n\"}", "{}\x00", `{"number":1,"number":2}`, `{"other":` + strings.Repeat("[", 20_000)} {
+		f.Add([]byte(seed))
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		var got, want record
+		_, malformed := errors.AsType[*json.SyntaxError](json.Unmarshal(data, &want))
+		if err := Decode(data, &got); (err != nil) != malformed || !reflect.DeepEqual(got, want) {
+			t.Errorf("got %+v, %v; want %+v, malformed %t", got, err, want, malformed)
+		}
+	})
+}
 
 func TestStringTakesTheFirstTextOrNumber(t *testing.T) {
 	var f Fields

@@ -94,11 +94,11 @@ func (p payload) events() []event.Event {
 
 func (p payload) succeeded() []event.Event {
 	end := outcome{status: event.OK}
-	_ = json.Unmarshal(p.Response, &end.result) // its shape differs from tool to tool
+	_ = adapter.Decode(p.Response, &end.result) // its shape differs from tool to tool
 	switch kindOf(p.Tool) {
 	case event.Tool:
 		var shown content
-		_ = json.Unmarshal(p.Response, &shown)
+		_ = adapter.Decode(p.Response, &shown)
 		end.text = cmp.Or(shown.text(), string(p.Response))
 	case event.Read:
 		if end.result.File.Content == "" {

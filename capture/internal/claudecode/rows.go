@@ -1,32 +1,31 @@
 package claudecode
 
 import (
+	"cmp"
+	"encoding/json"
 	"strings"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
+	"github.com/orunmila-dev/orunmila/capture/internal/adapter"
 )
 
-// row is a line of a transcript, or a message of the headless stream, which spells names with underscores.
-// Names match in any case. Those on nearly every line have tags, since an exact name is found sooner.
+// row is a line of a transcript, or a message of the headless stream. Names match in any case.
 type row struct {
-	Type             string `json:"type"`
-	Subtype          string
-	UUID             string `json:"uuid"`
-	Timestamp        string `json:"timestamp"`
-	Cwd              string `json:"cwd"`
-	SessionID        string `json:"sessionId"`
+	Type, Subtype    string
+	UUID             string
+	Timestamp        string
+	Cwd              string
+	SessionID        string
 	AgentID          string
 	ParentCall       string `json:"parent_tool_use_id"`
 	ProgressOf       string `json:"parentToolUseID"`
-	IsSidechain      bool   `json:"isSidechain"`
+	IsSidechain      bool
 	IsMeta           bool
 	IsSynthetic      bool
 	IsCompactSummary bool
 	ToolDenialKind   string
 	ToolCallEnded    string
-	ToolUseResult    toolResult `json:"toolUseResult"`
-	Message          message    `json:"message"`
+	ToolUseResult    toolResult
+	Message          message
 	Attachment       struct {
 		Type   string
 		Prompt content
@@ -39,6 +38,18 @@ type row struct {
 	TaskID    string `json:"task_id"`
 	ToolUseID string `json:"tool_use_id"`
 	Status    string
+
+	StreamSessionID string      `json:"session_id"`
+	StreamAgentID   string      `json:"agent_id"`
+	StreamResult    *toolResult `json:"tool_use_result"`
+}
+
+// unify takes what the headless stream spells with underscores for what a transcript calls it.
+func (r *row) unify() {
+	r.SessionID, r.AgentID = cmp.Or(r.SessionID, r.StreamSessionID), cmp.Or(r.AgentID, r.StreamAgentID)
+	if r.StreamResult != nil {
+		r.ToolUseResult = *r.StreamResult
+	}
 }
 
 type message struct {
@@ -57,26 +68,23 @@ type message struct {
 type content []block
 
 type block struct {
-	Type      string         `json:"type"`
-	Text      string         `json:"text"`
-	ID        string         `json:"id"`
-	Name      string         `json:"name"`
-	Input     jsontext.Value `json:"input"`
-	ToolUseID string         `json:"tool_use_id"`
-	IsError   bool           `json:"is_error"`
-	Content   content        `json:"content"`
+	Type      string          `json:"type"`
+	Text      string          `json:"text"`
+	ID        string          `json:"id"`
+	Name      string          `json:"name"`
+	Input     json.RawMessage `json:"input"`
+	ToolUseID string          `json:"tool_use_id"`
+	IsError   bool            `json:"is_error"`
+	Content   adapter.Words   `json:"content"`
 }
 
-func (c *content) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
-	if decoder.PeekKind() == '"' {
-		*c = content{{Type: "text"}}
-		return json.UnmarshalDecode(decoder, &(*c)[0].Text)
+func (c *content) UnmarshalJSON(data []byte) error {
+	if data[0] == '"' {
+		*c = append((*c)[:0], block{Type: "text"})
+		return adapter.Decode(data, &(*c)[0].Text)
 	}
-	return json.UnmarshalDecode(decoder, (*[]block)(c))
+	return adapter.Decode(data, (*[]block)(c))
 }
-
-// UnmarshalJSON serves encoding/json, which reads hook payloads.
-func (c *content) UnmarshalJSON(data []byte) error { return decode(data, c) }
 
 func (c content) text() string {
 	var parts []string

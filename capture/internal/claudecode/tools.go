@@ -25,6 +25,7 @@ type toolInput struct {
 	replacement
 	Edits        []replacement `json:"edits"`
 	FilePath     string        `json:"file_path"`
+	LSPPath      string        `json:"filePath"`
 	NotebookPath string        `json:"notebook_path"`
 	NewSource    string        `json:"new_source"`
 	Content      string        `json:"content"`
@@ -67,9 +68,10 @@ type toolResult struct {
 	File            struct {
 		Content string `json:"content"`
 	} `json:"file"`
-	Status  string
-	AgentID string
-	Task    struct {
+	Status     string
+	AgentID    string
+	TeammateID string `json:"agent_id"`
+	Task       struct {
 		Status, Output string
 		ExitCode       int
 	}
@@ -91,7 +93,7 @@ type outcome struct {
 
 func newCall(id, tool string, input []byte) *call {
 	c := &call{id: id, tool: tool}
-	_ = decode(input, &c.input) // a call may have no input
+	_ = adapter.Decode(input, &c.input) // a call may have no input
 	if kindOf(tool) == event.Tool {
 		c.rawInput = adapter.Shorten(string(input))
 	}
@@ -126,7 +128,7 @@ func (c *call) started() event.Event {
 	case event.Command:
 		e.Text = in.Command
 	case event.Read, event.Write:
-		e.Target, e.Text = cmp.Or(in.FilePath, in.NotebookPath, in.Path), in.Pattern
+		e.Target, e.Text = cmp.Or(in.FilePath, in.LSPPath, in.NotebookPath, in.Path), in.Pattern
 	case event.Network:
 		e.Target, e.Text = in.URL, in.Query
 	case event.Delegate:
@@ -154,7 +156,7 @@ func (c *call) finished(end outcome) []event.Event {
 	case e.Kind == event.Write:
 		e.Changes = []gitint.File{c.change(e.Target, end)}
 	case e.Kind == event.Delegate:
-		if e.Target, e.Output = end.result.AgentID, adapter.Shorten(end.text); end.result.Status != "" && end.result.Status != "completed" {
+		if e.Target, e.Output = cmp.Or(end.result.AgentID, end.result.TeammateID), adapter.Shorten(end.text); end.result.Status != "" && end.result.Status != "completed" {
 			e.Status, e.Output = event.Background, ""
 		}
 	case e.Kind == event.Tool:

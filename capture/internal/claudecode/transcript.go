@@ -28,7 +28,7 @@ type reader struct {
 	joined  int    // results that went into their call's event
 	beside  string // the folder of files that belong to the transcript
 	calls   map[string]*call
-	seen    map[string]bool // ids of rows and of messages
+	seen    idSet // of rows and of messages
 	current *row
 	at      time.Time
 	// command is a slash command that becomes a prompt only if the model answers it.
@@ -77,13 +77,13 @@ func readSubagent(beside, name string) (events []event.Event, link event.Event, 
 	defer file.Close()
 	id := strings.TrimPrefix(name, "agent-")
 	var meta struct{ ToolUseID string }
-	_ = decode([]byte(adapter.FileEnd(base+".meta.json")), &meta) // older clients wrote none
+	_ = adapter.Decode([]byte(adapter.FileEnd(base+".meta.json")), &meta) // older clients wrote none
 	session, err := readRows(adapter.Text(file), beside, id)
 	return session.Events, event.Event{CallID: meta.ToolUseID, Target: id, Contained: true}, err
 }
 
 func readRows(text io.Reader, beside, subagent string) (event.Session, error) {
-	r := &reader{beside: beside, subagent: subagent, calls: map[string]*call{}, seen: map[string]bool{}}
+	r := &reader{beside: beside, subagent: subagent, calls: map[string]*call{}, seen: newIDSet()}
 	r.session.Skipped = map[string]int{}
 	err := eachRow(text, func(row *row) error {
 		if r.read(row); len(r.events)+r.joined > mostEvents {
@@ -122,10 +122,10 @@ func (r *reader) lastKind() event.Kind {
 }
 
 func (r *reader) read(row *row) {
-	if row.UUID != "" && r.seen[row.UUID] {
+	if !r.seen.add(row.UUID) && row.UUID != "" {
 		return
 	}
-	r.seen[row.UUID] = true
+	row.unify()
 	r.current = row
 	if at, err := time.Parse(time.RFC3339Nano, row.Timestamp); err == nil {
 		r.at = at
@@ -189,8 +189,8 @@ func (r *reader) assistant(row *row) {
 	for _, b := range row.Message.Content {
 		var e event.Event
 		if b.Type == "tool_use" {
-			r.calls[b.ID] = newCall(b.ID, b.Name, b.Input)
-			e = r.calls[b.ID].started()
+			c := newCall(b.ID, b.Name, b.Input)
+			r.calls[b.ID], e = c, c.started()
 		} else if b.Type == "text" && strings.TrimSpace(b.Text) != "" {
 			e = event.Event{Kind: event.Message, Text: b.Text}
 		}
@@ -198,8 +198,7 @@ func (r *reader) assistant(row *row) {
 			continue
 		}
 		e.Model = row.Message.Model
-		if usage := row.Message.Usage; !r.seen[row.Message.ID] { // each row of a message repeats its usage
-			r.seen[row.Message.ID] = true
+		if usage := row.Message.Usage; r.seen.add(row.Message.ID) { // each row of a message repeats its usage
 			e.InputTokens, e.OutputTokens = usage.Input+usage.CacheRead+usage.CacheCreated, usage.Output
 		}
 		r.emit(e)
@@ -247,7 +246,7 @@ func asTyped(command string) string {
 }
 
 func (r *reader) outcome(row *row, b block) outcome {
-	end := outcome{result: row.ToolUseResult, text: b.Content.text(), status: event.OK}
+	end := outcome{result: row.ToolUseResult, text: b.Content.String(), status: event.OK}
 	switch {
 	case row.ToolCallEnded == "stopped_during_run":
 		end.status = event.CutOff

@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	fastv1 "github.com/go-json-experiment/json/v1"
+	fast "github.com/goccy/go-json"
 
 	"github.com/orunmila-dev/orunmila/capture/internal/adapter"
 	"github.com/orunmila-dev/orunmila/capture/internal/event"
@@ -151,14 +151,14 @@ func (it item) changes() (files []gitint.File) {
 func shownResult(text string) adapter.Outcome {
 	var object struct {
 		Output   *string
-		ExitCode *int          `json:"exit_code"`
-		Process  fastv1.Number `json:"session_id"`
+		ExitCode *int        `json:"exit_code"`
+		Process  json.Number `json:"session_id"`
 		Metadata struct {
 			ExitCode *int `json:"exit_code"`
 		}
 	}
 	// Not adapter.Decode, which would forgive an exit code that is no number.
-	if strings.HasPrefix(text, "{") && fastv1.Unmarshal([]byte(text), &object) == nil && object.Output != nil {
+	if strings.HasPrefix(text, "{") && fast.Unmarshal([]byte(text), &object) == nil && object.Output != nil {
 		if code := cmp.Or(object.ExitCode, object.Metadata.ExitCode); code != nil {
 			return adapter.Exited(*code, *object.Output)
 		} else if object.Process != "" {

@@ -100,5 +100,5 @@ type Session struct {
 // HashOf returns the SHA-256 of content in hexadecimal.
 func HashOf(content []byte) string {
 	sum := sha256.Sum256(content)
-	return hex.EncodeToString(sum[:])
+	return string(hex.AppendEncode(make([]byte, 0, 2*sha256.Size), sum[:]))
 }

@@ -7,9 +7,9 @@ import (
 	"time"
 )
 
-// Merge adds what only the transcript knows to what hooks recorded. Both must be folded.
+// Merge adds what only the transcript knows to what hooks recorded. Both must be folded. It reuses the first slice.
 func Merge(recorded, transcript []Event) []Event {
-	merged, twins := slices.Clone(recorded), pair(recorded, transcript)
+	twins := pair(recorded, transcript)
 	var extra []Event
 	// An event with no time of its own goes just before the next one that both sources know.
 	var next time.Time
@@ -17,41 +17,41 @@ func Merge(recorded, transcript []Event) []Event {
 		next = recorded[len(recorded)-1].Time
 	}
 	for i, e := range slices.Backward(transcript) {
-		if at, paired := twins[i]; paired {
-			merged[at].update(e)
-			next = merged[at].Time.Add(-time.Nanosecond)
+		if at := twins[i]; at != unpaired {
+			recorded[at].update(e)
+			next = recorded[at].Time.Add(-time.Nanosecond)
 		} else {
 			e.Time = cmp.Or(e.Time, next)
 			extra = append(extra, e)
 		}
 	}
 	slices.Reverse(extra)
-	return Interleave(merged, extra)
+	return Interleave(recorded, extra)
 }
 
-// pair maps each event of the transcript that hooks saw too to its index in recorded.
+const unpaired = -1
+
+// pair gives each event of the transcript its index in recorded, if hooks saw it too.
 // Calls pair up by id. Where either side has no real one, they pair up by likeness.
-func pair(recorded, transcript []Event) map[int]int {
-	twins, byID, taken := map[int]int{}, map[string]int{}, map[int]bool{}
-	for at, e := range recorded {
-		if e.identified() {
+func pair(recorded, transcript []Event) []int {
+	twins, byID, taken := make([]int, len(transcript)), make(map[string]int, len(recorded)), make([]bool, len(recorded))
+	for at := range recorded {
+		if e := &recorded[at]; e.identified() {
 			byID[e.CallID] = at
 		}
 	}
-	for i, e := range transcript {
+	ours, theirs := map[likeness][]int{}, map[likeness][]int{}
+	for i := range transcript {
+		e := &transcript[i]
 		if at, ok := byID[e.CallID]; ok {
 			twins[i], taken[at] = at, true
+		} else {
+			twins[i], theirs[e.likeness()] = unpaired, append(theirs[e.likeness()], i)
 		}
 	}
-	ours, theirs := map[likeness][]int{}, map[likeness][]int{}
-	for at, e := range recorded {
-		if !taken[at] {
+	for at := range recorded {
+		if e := &recorded[at]; !taken[at] {
 			ours[e.likeness()] = append(ours[e.likeness()], at)
-		}
-	}
-	for i, e := range transcript {
-		if _, paired := twins[i]; !paired {
-			theirs[e.likeness()] = append(theirs[e.likeness()], i)
 		}
 	}
 	apart := func(at, i int) time.Duration { return recorded[at].Time.Sub(transcript[i].Time).Abs() }

@@ -107,6 +107,17 @@ func TestEventsComeBackAsTheyWentIn(t *testing.T) {
 	}
 }
 
+func TestContentsOfEverySizeComeBack(t *testing.T) {
+	var texts []string
+	for i, size := range []int{1, 20_000, 20_000, 1, 100_000, 1, 1} {
+		texts = append(texts, strings.Repeat(fmt.Sprint(i), size))
+	}
+	s := newSession(t, texts...)
+	if s.wantWhole(); !slices.Equal(s.texts(), texts) {
+		t.Errorf("read %.9q", s.texts())
+	}
+}
+
 func TestAnIDCannotLeadElsewhere(t *testing.T) {
 	for _, id := range []string{"../../x", "/etc/passwd", `a\b`, "", "a/b", strings.Repeat("a", 300)} {
 		if path := Path("group", "generic", id); filepath.Dir(path) != "group" || len(path) > 120 {

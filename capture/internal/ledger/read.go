@@ -7,10 +7,8 @@ import (
 	"math"
 	"os"
 	"slices"
-	"sync"
 
-	"github.com/go-json-experiment/json"
-	jsonv1 "github.com/go-json-experiment/json/v1"
+	"github.com/goccy/go-json"
 
 	"github.com/orunmila-dev/orunmila/capture/internal/event"
 )
@@ -18,16 +16,10 @@ import (
 // Whole is the look-back that covers any session.
 const Whole = math.MaxInt64
 
-// inOnePass reads what encoding/json wrote, without first scanning it for errors. An error leaves the value half filled.
-var inOnePass = sync.OnceValue(func() json.Options {
-	return json.JoinOptions(jsonv1.DefaultOptionsV1(), jsonv1.ReportErrorsWithLegacySemantics(false))
-})
-
 // decodeLine takes nothing from a torn line, not even its version, so that readers and writers agree on a file's format.
 func decodeLine(raw []byte) (line Line, damage error) {
-	if json.Unmarshal(raw, &line, inOnePass()) != nil {
-		line = Line{}
-		damage = jsonv1.Unmarshal(raw, &line) // still finds the version of a whole line in another format
+	if damage = json.Unmarshal(raw, &line); damage != nil && !json.Valid(raw) {
+		return Line{}, damage
 	}
 	return line, damage
 }
@@ -103,54 +95,6 @@ func appendGap(events []event.Event, why string) []event.Event {
 		break
 	}
 	return append(events, gap)
-}
-
-// sidecarReader keeps one sidecar open, since neighbouring lines share it.
-type sidecarReader struct {
-	session string
-	name    string
-	file    *os.File
-	size    int64
-}
-
-func (s *sidecarReader) close() { _ = s.file.Close() }
-
-// read returns a line's content, or nil if that is missing or does not have its hash.
-func (s *sidecarReader) read(line Line) []byte {
-	at := line.Content
-	// A sidecar that is in use may have grown since it was opened.
-	if name := sidecarOf(s.session, line); name != s.name || s.file != nil && at.Offset+at.Size > s.size {
-		s.close()
-		s.name, s.size = name, 0
-		s.file, _ = os.Open(name)
-		if info, err := s.file.Stat(); err == nil {
-			s.size = info.Size()
-		}
-	}
-	if at.Size <= 0 || at.Size > s.size {
-		return nil
-	}
-	data := make([]byte, at.Size)
-	if _, err := s.file.ReadAt(data, at.Offset); err != nil || event.HashOf(data) != at.Hash {
-		return nil
-	}
-	return data
-}
-
-func (s *sidecarReader) restore(line Line) bool {
-	var c content
-	if json.Unmarshal(s.read(line), &c, inOnePass()) != nil {
-		markOpaque(line.Event)
-		return false
-	}
-	c.restore(line.Event)
-	return true
-}
-
-func markOpaque(e *event.Event) {
-	for i := range e.Changes {
-		e.Changes[i].Opaque = true
-	}
 }
 
 // Lines passes each line of a file to visit, with its number, until that fails. The bytes are good only during the call.
