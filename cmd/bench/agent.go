@@ -24,9 +24,13 @@ type turn struct {
 
 func quote(text string) string { return string(must(json.Marshal(text))) }
 
+func shortFile(rate int) string {
+	return fmt.Sprintf("package shop\n\nfunc Rate() int {\n\treturn %d\n}\n", rate)
+}
+
 // sourceFile has one function that returns the rate, among others that never change.
 func sourceFile(rate int) string {
-	text := fmt.Sprintf("package shop\n\nfunc Rate() int {\n\treturn %d\n}\n", rate)
+	text := shortFile(rate)
 	for i := range 24 {
 		text += fmt.Sprintf("\n// Total%[1]d adds the tax to a \"net\" price.\nfunc Total%[1]d(net int) int {\n\treturn net + net*Rate()/100 + %[1]d\n}\n", i)
 	}
@@ -35,15 +39,15 @@ func sourceFile(rate int) string {
 
 func fileName(n int) string { return fmt.Sprintf("pkg%d/part%d.go", n/20, n) }
 
-func readCall(root string, n int) call {
-	text := sourceFile(n)
+func readCall(root string, n int, text string) call {
 	return call{"Read", fmt.Sprintf(`{"file_path":%s}`, quote(root+"/"+fileName(n))), fmt.Sprintf(`{"type":"text","file":{"content":%s}}`, quote(text)), text}
 }
 
-func editCall(root string, file, from, to int) call {
+// editCall raises the rate by one, in a file that held the text.
+func editCall(root string, file, rate int, text string) call {
 	return call{"Edit",
-		fmt.Sprintf(`{"file_path":%s,"old_string":"return %d","new_string":"return %d"}`, quote(root+"/"+fileName(file)), from, to),
-		fmt.Sprintf(`{"originalFile":%s,"structuredPatch":[{"oldStart":3,"newStart":3,"lines":[" func Rate() int {","-\treturn %d","+\treturn %d"," }"]}]}`, quote(sourceFile(from)), from, to),
+		fmt.Sprintf(`{"file_path":%s,"old_string":"return %d","new_string":"return %d"}`, quote(root+"/"+fileName(file)), rate, rate+1),
+		fmt.Sprintf(`{"originalFile":%s,"structuredPatch":[{"oldStart":3,"newStart":3,"lines":[" func Rate() int {","-\treturn %d","+\treturn %d"," }"]}]}`, quote(text), rate, rate+1),
 		"The file has been updated."}
 }
 
@@ -60,10 +64,34 @@ func usualTurn(root string, n int) turn {
 	t := turn{prompt: fmt.Sprintf("Set the rate in `%s` to %d.", fileName(0), n+1)}
 	for i := range 7 {
 		search := fmt.Sprintf("grep -rn 'Total%d' pkg%d | head -10", i, n)
-		t.calls = append(t.calls, readCall(root, n+i), shellCall(search, strings.Repeat("pkg0/part1.go:8:func Total(net int) int {\n", 10)))
+		t.calls = append(t.calls, readCall(root, n+i, sourceFile(n+i)), shellCall(search, strings.Repeat("pkg0/part1.go:8:func Total(net int) int {\n", 10)))
 	}
-	t.calls = append(t.calls, editCall(root, 0, n, n+1), testCall())
+	t.calls = append(t.calls, editCall(root, 0, n, sourceFile(n)), testCall())
 	t.answer = fmt.Sprintf("Changed `Rate` in `%s` to return %d. All tests pass.", fileName(0), n+1)
+	return t
+}
+
+// busyEvents is the number of events in a busy turn.
+const busyEvents = 50
+
+// busyTurn has short results, and so more work for each byte than the usual one. No search comes twice.
+func busyTurn(root string, n int) turn {
+	const files, reads, searches, edits = 2000, 25, 17, 5
+	var t turn
+	var names []string
+	for i := range reads {
+		file := (n*edits + i) % files
+		t.calls = append(t.calls, readCall(root, file, shortFile(file)))
+		if i < searches {
+			t.calls = append(t.calls, shellCall(fmt.Sprintf("grep -rn 'Total%d' pkg%d | head -10", i, n), fileName(file)+":8:func Total(net int) int {\n"))
+		}
+		if i < edits {
+			t.calls, names = append(t.calls, editCall(root, file, n, shortFile(n))), append(names, "`"+fileName(file)+"`")
+		}
+	}
+	t.calls = append(t.calls, testCall())
+	t.prompt = fmt.Sprintf("Set the rate to %d in %s.", n+1, strings.Join(names, ", "))
+	t.answer = fmt.Sprintf("Changed `Rate` in %s to return %d. All tests pass.", strings.Join(names, ", "), n+1)
 	return t
 }
 

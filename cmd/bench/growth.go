@@ -94,7 +94,7 @@ func (b *bench) manySessions(dir string, n int) job {
 	s := b.repository(dir, 200)
 	for i := range n {
 		old := &session{id: fmt.Sprint("old", i), root: s.root}
-		_, edited := old.around(editCall(s.root, 1+i%199, i, i+1))
+		_, edited := old.around(editCall(s.root, 1+i%199, i, sourceFile(i)))
 		b.fire(dir, edited, old.stop("Changed `Rate`."))
 	}
 	b.fire(dir, b.work(dir, s, 0))

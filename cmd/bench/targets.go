@@ -33,7 +33,7 @@ func (b *bench) repository(dir string, files int) *session {
 	out := bufio.NewWriter(stream)
 	fmt.Fprint(out, "commit refs/heads/main\ncommitter Dev <dev@example.com> 1700000000 +0000\ndata 6\nStart\n")
 	for n := range files {
-		text := fmt.Sprintf("package shop\n\nfunc Rate() int {\n\treturn %d\n}\n", n)
+		text := shortFile(n)
 		if n == 0 {
 			text = sourceFile(0)
 		}
@@ -74,8 +74,8 @@ func (b *bench) hooks() {
 	end.before, end.prints = func() { b.work(dir, long, turns); turns++ }, "linter"
 	ending := b.sideBySide(15, end, job{args: empty.args, before: func() { b.run(empty) }})
 
-	_, inFresh := fresh.around(readCall(fresh.root, 1))
-	_, inLong := long.around(readCall(long.root, 1))
+	_, inFresh := fresh.around(readCall(fresh.root, 1, sourceFile(1)))
+	_, inLong := long.around(readCall(long.root, 1, sourceFile(1)))
 	reading := b.sideBySide(300, empty, b.hook(dir, inFresh), b.hook(dir, inLong))
 
 	b.printRatio("A hook that needs no scan", reading[1], reading[0], target{beside: emptyProgram, ratio: 5})
