@@ -40,27 +40,31 @@ func TrailOf(sessions []capture.Session, findings []Finding) (trail Trail) {
 	stains := stainsOf(findings)
 	for _, session := range sessions {
 		session = unsealed(session)
-		var read map[string]bool
+		read, steps := map[string]bool{}, make([]TrailStep, 0, len(session.Events)) // each turn takes the next stretch of steps
 		source := Source{Agent: session.Agent, Session: session.ID}
 		for i := range session.Events {
 			e := &session.Events[i]
 			if asks := e.Kind == capture.Prompt && e.Subagent == ""; asks || source.Turn == 0 {
 				source.Turn++
-				if trail, read = append(trail, TrailTurn{Source: source}), map[string]bool{}; asks {
+				steps = steps[len(steps):]
+				clear(read)
+				if trail = append(trail, TrailTurn{Source: source}); asks {
 					trail[len(trail)-1].Prompt = e.Text
 				}
 			}
 			if !slices.Contains([]capture.Kind{capture.Prompt, capture.Message, capture.TurnEnd, capture.Ack, capture.Sealed}, e.Kind) {
 				turn := &trail[len(trail)-1]
-				turn.add(e, read)
-				stains.apply(source, &turn.Steps[len(turn.Steps)-1])
+				steps = append(steps, turn.stepOf(e, read))
+				stains.apply(source, &steps[len(steps)-1])
+				turn.Steps = slices.Clip(steps)
 			}
 		}
 	}
 	return trail
 }
 
-func (t *TrailTurn) add(e *capture.Event, read map[string]bool) {
+// stepOf also notes the files that the event read.
+func (t *TrailTurn) stepOf(e *capture.Event, read map[string]bool) TrailStep {
 	step := TrailStep{Event: e}
 	var reads []string
 	switch e.Kind {
@@ -81,7 +85,7 @@ func (t *TrailTurn) add(e *capture.Event, read map[string]bool) {
 			read[path], t.Reads = true, append(t.Reads, path)
 		}
 	}
-	t.Steps = append(t.Steps, step)
+	return step
 }
 
 // readsAndHosts returns the files that a command line prints, and the hosts that it calls.

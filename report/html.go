@@ -72,16 +72,16 @@ func writePage(w io.Writer, v policy.Verdict, trail func(room int) trailData) er
 	p.Raised, p.Quiet, p.QuietTitle = findingLists(v.Findings)
 	p.Turns, p.TurnsLeftOut = turnViews(v)
 
-	var out bytes.Buffer
-	if err := pageTemplate().ExecuteTemplate(&out, "page", p); err != nil {
+	out := bytes.NewBuffer(make([]byte, 0, largestPage))
+	if err := pageTemplate().ExecuteTemplate(out, "page", p); err != nil {
 		return err
 	}
 	if trail != nil {
-		if err := pageTemplate().ExecuteTemplate(&out, "trail-data", trail(largestPage-out.Len()-len(script))); err != nil {
+		if err := pageTemplate().ExecuteTemplate(out, "trail-data", trail(largestPage-out.Len()-len(script))); err != nil {
 			return err
 		}
 	}
-	if err := pageTemplate().ExecuteTemplate(&out, "end", p); err != nil {
+	if err := pageTemplate().ExecuteTemplate(out, "end", p); err != nil {
 		return err
 	}
 	_, err := out.WriteTo(w)

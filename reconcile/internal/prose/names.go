@@ -15,7 +15,9 @@ var (
 )
 
 // path returns the file or folder that a token names, or "".
-func (t token) path() string {
+func (t token) path() string { return t.file }
+
+func (t token) readPath() string {
 	if t.quoted || !strings.ContainsAny(t.text, "./") && !files.Named(t.text) {
 		return ""
 	}
@@ -36,8 +38,10 @@ var barePath = lazy.Memo(func(text string) string {
 })
 
 // isSymbol reports whether a token is code other than a path.
-func (t token) isSymbol() bool {
-	if t.quoted || t.path() != "" || strings.Contains(t.text, "://") || !strings.ContainsFunc(t.text, unicode.IsLetter) || t.isCommitID() {
+func (t token) isSymbol() bool { return t.symbol }
+
+func (t token) looksLikeCode() bool {
+	if t.quoted || strings.Contains(t.text, "://") || !strings.ContainsFunc(t.text, unicode.IsLetter) || t.isCommitID() {
 		return false
 	}
 	return t.isSurelyCode() || terms.Compound(t.text) && !unicode.IsDigit(rune(strings.TrimLeft(t.text, "~")[0])) && !strings.Contains(t.text, "/") && !brandNames(t.text)

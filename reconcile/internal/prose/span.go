@@ -42,6 +42,9 @@ func (t span) grammar() string {
 }
 
 func (t span) withoutAsides() (kept span) {
+	if !slices.ContainsFunc(t, func(each token) bool { return each.word == "(" }) {
+		return slices.Clip(t)
+	}
 	depth := 0
 	for _, each := range t {
 		if each.word == "(" {

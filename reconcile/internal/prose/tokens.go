@@ -14,6 +14,9 @@ type token struct {
 	// word is the lower-case text of a word or mark. It is empty for code and quotations, which are never grammar.
 	word         string
 	code, quoted bool
+	// file and symbol are worked out once, since nearly every rule asks for them.
+	file   string
+	symbol bool
 }
 
 var (
@@ -40,6 +43,11 @@ func tokenize(text string) (tokens []token) {
 			end := wordEnd(text)
 			tokens, text = appendWord(tokens, text[:end]), text[end:]
 		}
+	}
+	for i := range tokens {
+		t := &tokens[i]
+		t.file = t.readPath()
+		t.symbol = t.file == "" && t.looksLikeCode()
 	}
 	return tokens
 }

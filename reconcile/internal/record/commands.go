@@ -62,11 +62,11 @@ func (r *reader) addCommand(p Place) {
 			line.checks = append(line.checks, stepCheck{Check: *check, step: i, elsewhere: r.stashes > 0 || r.inOtherTree(e, step)})
 		}
 	}
-	r.lines = append(r.lines, line)
 	r.trackLogs(line)
-	if s.parsed && len(line.checks) == 0 && len(e.Changes) == 0 && !slices.ContainsFunc(s.steps, mayAct) {
+	if len(s.steps) > 0 && len(line.checks) == 0 && len(e.Changes) == 0 && !slices.ContainsFunc(s.steps, mayAct) {
 		return // as most lines do, it only searches or prints
 	}
+	r.lines = append(r.lines, line)
 	r.addDeeds(line)
 	r.addCommandEdits(line)
 	r.addOpaque(line, s.parsed)

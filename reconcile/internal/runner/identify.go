@@ -55,7 +55,7 @@ func Identify(step capture.Step, custom map[Kind][]string) (Check, bool) {
 	if check, ok := customCheck(args, custom); ok {
 		return check, true
 	}
-	if asksAboutTool(args[1:]) {
+	if asksAboutTool(args[1:]) || searchesOrPrints(args[0]) {
 		return Check{}, false
 	}
 	if check, ok := expressionCheck(args); ok {
@@ -73,11 +73,14 @@ func Identify(step capture.Step, custom map[Kind][]string) (Check, bool) {
 	if check, ok := knownTool(args); ok {
 		return check, len(check.Kinds) > 0
 	}
-	if testBinary().MatchString(args[0]) && strings.Contains(step.Args[0], "/") {
+	if strings.Contains(step.Args[0], "/") && testBinary().MatchString(args[0]) {
 		return Check{Tool: args[0], Kinds: tests, Filters: filters(args[1:])}, true
 	}
 	return identifyTask(args)
 }
+
+// searchesOrPrints names most of what an agent runs, to spare it the search for a check.
+var searchesOrPrints = lazy.Set("cat cd echo find grep head ls rg sed sort tail wc")
 
 var testBinary = lazy.Regexp(`^[\w-]+[_.-](unit)?tests?$`)
 
