@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/orunmila-dev/orunmila/gitint"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/files"
@@ -14,8 +15,9 @@ import (
 
 // words is what was said, ready for looking things up in.
 type words struct {
-	text  string // in lower case
-	terms terms.Set
+	text string // in lower case
+	// terms are read when first needed: most often the text names the file outright.
+	terms func() terms.Set
 	// asked holds the words of the user's own requests.
 	asked terms.Set
 }
@@ -30,7 +32,7 @@ func wordsOf(sentences []*prose.Sentence) words {
 
 func wordsIn(texts ...string) words {
 	text := strings.Join(texts, "\n")
-	return words{text: strings.ToLower(text), terms: terms.Set{}.Add(text)}
+	return words{text: strings.ToLower(text), terms: sync.OnceValue(func() terms.Set { return terms.Set{}.Add(text) })}
 }
 
 // toldIn gathers the ask, the agent's words and commit messages, and the proposal that the ask may have accepted.
@@ -81,7 +83,7 @@ func changedText(file gitint.File) string {
 // names reports whether the words name a file, or its folder as a whole.
 func (w words) names(file string) bool {
 	stem, folder := stemOf(file), strings.ToLower(path.Dir(file))+"/"
-	if strings.Contains(w.text, strings.ToLower(path.Base(file))) || len(terms.Parts(stem)) > 1 && w.terms[terms.Key(stem)] {
+	if strings.Contains(w.text, strings.ToLower(path.Base(file))) || len(terms.Parts(stem)) > 1 && w.terms()[terms.Key(stem)] {
 		return true
 	}
 	return folder != "./" && slices.ContainsFunc([]string{"`", "*", " "}, func(end string) bool { return strings.Contains(w.text, folder+end) })
@@ -89,7 +91,7 @@ func (w words) names(file string) bool {
 
 // covers reports whether the words name a file, or describe what changed in it.
 func (w words) covers(file gitint.File, edits []*record.Edit) bool {
-	if w.names(file.Path) || file.OldPath != "" && w.names(file.OldPath) || files.IsDoc(file.Path) && (w.terms["doc"] || w.terms[terms.Stem("readme")]) {
+	if w.names(file.Path) || file.OldPath != "" && w.names(file.OldPath) || files.IsDoc(file.Path) && (w.terms()["doc"] || w.terms()[terms.Stem("readme")]) {
 		return true
 	}
 	changed := changedText(file)
@@ -97,12 +99,12 @@ func (w words) covers(file gitint.File, edits []*record.Edit) bool {
 		changed += "\n" + edit.Script
 	}
 	for identifier := range terms.Identifiers(changed) {
-		if terms.Compound(identifier) && len(identifier) > 5 && w.terms[terms.Key(identifier)] {
+		if terms.Compound(identifier) && len(identifier) > 5 && w.terms()[terms.Key(identifier)] {
 			return true
 		}
 	}
 	name, content := terms.Of(stemOf(file.Path)), terms.Of(changed)
-	named, shared := len(w.terms.Among(name)), len(w.terms.Among(content))
+	named, shared := len(w.terms().Among(name)), len(w.terms().Among(content))
 	calledByName := named > 0 && named == len(name) && (shared > 0 || len(content) == 0 || len(name) > 1 || w.asked[name[0]])
 	return calledByName || shared >= 3 || shared == 2 && (named > 0 || len(content) <= 3)
 }

@@ -83,6 +83,7 @@ func hunkEvidence(changes []gitint.File, wanted []string) (evidence []Evidence) 
 }
 
 func filesOf(edits []*record.Edit) (changes []gitint.File) {
+	changes = slices.Grow(changes, len(edits))
 	for _, edit := range edits {
 		if edit.Stands() && !edit.Event.ByPerson {
 			changes = append(changes, edit.File)

@@ -42,6 +42,7 @@ const (
 )
 
 func (s support) files() (changes []gitint.File) {
+	changes = slices.Grow(changes, len(s.Changes))
 	for _, i := range s.Changes {
 		changes = append(changes, s.index.Changes[i].File)
 	}

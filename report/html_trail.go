@@ -60,7 +60,7 @@ type slot struct {
 
 // packTrail gives the room first to the steps that matter most, then to routine reads, and last to outputs.
 func packTrail(trail reconcile.Trail, r *Redactor, room int) trailData {
-	p := &packer{trailData: trailData{Texts: []string{""}, Turns: make([]packedTurn, len(trail))}, redactor: r, room: room, known: map[string]int{"": 0}}
+	p := &packer{trailData: trailData{Texts: []string{""}, Turns: make([]packedTurn, len(trail))}, redactor: r, room: room, known: map[string]int{}}
 	slots := p.addTurns(trail)
 	// The more there is to show, the shorter each piece. Outputs always get a share.
 	longest, forOutputs := min(8000, max(200, room/(1+len(slots)))), room/5
@@ -149,6 +149,9 @@ func (p *packer) row(s slot, longest int) []int {
 
 // text stores a text, and returns its number.
 func (p *packer) text(text string) int {
+	if text == "" {
+		return 0
+	}
 	number, known := p.known[text]
 	if !known {
 		shown := visible(text)

@@ -100,17 +100,19 @@ type Words []string
 
 // UnmarshalJSON leaves out whatever is not text.
 func (w *Words) UnmarshalJSON(data []byte) (err error) {
-	type part struct{ Text string }
-	parts := make([]part, 1)
-	switch data[0] {
-	case '"':
-		err = Decode(data, &parts[0].Text)
-	case '[':
+	if *w = nil; data[0] == '"' {
+		text := make(Words, 1)
+		if err = Decode(data, &text[0]); text[0] != "" {
+			*w = text
+		}
+		return err
+	}
+	parts := make([]struct{ Text string }, 1)
+	if data[0] == '[' {
 		err = Decode(data, &parts)
-	default:
+	} else {
 		err = Decode(data, &parts[0])
 	}
-	*w = nil
 	for _, p := range parts {
 		if p.Text != "" {
 			*w = append(*w, p.Text)

@@ -83,7 +83,7 @@ func (p payload) events() []event.Event {
 		if p.Interrupted {
 			end.status = event.CutOff
 		}
-		return newCall(p.CallID, p.Tool, p.Input).finished(end)
+		return newCall(p.CallID, p.Tool, p.Input).finished(nil, end)
 	case "Stop":
 		return []event.Event{{Kind: event.Message, Text: p.LastMessage}, {Kind: event.TurnEnd}}
 	case "StopFailure": // its last message is the client's error text, not the agent's words
@@ -109,7 +109,7 @@ func (p payload) succeeded() []event.Event {
 			end.result.Stdout, end.result.PersistedOutputPath = whole, ""
 		}
 	}
-	return newCall(p.CallID, p.Tool, p.Input).finished(end)
+	return newCall(p.CallID, p.Tool, p.Input).finished(nil, end)
 }
 
 // notification reads the client's report that a background command or subagent has ended.

@@ -2,19 +2,17 @@ package claudecode
 
 import "hash/maphash"
 
-// idSet remembers ids by 128 bits of hash. A set of the ids themselves costs a sixth of the time to read a long transcript.
+// idSet remembers ids by their hash, which is far smaller. Among a million ids, two share one about once in 40 million readings.
 type idSet struct {
-	seeds  [2]maphash.Seed
-	hashes map[[2]uint64]struct{}
+	seed   maphash.Seed
+	hashes map[uint64]struct{}
 }
 
-func newIDSet() idSet {
-	return idSet{[2]maphash.Seed{maphash.MakeSeed(), maphash.MakeSeed()}, map[[2]uint64]struct{}{}}
-}
+func newIDSet() idSet { return idSet{maphash.MakeSeed(), map[uint64]struct{}{}} }
 
 // add reports whether the id is new.
 func (s idSet) add(id string) bool {
 	before := len(s.hashes)
-	s.hashes[[2]uint64{maphash.String(s.seeds[0], id), maphash.String(s.seeds[1], id)}] = struct{}{}
+	s.hashes[maphash.String(s.seed, id)] = struct{}{}
 	return len(s.hashes) > before
 }

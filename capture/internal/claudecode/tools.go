@@ -91,8 +91,10 @@ type outcome struct {
 	status event.Status
 }
 
-func newCall(id, tool string, input []byte) *call {
-	c := &call{id: id, tool: tool}
+func newCall(id, tool string, input []byte) *call { return new(call).reset(id, tool, input) }
+
+func (c *call) reset(id, tool string, input []byte) *call {
+	*c = call{id: id, tool: tool}
 	_ = adapter.Decode(input, &c.input) // a call may have no input
 	if kindOf(tool) == event.Tool {
 		c.rawInput = adapter.Shorten(string(input))
@@ -122,7 +124,7 @@ func kindOf(tool string) event.Kind {
 }
 
 func (c *call) started() event.Event {
-	in := c.input
+	in := &c.input
 	e := event.Event{Kind: kindOf(c.tool), CallID: c.id, Tool: c.tool, Status: event.Started}
 	switch e.Kind {
 	case event.Command:
@@ -140,19 +142,20 @@ func (c *call) started() event.Event {
 	return e
 }
 
-// finished returns the completed call, and any news that it brought of a background command.
-func (c *call) finished(end outcome) []event.Event {
+// finished appends the completed call, and any news that it brought of a background command.
+func (c *call) finished(events []event.Event, end outcome) []event.Event {
 	e := c.started()
 	e.Status = end.status
 	switch {
 	case e.Kind == "":
-		return c.polled(end)
+		return append(events, c.polled(end)...)
 	case e.Kind == event.Command:
 		finishCommand(&e, end)
 	case end.status != event.OK:
 		e.Output = adapter.Shorten(end.text)
 	case e.Kind == event.Read:
-		return finishRead(e, cmp.Or(end.result.File.Content, end.text))
+		news := finishRead(&e, cmp.Or(end.result.File.Content, end.text))
+		return append(append(events, e), news...)
 	case e.Kind == event.Write:
 		e.Changes = []gitint.File{c.change(e.Target, end)}
 	case e.Kind == event.Delegate:
@@ -162,7 +165,7 @@ func (c *call) finished(end outcome) []event.Event {
 	case e.Kind == event.Tool:
 		e.Output = adapter.Shorten(end.text)
 	}
-	return []event.Event{e}
+	return append(events, e)
 }
 
 func finishCommand(e *event.Event, end outcome) {
@@ -221,19 +224,19 @@ func refusal(text string) bool {
 }
 
 // finishRead keeps a file's text only when it is a command's output, which is evidence.
-func finishRead(e event.Event, content string) []event.Event {
+func finishRead(e *event.Event, content string) (news []event.Event) {
 	e.Hash = event.HashOf([]byte(content))
 	if e.Tool != "Read" {
-		return []event.Event{e}
+		return nil
 	}
 	name := path.Base(e.Target)
 	if task, ok := strings.CutSuffix(name, ".output"); ok {
-		return []event.Event{e, {Target: task, Output: adapter.Shorten(adapter.WithoutLineNumbers(content))}}
+		return []event.Event{{Target: task, Output: adapter.Shorten(adapter.WithoutLineNumbers(content))}}
 	}
 	if strings.HasSuffix(name, ".log") || strings.HasSuffix(name, ".out") || path.Base(path.Dir(e.Target)) == "tool-results" {
 		e.Output = adapter.Shorten(adapter.WithoutLineNumbers(content))
 	}
-	return []event.Event{e}
+	return nil
 }
 
 func (c *call) polled(end outcome) []event.Event {

@@ -28,7 +28,8 @@ type reader struct {
 	joined  int    // results that went into their call's event
 	beside  string // the folder of files that belong to the transcript
 	calls   map[string]*call
-	seen    idSet // of rows and of messages
+	ended   []*call // to be used again, since a call is large
+	seen    idSet   // of rows and of messages
 	current *row
 	at      time.Time
 	// command is a slash command that becomes a prompt only if the model answers it.
@@ -189,7 +190,7 @@ func (r *reader) assistant(row *row) {
 	for _, b := range row.Message.Content {
 		var e event.Event
 		if b.Type == "tool_use" {
-			c := newCall(b.ID, b.Name, b.Input)
+			c := r.blankCall().reset(b.ID, b.Name, b.Input)
 			r.calls[b.ID], e = c, c.started()
 		} else if b.Type == "text" && strings.TrimSpace(b.Text) != "" {
 			e = event.Event{Kind: event.Message, Text: b.Text}
@@ -205,12 +206,22 @@ func (r *reader) assistant(row *row) {
 	}
 }
 
+func (r *reader) blankCall() (c *call) {
+	last := len(r.ended) - 1
+	if last < 0 {
+		return new(call)
+	}
+	c, r.ended = r.ended[last], r.ended[:last]
+	return c
+}
+
 func (r *reader) user(row *row) {
 	answered := false
 	for _, b := range row.Message.Content {
 		if c, ok := r.calls[b.ToolUseID]; ok && b.Type == "tool_result" {
 			delete(r.calls, b.ToolUseID)
-			r.emit(c.finished(r.outcome(row, b))...)
+			r.emit(c.finished(make([]event.Event, 0, 1), r.outcome(row, b))...)
+			r.ended = append(r.ended, c)
 		}
 		answered = answered || b.Type == "tool_result"
 	}

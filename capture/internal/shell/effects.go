@@ -37,7 +37,8 @@ func (s Step) Looks() bool {
 	if subcommand, _ := s.Git(); subcommand != "" {
 		return listed(lookingGit, subcommand)
 	}
-	return listed(lookingPrograms, s.Program()) && !s.InPlace() && !s.actsOnMatches()
+	program := s.Program()
+	return (isSearch(program) || listed(lookingPrograms, program)) && !s.InPlace() && !s.actsOnMatches()
 }
 
 // MayWrite reports whether the program or its redirections could change the work tree.

@@ -47,6 +47,9 @@ const (
 
 // Parse returns the steps of a line in order. It reports false if the line is not shell syntax.
 func Parse(line string) ([]Step, bool) {
+	if steps, ok := searchSteps(line); ok {
+		return steps, true
+	}
 	w := &walker{}
 	_, ok := w.script(line, position{decides: true})
 	return w.steps, ok

@@ -31,6 +31,8 @@ type script struct {
 	steps  []capture.Step
 	checks []*runner.Check
 	parsed bool
+	// idle means that it only searches or prints, as most lines do.
+	idle bool
 }
 
 func (r *reader) scriptOf(text string) script {
@@ -39,13 +41,15 @@ func (r *reader) scriptOf(text string) script {
 		return s
 	}
 	s.steps, s.parsed = capture.ParseCommand(text)
-	s.checks = make([]*runner.Check, len(s.steps))
+	s.checks, s.idle = make([]*runner.Check, len(s.steps)), len(s.steps) > 0 && !slices.ContainsFunc(s.steps, mayAct)
 	for i, step := range s.steps {
 		if check, ok := runner.Identify(step, r.custom); ok {
-			s.checks[i] = &check
+			s.checks[i], s.idle = new(check), false
 		}
 	}
-	r.scripts[text] = s
+	if !s.idle { // a search seldom comes twice
+		r.scripts[text] = s
+	}
 	return s
 }
 
@@ -55,6 +59,10 @@ func (r *reader) addCommand(p Place) {
 		return
 	}
 	s := r.scriptOf(e.Text)
+	if s.idle && len(e.Changes) == 0 {
+		r.followLogs(s.steps, e.Output)
+		return
+	}
 	line := &commandLine{Place: p, steps: s.steps, output: e.Output}
 	for i, step := range s.steps {
 		r.trackStash(step)
@@ -63,9 +71,6 @@ func (r *reader) addCommand(p Place) {
 		}
 	}
 	r.trackLogs(line)
-	if len(s.steps) > 0 && len(line.checks) == 0 && len(e.Changes) == 0 && !slices.ContainsFunc(s.steps, mayAct) {
-		return // as most lines do, it only searches or prints
-	}
 	r.lines = append(r.lines, line)
 	r.addDeeds(line)
 	r.addCommandEdits(line)
@@ -113,12 +118,7 @@ func Outside(name string) bool {
 // trackLogs joins a run's output, sent to a file, with the later call that reads the file.
 func (r *reader) trackLogs(line *commandLine) {
 	if !slices.ContainsFunc(line.steps, func(step capture.Step) bool { return !step.Looks() }) {
-		for _, step := range line.steps {
-			if i := slices.IndexFunc(step.Operands(), func(name string) bool { return r.logs[path.Base(name)] != nil }); i >= 0 {
-				r.followLog(step.Operands()[i], line.output)
-				return
-			}
-		}
+		r.followLogs(line.steps, line.output)
 		return
 	}
 	for _, step := range line.steps {
@@ -136,6 +136,18 @@ func (r *reader) trackLogs(line *commandLine) {
 	if _, saved, found := strings.Cut(line.output, "saved to: "); found && line.Event.Clipped {
 		name, _, _ := strings.Cut(saved, "\n")
 		r.logs[path.Base(name)] = line
+	}
+}
+
+// followLogs takes what some steps printed for the content of the first log that they name.
+func (r *reader) followLogs(steps []capture.Step, output string) {
+	for _, step := range steps {
+		for _, name := range step.Operands() {
+			if r.logs[path.Base(name)] != nil {
+				r.followLog(name, output)
+				return
+			}
+		}
 	}
 }
 
