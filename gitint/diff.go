@@ -96,10 +96,7 @@ func normalize(content []byte) string {
 
 // markLines gives the differ only what lies between the common start and end, and most often nothing.
 func markLines(before, after string) (lines []string) {
-	mark := func(sign, text string) {
-		marked := sign + strings.ReplaceAll(text, "\n", "\n"+sign)
-		lines = append(lines, strings.Split(marked, "\n")[:strings.Count(text, "\n")]...)
-	}
+	mark := func(sign, text string) { lines = append(lines, marked(sign, text)...) }
 	start, end := commonEnds(before, after)
 	removed, added := before[start:len(before)-end], after[start:len(after)-end]
 	mark(" ", before[:start])
@@ -114,6 +111,12 @@ func markLines(before, after string) (lines []string) {
 	}
 	mark(" ", before[len(before)-end:])
 	return lines
+}
+
+// marked returns the whole lines of a text, each after a sign.
+func marked(sign, text string) []string {
+	lines := strings.Split(sign+strings.ReplaceAll(text, "\n", "\n"+sign), "\n")
+	return lines[:len(lines)-1]
 }
 
 // commonEnds returns how many bytes of whole lines two texts share at their start, and then at their end.
@@ -179,8 +182,7 @@ func scopeAt(lines []string, start int) string {
 
 // Within returns the change with what only the file's earlier content can tell: each hunk's scope, and whether it is generated.
 func (f File) Within(before []byte) File {
-	text := normalize(before)
-	lines := markLines(text, text)
+	lines := marked(" ", normalize(before))
 	f.Generated, f.Hunks = hasGeneratedHeader(before), slices.Clone(f.Hunks)
 	for i, hunk := range f.Hunks {
 		f.Hunks[i].Scope = scopeAt(lines, min(hunk.OldStart-1, len(lines)))

@@ -60,7 +60,7 @@ type slot struct {
 
 // packTrail gives the room first to the steps that matter most, then to routine reads, and last to outputs.
 func packTrail(trail reconcile.Trail, r *Redactor, room int) trailData {
-	p := &packer{trailData: trailData{Texts: []string{""}, Turns: make([]packedTurn, len(trail))}, redactor: r, room: room, known: map[string]int{}}
+	p := &packer{trailData: trailData{Texts: []string{""}, Turns: make([]packedTurn, len(trail))}, redactor: r, room: room}
 	slots := p.addTurns(trail)
 	// The more there is to show, the shorter each piece. Outputs always get a share.
 	longest, forOutputs := min(8000, max(200, room/(1+len(slots)))), room/5
@@ -90,7 +90,12 @@ func packTrail(trail reconcile.Trail, r *Redactor, room int) trailData {
 // addTurns returns every step, by importance and then latest first.
 func (p *packer) addTurns(trail reconcile.Trail) []slot {
 	const turnSize, numberSize = 100, 6
-	var notable, usual, routine []slot
+	steps := 0
+	for _, t := range trail {
+		steps += len(t.Steps)
+	}
+	p.known = make(map[string]int, steps/2)
+	notable, usual, routine := make([]slot, 0, steps), make([]slot, 0, steps), make([]slot, 0, steps)
 	for i, t := range slices.Backward(trail) {
 		turn := &p.Turns[i]
 		*turn = packedTurn{Number: t.Source.Turn, Prompt: p.text(shortenedTo(p.redactor.Text(t.Prompt), 120)), Reads: []int{}, Steps: make([][]int, len(t.Steps))}
@@ -112,7 +117,7 @@ func (p *packer) addTurns(trail reconcile.Trail) []slot {
 			}
 		}
 	}
-	return slices.Concat(notable, usual, routine)
+	return append(append(notable, usual...), routine...)
 }
 
 func (p *packer) row(s slot, longest int) []int {

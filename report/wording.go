@@ -14,7 +14,7 @@ import (
 func Harmless(text string) string { return escaped(text, true) }
 
 func escaped(text string, oneLine bool) string {
-	if !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' }) {
+	if !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' && (oneLine || r != '\n' && r != '\t') || r > '~' }) {
 		return text
 	}
 	var out strings.Builder

@@ -26,7 +26,7 @@ func eachRow(text io.Reader, visit func(*row) error, lost func(why string)) erro
 		}
 		clear(r.Message.Content)
 		r = row{Message: message{Content: r.Message.Content[:0]}}
-		switch err := adapter.Decode(line, &r); {
+		switch err := r.decode(line); {
 		case line[0] != '{':
 			return fmt.Errorf("line %d is not a JSON object", number)
 		case err == nil:
@@ -48,7 +48,7 @@ func eachElement(text io.Reader, visit func(*row) error) error {
 		var element json.RawMessage
 		if err = decoder.Decode(&element); err == nil {
 			var r row
-			if err := errors.Join(adapter.Decode(element, &r), visit(&r)); err != nil {
+			if err := errors.Join(r.decode(element), visit(&r)); err != nil {
 				return err
 			}
 			limited.N = adapter.MaxRow

@@ -31,7 +31,7 @@ type row struct {
 		Prompt content
 	}
 	// Data wraps a subagent's row in the transcripts of older clients.
-	Data *struct {
+	Data struct {
 		Type, AgentID string
 		Message       *row
 	}
@@ -53,9 +53,9 @@ func (r *row) unify() {
 }
 
 type message struct {
-	ID      string  `json:"id"`
-	Model   string  `json:"model"`
-	Content content `json:"content"`
+	ID      string `json:"id"`
+	Model   string `json:"model"`
+	Content blocks `json:"content"`
 	Usage   struct {
 		Input        int `json:"input_tokens"`
 		CacheRead    int `json:"cache_read_input_tokens"`
@@ -64,8 +64,33 @@ type message struct {
 	} `json:"usage"`
 }
 
+// bareRow is a row whose message is a string, as a prompt often is.
+type bareRow struct {
+	Message struct{ Content content }
+	Data    struct{ Message *bareRow }
+}
+
+// decode reads the few bare rows twice. To let the content decode itself would read all the others twice.
+func (r *row) decode(data []byte) error {
+	if err := adapter.Decode(data, r); err != nil || !r.lacksContent() {
+		return err
+	}
+	bare := new(bareRow)
+	err := adapter.Decode(data, bare)
+	for ; r != nil && bare != nil; r, bare = r.Data.Message, bare.Data.Message {
+		r.Message.Content = bare.Message.Content.blocks
+	}
+	return err
+}
+
+func (r *row) lacksContent() bool {
+	return (r.Type == "user" || r.Type == "assistant") && len(r.Message.Content) == 0 || r.Data.Message != nil && r.Data.Message.lacksContent()
+}
+
+type blocks []block
+
 // content is a list of blocks, or a bare string.
-type content []block
+type content struct{ blocks }
 
 type block struct {
 	Type      string          `json:"type"`
@@ -80,15 +105,15 @@ type block struct {
 
 func (c *content) UnmarshalJSON(data []byte) error {
 	if data[0] == '"' {
-		*c = append((*c)[:0], block{Type: "text"})
-		return adapter.Decode(data, &(*c)[0].Text)
+		c.blocks = blocks{{Type: "text"}}
+		return adapter.Decode(data, &c.blocks[0].Text)
 	}
-	return adapter.Decode(data, (*[]block)(c))
+	return adapter.Decode(data, &c.blocks)
 }
 
-func (c content) text() string {
+func (all blocks) text() string {
 	var parts []string
-	for _, b := range c {
+	for _, b := range all {
 		if b.Type == "text" {
 			parts = append(parts, b.Text)
 		}

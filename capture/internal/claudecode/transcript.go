@@ -24,12 +24,14 @@ const mostEvents = 1_000_000
 type reader struct {
 	session event.Session
 	// events holds pointers, since to grow a list of whole events costs as much as to decode them.
-	events  []*event.Event
-	joined  int    // results that went into their call's event
-	beside  string // the folder of files that belong to the transcript
-	calls   map[string]*call
-	ended   []*call // to be used again, since a call is large
-	seen    idSet   // of rows and of messages
+	events []*event.Event
+	joined int    // results that went into their call's event
+	beside string // the folder of files that belong to the transcript
+	calls  map[string]*call
+	ended  []*call // to be used again, since a call is large
+	seen   idSet
+	// counted is each speaker's latest message. All of a message's rows repeat its usage.
+	counted map[string]string
 	current *row
 	at      time.Time
 	// command is a slash command that becomes a prompt only if the model answers it.
@@ -84,7 +86,7 @@ func readSubagent(beside, name string) (events []event.Event, link event.Event, 
 }
 
 func readRows(text io.Reader, beside, subagent string) (event.Session, error) {
-	r := &reader{beside: beside, subagent: subagent, calls: map[string]*call{}, seen: newIDSet()}
+	r := &reader{beside: beside, subagent: subagent, calls: map[string]*call{}, seen: newIDSet(), counted: map[string]string{}}
 	r.session.Skipped = map[string]int{}
 	err := eachRow(text, func(row *row) error {
 		if r.read(row); len(r.events)+r.joined > mostEvents {
@@ -123,7 +125,9 @@ func (r *reader) lastKind() event.Kind {
 }
 
 func (r *reader) read(row *row) {
-	if !r.seen.add(row.UUID) && row.UUID != "" {
+	// A result that comes again finds no open call, and so need not be remembered.
+	isResult := len(row.Message.Content) > 0 && row.Message.Content[0].Type == "tool_result"
+	if row.UUID != "" && !isResult && !r.seen.add(row.UUID) {
 		return
 	}
 	row.unify()
@@ -140,7 +144,7 @@ func (r *reader) read(row *row) {
 		r.user(row)
 	case row.Type == "attachment" && row.Attachment.Type == "queued_command":
 		r.typed(row.Attachment.Prompt.text())
-	case row.Type == "progress" && row.Data != nil && row.Data.Message != nil:
+	case row.Type == "progress" && row.Data.Message != nil:
 		inner := row.Data.Message
 		inner.AgentID, inner.Cwd, inner.UUID = cmp.Or(row.Data.AgentID, row.ProgressOf), row.Cwd, ""
 		r.add(event.Event{CallID: row.ProgressOf, Target: inner.AgentID})
@@ -199,7 +203,9 @@ func (r *reader) assistant(row *row) {
 			continue
 		}
 		e.Model = row.Message.Model
-		if usage := row.Message.Usage; r.seen.add(row.Message.ID) { // each row of a message repeats its usage
+		if id, spoke := r.counted[r.speaker()]; !spoke || id != row.Message.ID {
+			usage := row.Message.Usage
+			r.counted[r.speaker()] = row.Message.ID
 			e.InputTokens, e.OutputTokens = usage.Input+usage.CacheRead+usage.CacheCreated, usage.Output
 		}
 		r.emit(e)

@@ -5,7 +5,11 @@ import "strings"
 // searchSteps reads the commonest line of all, a pipeline of searches with plain words, at a fraction of the parser's cost.
 // It reports false for any other line.
 func searchSteps(line string) (steps []Step, ok bool) {
+	if program, _, _ := strings.Cut(line, " "); !isSearch(program) {
+		return nil, false
+	}
 	words, first := make([]string, 0, 8), 0
+	steps = make([]Step, 0, 2)
 	for {
 		if line = strings.TrimLeft(line, " "); line != "" && line[0] != '|' {
 			var word string

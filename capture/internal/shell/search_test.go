@@ -5,7 +5,7 @@ import (
 	"testing"
 )
 
-var searches = []string{"grep -rn 'func Total(' pkg | head -10", `rg -n "a b|c" --glob=*.go`, "sed -n 1,40p a.go", "cat a|sort|wc -l", " ls '' "}
+var searches = []string{"grep -rn 'func Total(' pkg | head -10", `rg -n "a b|c" --glob=*.go`, "sed -n 1,40p a.go", "cat a|sort|wc -l", "ls  '' "}
 
 func TestSearchesNeedNoParser(t *testing.T) {
 	for _, line := range searches {

@@ -2,6 +2,7 @@ package prose
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/orunmila-dev/orunmila/reconcile/internal/lazy"
 )
@@ -69,6 +70,9 @@ var (
 func (s *Sentence) citation() (Action, bool) {
 	if at := slices.IndexFunc(s.tokens, token.isCommitID); at >= 0 {
 		return Action{Sentence: s, Deed: Commit, Cites: s.tokens[at].text[:7]}, true
+	}
+	if !strings.Contains(s.Text, "#") && !strings.Contains(s.Text, "/pull/") && !strings.Contains(s.Text, "/issues/") {
+		return Action{}, false
 	}
 	if match := pullNumber().FindStringSubmatch(s.Text); match != nil {
 		return Action{Sentence: s, Deed: PullRequest, Cites: "/pull/" + match[1]}, true

@@ -3,6 +3,7 @@ package runner
 import (
 	"fmt"
 	"strings"
+	"sync"
 
 	"github.com/orunmila-dev/orunmila/reconcile/internal/lazy"
 )
@@ -79,13 +80,15 @@ type tallyReader struct {
 	cutInListing bool
 }
 
+var summaryCues = sync.OnceValue(func() cues { return cuesOf(summaryFormats, func(f summaryFormat) string { return f.cue }) })
+
 // read reports whether the line was part of a summary.
 func (r *tallyReader) read(l line) bool {
 	r.noteLandmarks(l)
 	r.readPlaywrightFailures(l)
-	for i := range summaryFormats {
+	for i := range summaryCues().in(l.text) {
 		format := &summaryFormats[i]
-		if !strings.Contains(l.text, format.cue) || format.role == continuation && !r.follows(source{l.task, format.runner}) {
+		if format.role == continuation && !r.follows(source{l.task, format.runner}) {
 			continue
 		}
 		match := format.pattern().FindStringSubmatch(l.text)

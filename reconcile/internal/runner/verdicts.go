@@ -3,7 +3,7 @@ package runner
 import (
 	"regexp"
 	"slices"
-	"strings"
+	"sync"
 
 	"github.com/orunmila-dev/orunmila/reconcile/internal/lazy"
 )
@@ -19,7 +19,7 @@ type Sign struct {
 type signFormat struct {
 	kinds   []Kind
 	failed  bool
-	cue     string // plain text that the line must hold; it spares running the pattern
+	cue     string
 	pattern func() *regexp.Regexp
 }
 
@@ -112,9 +112,11 @@ func Signs(output string) (signs []Sign) {
 	return signs
 }
 
+var signCues = sync.OnceValue(func() cues { return cuesOf(signFormats, func(f signFormat) string { return f.cue }) })
+
 func signFormatOf(text string) *signFormat {
-	for i := range signFormats {
-		if format := &signFormats[i]; strings.Contains(text, format.cue) && format.pattern().MatchString(text) {
+	for i := range signCues().in(text) {
+		if format := &signFormats[i]; format.pattern().MatchString(text) {
 			return format
 		}
 	}

@@ -101,14 +101,23 @@ func Of(text string) []string {
 	var found []string
 	seen := map[string]bool{}
 	for identifier := range Identifiers(text) {
-		for _, part := range Parts(identifier) {
-			if stem := Stem(part); len(part) > 1 && !functionWords(part) && !commonWords(stem) && !seen[stem] {
+		for _, stem := range tellingStems(identifier) {
+			if !seen[stem] {
 				seen[stem], found = true, append(found, stem)
 			}
 		}
 	}
 	return found
 }
+
+var tellingStems = lazy.Memo(func(identifier string) (stems []string) {
+	for _, part := range Parts(identifier) {
+		if stem := Stem(part); len(part) > 1 && !functionWords(part) && !commonWords(stem) {
+			stems = append(stems, stem)
+		}
+	}
+	return stems
+})
 
 // Set is the stems and identifier keys of a text.
 type Set map[string]bool
