@@ -8,7 +8,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
-	"runtime/debug"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -57,8 +56,6 @@ func (p *pageRequest) addFlags(flags *pflag.FlagSet, out string) {
 
 // judgeSession judges the session that was named, or else the latest that holds anything.
 func (p pageRequest) judgeSession() (j judgement, err error) {
-	// Nearly all that is allocated lives until the page is written, so collecting often frees little.
-	debug.SetGCPercent(400)
 	if p.overwritesTranscript() {
 		return j, fmt.Errorf("--out %s is the transcript itself", p.out)
 	}
