@@ -71,38 +71,14 @@ func usualTurn(root string, n int) turn {
 	return t
 }
 
-// busyEvents is the number of events in a busy turn.
-const busyEvents = 50
-
-// busyTurn has short results, and so more work for each byte than the usual one. No search comes twice.
-func busyTurn(root string, n int) turn {
-	const files, reads, searches, edits = 2000, 25, 17, 5
-	var t turn
-	var names []string
-	for i := range reads {
-		file := (n*edits + i) % files
-		t.calls = append(t.calls, readCall(root, file, shortFile(file)))
-		if i < searches {
-			t.calls = append(t.calls, shellCall(fmt.Sprintf("grep -rn 'Total%d' pkg%d | head -10", i, n), fileName(file)+":8:func Total(net int) int {\n"))
-		}
-		if i < edits {
-			t.calls, names = append(t.calls, editCall(root, file, n, shortFile(n))), append(names, "`"+fileName(file)+"`")
-		}
-	}
-	t.calls = append(t.calls, testCall())
-	t.prompt = fmt.Sprintf("Set the rate to %d in %s.", n+1, strings.Join(names, ", "))
-	t.answer = fmt.Sprintf("Changed `Rate` in %s to return %d. All tests pass.", strings.Join(names, ", "), n+1)
-	return t
-}
-
 // session makes the hook payloads of one conversation.
 type session struct {
-	id, root string
-	calls    int
+	id, root, transcript string
+	calls                int
 }
 
 func (s *session) payload(event, fields string) string {
-	return fmt.Sprintf(`{"session_id":%q,"cwd":%s,"hook_event_name":%q,%s}`, s.id, quote(s.root), event, fields)
+	return fmt.Sprintf(`{"session_id":%q,"transcript_path":%s,"cwd":%s,"hook_event_name":%q,%s}`, s.id, quote(s.transcript), quote(s.root), event, fields)
 }
 
 func (s *session) start() string { return s.payload("SessionStart", `"source":"startup"`) }
@@ -136,15 +112,17 @@ func (s *session) work(t turn) []string {
 
 const longSession = "long"
 
-// fillSession records events without a process for each. It runs in a process of its own, so that the benchmark stays small.
-func fillSession(events int) {
-	store, s := must(capture.DefaultStore()), &session{id: longSession, root: must(os.Getwd())}
-	record := func(payloads ...string) {
-		for _, payload := range payloads {
-			must(store.Hook("claude-code", "", strings.NewReader(payload)))
-			events--
-		}
+// deliver records payloads without a process for each.
+func deliver(payloads ...string) {
+	for _, payload := range payloads {
+		must(must(capture.DefaultStore()).Hook("claude-code", "", strings.NewReader(payload)))
 	}
+}
+
+// fillSession runs in a process of its own, so that the benchmark stays small.
+func fillSession(events int) {
+	s := &session{id: longSession, root: must(os.Getwd())}
+	record := func(payloads ...string) { events -= len(payloads); deliver(payloads...) }
 	// To spare minutes of scans, all but the last thousand events come in turns that only read.
 	for record(s.start()); events > 1000; {
 		t := turn{prompt: "Explain the totals.", answer: "They add the tax."}
@@ -160,15 +138,15 @@ func fillSession(events int) {
 }
 
 // writeTranscript writes turns until next returns false. It is told how many turns and bytes there are so far.
-func (b *bench) writeTranscript(name string, next func(turns, bytes int) (turn, bool)) {
+func (b *bench) writeTranscript(name, root string, next func(turns, bytes int) (turn, bool)) {
 	file := must(os.Create(b.path(name)))
-	out, rows, size := bufio.NewWriter(file), 0, 0
+	out, rows, calls, size := bufio.NewWriter(file), 0, 0, 0
 	row := func(role, block, more string) {
 		rows++
 		at := time.Date(2026, 1, 1, 0, 0, rows, 0, time.UTC).Format(time.RFC3339)
-		size += must(fmt.Fprintf(out, `{"parentUuid":"%036d","isSidechain":false,"userType":"external","cwd":"/shop","sessionId":"s1","version":"2.1.0","gitBranch":"main",`+
+		size += must(fmt.Fprintf(out, `{"parentUuid":"%036[1]d","isSidechain":false,"userType":"external","cwd":%[7]s,"sessionId":"s1","version":"2.1.0","gitBranch":"main",`+
 			`"type":%[2]q,"message":{"id":"msg%024[3]d","role":%[2]q,"content":[%[4]s],"usage":{"input_tokens":9,"cache_read_input_tokens":50000,"output_tokens":90}},`+
-			`"uuid":"%036[3]d","timestamp":%[5]q%[6]s}`+"\n", rows-1, role, rows, block, at, more))
+			`"uuid":"%036[3]d","timestamp":%[5]q%[6]s}`+"\n", rows-1, role, rows, block, at, more, quote(root)))
 	}
 	for n := 0; ; n++ {
 		t, more := next(n, size)
@@ -177,7 +155,8 @@ func (b *bench) writeTranscript(name string, next func(turns, bytes int) (turn, 
 		}
 		row("user", `{"type":"text","text":`+quote(t.prompt)+"}", "")
 		for _, c := range t.calls {
-			id := fmt.Sprint("call", rows)
+			calls++
+			id := fmt.Sprint("call", calls)
 			row("assistant", fmt.Sprintf(`{"type":"tool_use","id":%q,"name":%q,"input":%s}`, id, c.tool, c.input), "")
 			row("user", fmt.Sprintf(`{"type":"tool_result","tool_use_id":%q,"content":%s}`, id, quote(c.shown)), `,"toolUseResult":`+c.result)
 		}

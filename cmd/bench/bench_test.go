@@ -15,7 +15,7 @@ func TestEveryRowIsMeasured(t *testing.T) {
 		t.Skip("jq is not installed")
 	}
 	out, err := exec.Command("go", "run", ".", "-shrink", "100").CombinedOutput()
-	const rows = 16
+	const rows = 20
 	if got := strings.Count(string(out), "| yes |") + strings.Count(string(out), "| no |"); err != nil || got != rows {
 		t.Errorf("got %d rows, %v:\n%s", got, err, out)
 	}

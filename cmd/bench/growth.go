@@ -40,7 +40,7 @@ func (b *bench) verifying(dir string, claims int, flags ...string) job {
 }
 
 func (b *bench) manyTurns(name string, n int) job {
-	b.writeTranscript(name, func(turns, _ int) (turn, bool) { return usualTurn("/shop", turns), turns < n })
+	b.writeTranscript(name, "/shop", func(turns, _ int) (turn, bool) { return usualTurn("/shop", turns), turns < n })
 	return b.verifying("", 2*n, "--transcript", name)
 }
 

@@ -37,9 +37,13 @@ func main() {
 	keep := flag.Bool("keep", false, "keep the scratch folder, to profile on its inputs")
 	shrink := flag.Int("shrink", 1, "divide every size by `N`, for a quick trial")
 	fill := flag.Int("fill", 0, "internal: record `N` events in the current folder's session, and exit")
+	busy := flag.Int("fill-busy", 0, "internal: the same for `N` busy turns")
 	flag.Parse()
 	if *fill > 0 {
 		fillSession(*fill)
+		return
+	} else if *busy > 0 {
+		fillBusySession(*busy)
 		return
 	}
 	chosen := sections

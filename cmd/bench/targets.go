@@ -116,7 +116,7 @@ func (b *bench) aroundCommand(dir string, s *session, files int, status job) {
 
 func (b *bench) transcript() {
 	size := b.scaled(100e6)
-	b.writeTranscript("large.jsonl", func(turns, bytes int) (turn, bool) { return usualTurn("/shop", turns), bytes < size })
+	b.writeTranscript("large.jsonl", "/shop", func(turns, bytes int) (turn, bool) { return usualTurn("/shop", turns), bytes < size })
 	checking := b.orunmila("", "check", "--transcript", "large.jsonl", "--last-turn")
 	checking.prints = "2 claims verified"
 	costs := b.sideBySide(7, checking, job{args: []string{"jq", "empty", "large.jsonl"}})
