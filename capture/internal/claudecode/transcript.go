@@ -23,13 +23,12 @@ const mostEvents = 1_000_000
 // reader turns the rows of one file into events.
 type reader struct {
 	session event.Session
-	// events holds pointers, since to grow a list of whole events costs as much as to decode them.
-	events []*event.Event
-	joined int    // results that went into their call's event
-	beside string // the folder of files that belong to the transcript
-	calls  map[string]*call
-	ended  []*call // to be used again, since a call is large
-	seen   idSet
+	events  []event.Event
+	joined  int    // results that went into their call's event
+	beside  string // the folder of files that belong to the transcript
+	calls   map[string]*call
+	ended   []*call // to be used again, since a call is large
+	seen    idSet
 	// counted is each speaker's latest message. All of a message's rows repeat its usage.
 	counted map[string]string
 	current *row
@@ -42,7 +41,7 @@ type reader struct {
 
 func readTranscript(text io.Reader, path string) (event.Session, error) {
 	beside := strings.TrimSuffix(path, ".jsonl")
-	main, err := readRows(text, beside, "")
+	main, err := readRows(text, roomFor(path), beside, "")
 	if err != nil {
 		return main, err
 	}
@@ -81,12 +80,22 @@ func readSubagent(beside, name string) (events []event.Event, link event.Event, 
 	id := strings.TrimPrefix(name, "agent-")
 	var meta struct{ ToolUseID string }
 	_ = adapter.Decode([]byte(adapter.FileEnd(base+".meta.json")), &meta) // older clients wrote none
-	session, err := readRows(adapter.Text(file), beside, id)
+	session, err := readRows(adapter.Text(file), roomFor(file.Name()), beside, id)
 	return session.Events, event.Event{CallID: meta.ToolUseID, Target: id, Contained: true}, err
 }
 
-func readRows(text io.Reader, beside, subagent string) (event.Session, error) {
-	r := &reader{beside: beside, subagent: subagent, calls: map[string]*call{}, seen: newIDSet(), counted: map[string]string{}}
+// roomFor makes a list for a file's events, since to grow it costs as much as to decode them.
+func roomFor(path string) []event.Event {
+	const smallestCall = 1000 // bytes, with its result
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil
+	}
+	return make([]event.Event, 0, min(info.Size()/smallestCall, mostEvents/8))
+}
+
+func readRows(text io.Reader, room []event.Event, beside, subagent string) (event.Session, error) {
+	r := &reader{events: room, beside: beside, subagent: subagent, calls: map[string]*call{}, seen: newIDSet(), counted: map[string]string{}}
 	r.session.Skipped = map[string]int{}
 	err := eachRow(text, func(row *row) error {
 		if r.read(row); len(r.events)+r.joined > mostEvents {
@@ -94,10 +103,7 @@ func readRows(text io.Reader, beside, subagent string) (event.Session, error) {
 		}
 		return nil
 	}, r.lost)
-	r.session.Events = make([]event.Event, len(r.events))
-	for i, e := range r.events {
-		r.session.Events[i] = *e
-	}
+	r.session.Events = r.events
 	return r.session, err
 }
 
@@ -110,11 +116,15 @@ func (r *reader) lost(why string) {
 
 // add joins a result to a call that it directly follows. To leave all to Fold would double the events in memory.
 func (r *reader) add(e event.Event) {
-	if n := len(r.events); n > 0 && event.Complete(r.events[n-1], e) {
+	n := len(r.events)
+	if n > 0 && event.Complete(&r.events[n-1], e) {
 		r.joined++
-	} else {
-		r.events = append(r.events, new(e))
+		return
 	}
+	if n == cap(r.events) {
+		r.events = slices.Grow(r.events, n) // append would add only a quarter
+	}
+	r.events = append(r.events, e)
 }
 
 func (r *reader) lastKind() event.Kind {
@@ -186,7 +196,7 @@ func (r *reader) assistant(row *row) {
 		return
 	}
 	if r.command != nil {
-		r.events, r.command = append(r.events, r.command), nil
+		r.events, r.command = append(r.events, *r.command), nil
 	}
 	if row.ParentCall != "" {
 		r.add(event.Event{CallID: row.ParentCall, Target: r.speaker()})

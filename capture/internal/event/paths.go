@@ -16,17 +16,18 @@ func Relative(name, dir string, roots ...string) string {
 	if name == "" {
 		return ""
 	}
-	if name = slashed(name); !IsAbs(name) {
+	if name = slashed(name); IsAbs(name) {
+		name = path.Clean(name)
+	} else {
 		name = path.Join(slashed(dir), name)
 	}
-	name = path.Clean(name)
 	for _, root := range roots {
 		root = slashed(root)
 		if name == root {
 			return "."
 		}
-		if inside, ok := strings.CutPrefix(name, root+"/"); ok && root != "" {
-			return inside
+		if inside, ok := strings.CutPrefix(name, root); ok && root != "" && inside[0] == '/' {
+			return inside[1:]
 		}
 	}
 	return name

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"fmt"
+	"io"
 	"math"
 	"os"
 	"slices"
@@ -18,10 +19,15 @@ const Whole = math.MaxInt64
 
 // decodeLine takes nothing from a torn line, not even its version, so that readers and writers agree on a file's format.
 func decodeLine(raw []byte) (line Line, damage error) {
-	if damage = json.Unmarshal(raw, &line); damage != nil && !json.Valid(raw) {
-		return Line{}, damage
-	}
+	damage = line.decode(raw)
 	return line, damage
+}
+
+func (l *Line) decode(raw []byte) (damage error) {
+	if damage = json.Unmarshal(raw, l); damage != nil && !json.Valid(raw) {
+		*l = Line{}
+	}
+	return damage
 }
 
 // ReadHeader returns the header of a session file.
@@ -51,19 +57,31 @@ func Read(path string, lookBack int64) (events []event.Event, whole bool, err er
 		return nil, false, err
 	}
 	defer file.Close()
-	data, whole, err := tail(file, lookBack)
+	info, err := file.Stat()
 	if err != nil {
 		return nil, false, err
 	}
+	start := max(0, info.Size()-lookBack)
+	lines := scanner(io.NewSectionReader(file, start, info.Size()-start))
+	if start > 0 {
+		lines.Scan() // the end of a line
+	}
 	sidecars := sidecarReader{session: path}
 	defer sidecars.close()
-	events = make([]event.Event, 0, bytes.Count(data, []byte{'\n'}))
+	const shortLine = 300 // bytes
+	events = make([]event.Event, 0, (info.Size()-start)/shortLine)
 	unsealed := 0
-	for raw := range bytes.Lines(data) {
-		if len(bytes.TrimSpace(raw)) == 0 {
+	line, held := Line{}, event.Event{} // one of each serves all lines
+	for lines.Scan() {
+		raw := bytes.TrimSpace(lines.Bytes())
+		if len(raw) == 0 {
 			continue
 		}
-		line, damage := decodeLine(raw)
+		line, held = Line{Event: &held}, event.Event{}
+		damage := line.decode(raw)
+		if held.Kind == "" && held.CallID == "" && held.Target == "" {
+			line.Event = nil // the line holds something else
+		}
 		if err := CheckVersion(path, line.Version); err != nil {
 			return nil, false, err
 		}
@@ -85,7 +103,7 @@ func Read(path string, lookBack int64) (events []event.Event, whole bool, err er
 			unsealed = len(events)
 		}
 	}
-	return events, whole, nil
+	return events, start == 0, lines.Err()
 }
 
 func appendGap(events []event.Event, why string) []event.Event {
@@ -97,6 +115,12 @@ func appendGap(events []event.Event, why string) []event.Event {
 	return append(events, gap)
 }
 
+func scanner(text io.Reader) *bufio.Scanner {
+	lines := bufio.NewScanner(text)
+	lines.Buffer(make([]byte, 32<<10), math.MaxInt32)
+	return lines
+}
+
 // Lines passes each line of a file to visit, with its number, until that fails. The bytes are good only during the call.
 func Lines(path string, visit func(number int, raw []byte) error) error {
 	file, err := os.Open(path)
@@ -104,8 +128,7 @@ func Lines(path string, visit func(number int, raw []byte) error) error {
 		return err
 	}
 	defer file.Close()
-	lines := bufio.NewScanner(file)
-	lines.Buffer(make([]byte, 32<<10), math.MaxInt32)
+	lines := scanner(file)
 	for number := 1; lines.Scan(); number++ {
 		if raw := bytes.TrimSpace(lines.Bytes()); len(raw) > 0 {
 			if err := visit(number, raw); err != nil {
