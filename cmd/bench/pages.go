@@ -12,6 +12,8 @@ import (
 // A busy turn has so many events, and edits so many among so many files.
 const busyEvents, busyEdits, busyFiles = 50, 5, 2000
 
+const busyTranscript = "pages.jsonl"
+
 func busyFile(turn, nth int) int { return (turn*busyEdits + nth) % busyFiles }
 
 // busyTurn has short results, and so more work for each byte than the usual one. No search comes twice.
@@ -58,10 +60,11 @@ func (b *bench) pages() {
 	const dir = "busy"
 	turns, root := b.scaled(100_000/busyEvents), b.repository(dir, busyFiles).root
 	b.run(job{dir: dir, args: []string{must(os.Executable()), "-fill-busy", fmt.Sprint(turns)}})
+	b.writeTranscript(busyTranscript, root, func(n, _ int) (turn, bool) { return busyTurn(root, n), n < turns })
 	b.timePages(dir, turns, "hooks")
-	b.writeTranscript(dir+".jsonl", root, func(n, _ int) (turn, bool) { return busyTurn(root, n), n < turns })
-	b.timePages(dir, turns, "transcript", "--transcript", root+".jsonl")
-	b.timePages(dir, turns, "hooks and transcript")
+	b.timePages(dir, turns, "a transcript", "--transcript", b.path(busyTranscript))
+	check(os.Link(b.path(busyTranscript), root+".jsonl")) // where the hooks said that it was
+	b.timePages(dir, turns, "both")
 }
 
 func (b *bench) timePages(dir string, turns int, sources string, flags ...string) {
@@ -71,12 +74,14 @@ func (b *bench) timePages(dir string, turns int, sources string, flags ...string
 	for _, command := range commands {
 		jobs = append(jobs, b.orunmila(dir, append([]string{command, "--out", b.path(command + ".html")}, flags...)...))
 	}
-	for i, c := range b.sideBySide(7, jobs...) {
+	costs := b.sideBySide(11, append(jobs, job{args: []string{"jq", "empty", busyTranscript}})...)
+	jq := costs[len(jobs)].cpu // shows how fast the machine was just then
+	for i, c := range costs[:len(jobs)] {
 		page := must(os.ReadFile(b.path(commands[i] + ".html")))
 		if verified := grouped(2*turns) + " claims verified"; !bytes.Contains(page, []byte(verified)) {
 			log.Fatalf("%s.html does not say %q", commands[i], verified)
 		}
 		b.printRow(fmt.Sprintf("`%s` of %s events from %s; the page has %.1f MB", commands[i], grouped(turns*busyEvents), sources, float64(len(page))/1e6),
-			millis(c.cpu), "", "", fmt.Sprintf("%.0f MB", c.megabytes), "2 s, a page of 10 MB", yesOrNo(c.cpu <= mostCPU && len(page) <= mostBytes))
+			millis(c.cpu), "`jq empty`, "+millis(jq), fmt.Sprintf("%.2f×", float64(c.cpu)/float64(jq)), fmt.Sprintf("%.0f MB", c.megabytes), "2 s, a page of 10 MB", yesOrNo(c.cpu <= mostCPU && len(page) <= mostBytes))
 	}
 }

@@ -119,6 +119,30 @@ func TestUsageCountsOnceForAMessageAndUnknownRowsAreCounted(t *testing.T) {
 	}
 }
 
+func TestUsageCountsOnceWhenASubagentSpeaksInBetween(t *testing.T) {
+	said := func(id string) string {
+		return `{"type":"assistant","message":{"id":"` + id + `","usage":{"output_tokens":5},"content":"Part"}}`
+	}
+	session, err := readTranscript(strings.NewReader(lines(said("m1"), with(`"agentId":"a1"`, said("m2")), said("m1"), said("m3"))), "")
+	var counted []int
+	for _, e := range session.Events {
+		counted = append(counted, e.OutputTokens)
+	}
+	if err != nil || !slices.Equal(counted, []int{5, 5, 0, 5}) {
+		t.Errorf("got %v, %v", counted, err)
+	}
+}
+
+func TestRowsThatAreWrappedOrRepeated(t *testing.T) {
+	call := with(`"uuid":"u1"`, toolUse("c1", "Bash", `{"command":"make"}`))
+	result := `{"uuid":"u2","type":"user","message":{"content":[{"type":"tool_result","tool_use_id":"c1","content":"built"}]}}`
+	checkReadings(t, map[string]reading{
+		"a call written twice": {[]string{call, result, call, result}, "command ok make => built"},
+		"a subagent's bare words": {[]string{`{"type":"progress","data":{"agentId":"a1","message":{"type":"assistant","message":{"content":"Found it"}}}}`},
+			"message Found it by a1"},
+	})
+}
+
 // besideTranscript writes files into a transcript's own folder, and returns the transcript's path.
 func besideTranscript(t *testing.T, files map[string]string) string {
 	dir := t.TempDir()

@@ -23,7 +23,7 @@ const (
 type summaryFormat struct {
 	runner  string
 	role    role
-	cue     string
+	cue     string // plain text that the line must hold
 	pattern func() *regexp.Regexp
 	read    func(match []string) Tally
 }

@@ -19,7 +19,7 @@ type Sign struct {
 type signFormat struct {
 	kinds   []Kind
 	failed  bool
-	cue     string
+	cue     string // plain text that the line must hold
 	pattern func() *regexp.Regexp
 }
 
