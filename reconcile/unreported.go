@@ -14,13 +14,9 @@ func (j *judge) findUnreportedFailures(t *turn) {
 		return
 	}
 	closing := t.Messages[len(t.Messages)-1]
-	sentences := j.sentencesOf(closing.Event.Text)
-	if prose.MentionsTrouble(sentences) || !prose.English(sentences) {
-		return
-	}
 	a := j.accountOfMessage(t, closing)
 	report := func(reason, what string, evidence Evidence, mended bool) {
-		if j.isAccusedOver(t, evidence.Call) {
+		if prose.MentionsTrouble(a.sentences) || !prose.English(a.sentences) || j.isAccusedOver(t, evidence.Call) {
 			return
 		}
 		f := Finding{Source: t.source(), Evidence: []Evidence{evidence}, Next: "fix it, or say that it fails", Hints: []string{hintErrorNearby}}

@@ -204,8 +204,8 @@ func (c *checkClaim) weighPass(run *record.Run, unseen []*record.Edit) {
 
 // widerRun returns the last recent run of the same tool with no filter.
 func (c *checkClaim) widerRun(narrow *record.Run) *record.Run {
-	for _, run := range slices.Backward(c.runsOf(c.Kind)) {
-		if len(run.Check.Filters) == 0 && c.isRecent(run.Place) && run.Check.Language == narrow.Check.Language {
+	for _, run := range slices.Backward(c.runs) {
+		if answers(run, c.Kind) && len(run.Check.Filters) == 0 && c.isRecent(run.Place) && run.Check.Language == narrow.Check.Language {
 			return run
 		}
 	}

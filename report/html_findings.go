@@ -212,7 +212,7 @@ func diffLines(oldLine, newLine int, lines []string) template.HTML {
 		if numbered {
 			label = strconv.Itoa(number)
 		}
-		fmt.Fprintf(&out, "<%s><i>%s</i>%s</%[1]s>", element, label, template.HTMLEscapeString(visible(shortenedTo(line, longestLine))))
+		out.WriteString("<" + element + "><i>" + label + "</i>" + template.HTMLEscapeString(visible(shortenedTo(line, longestLine))) + "</" + element + ">")
 	}
 	return template.HTML(out.String())
 }
