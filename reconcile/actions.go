@@ -72,10 +72,11 @@ func passedHooks(a account) *record.Deed {
 
 // cited verifies a commit, pull request or issue that this turn made. One from elsewhere is no claim.
 func cited(f Finding, claim prose.Action, deeds []*record.Deed) Finding {
-	for _, deed := range deeds {
+	for _, deed := range slices.Backward(deeds) {
 		if deed.Kind == claim.Deed && strings.Contains(deed.Line, claim.Cites) {
 			f.decide(Verified, "action_found", High, "the %s is on record", claim.Deed)
 			f.Evidence = []Evidence{deedEvidence(deed)}
+			break
 		}
 	}
 	return f
