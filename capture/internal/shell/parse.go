@@ -47,7 +47,7 @@ const (
 
 // Parse returns the steps of a line in order. It reports false if the line is not shell syntax.
 func Parse(line string) ([]Step, bool) {
-	if steps, ok := searchSteps(line); ok {
+	if steps, ok := searchSteps(line); ok && withinLimits(line) {
 		return steps, true
 	}
 	w := &walker{}
@@ -84,7 +84,7 @@ func (p position) optional() position {
 var parsers = sync.Pool{New: func() any { return syntax.NewParser() }}
 
 func (w *walker) script(text string, at position) (proven []int, ok bool) {
-	if len(text) > longestLine || nesting(text) > mostNesting {
+	if !withinLimits(text) {
 		return nil, false
 	}
 	parser := parsers.Get().(*syntax.Parser)
@@ -97,6 +97,8 @@ func (w *walker) script(text string, at position) (proven []int, ok bool) {
 	}
 	return nil, false
 }
+
+func withinLimits(text string) bool { return len(text) <= longestLine && nesting(text) <= mostNesting }
 
 func nesting(text string) (deepest int) {
 	depth := 0

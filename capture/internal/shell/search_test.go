@@ -2,6 +2,7 @@ package shell
 
 import (
 	"reflect"
+	"strings"
 	"testing"
 )
 
@@ -17,16 +18,13 @@ func TestSearchesNeedNoParser(t *testing.T) {
 
 func FuzzSearchesAgreeWithTheParser(f *testing.F) {
 	for _, line := range append([]string{"", "ls |", "ls || rm a", "ls |& cat", "cat a > b", "ls; rm a", "ls\nrm a", "ls # rm a", `grep "$(rm a)"`, "grep 'a", "grep 'a'b",
-		`grep "a\"b"`, "ls | xargs rm", "cat=1 ls", "'ls' a", "grep '\xff'", "sed -i s/a/b/ c"}, searches...) {
+		`grep "a\"b"`, "ls | xargs rm", "cat=1 ls", "'ls' a", "grep '\xff'", "sed -i s/a/b/ c", "grep '" + strings.Repeat("(", mostNesting+1) + "'"}, searches...) {
 		f.Add(line)
 	}
 	f.Fuzz(func(t *testing.T, line string) {
-		got, ok := searchSteps(line)
-		if !ok || len(line) > longestLine || nesting(line) > mostNesting {
-			return
-		}
+		got, ok := Parse(line)
 		w := &walker{}
-		if _, parsed := w.script(line, position{decides: true}); !parsed || !reflect.DeepEqual(got, w.steps) {
+		if _, parsed := w.script(line, position{decides: true}); parsed != ok || !reflect.DeepEqual(got, w.steps) {
 			t.Errorf("%q gave %+v, and the parser %+v (%v)", line, got, w.steps, parsed)
 		}
 	})
