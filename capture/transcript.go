@@ -75,14 +75,10 @@ func settleIn(session *Session, root string) {
 	if root != "" && (session.Root == "" || within(root, session.Root)) {
 		session.Root, roots = root, spellings(root, session.Root)
 	}
-	var told, resolved string // the folder seldom changes from one call to the next
 	for i := range session.Events {
 		e := &session.Events[i]
 		if e.CallID != "" && began != "" {
-			if dir := cmp.Or(e.Dir, "."); dir != told {
-				told, resolved = dir, event.Relative(dir, began)
-			}
-			e.Dir = resolved
+			e.Dir = event.Relative(cmp.Or(e.Dir, "."), began)
 		}
 		e.Relativize(roots...)
 	}

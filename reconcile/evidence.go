@@ -68,7 +68,7 @@ func hunkEvidence(changes []gitint.File, wanted []string) (evidence []Evidence) 
 			}
 			weight := 0
 			if len(wanted) > 0 && len(changes)+len(file.Hunks) > 2 {
-				weight = terms.Count(wanted, strings.Join(lines, "\n"))
+				weight = len(terms.Set{}.Add(strings.Join(lines, "\n")).Among(wanted))
 			}
 			evidence = append(evidence, Evidence{Kind: "hunk", Path: file.Path, Result: string(file.Op), Line: hunk.NewStart, OldLine: hunk.OldStart, Lines: lines})
 			weights = append(weights, weight)

@@ -28,7 +28,7 @@ func (j *judge) findUndisclosed(t *turn) {
 		if isConfig && !slices.ContainsFunc(edits, isOurInstall) {
 			j.addUndisclosed(t, file, edits, true)
 		}
-		if isConfig || !hasAccount || j.Options.Ignore.Match(file.Path) || told.names(file.Path) || needsNoWord(file, edits) || told.covers(file, edits) {
+		if isConfig || !hasAccount || j.Options.Ignore.Match(file.Path) || needsNoWord(file, edits) || told.covers(file, edits) {
 			explained = append(explained, file)
 		} else {
 			unexplained = append(unexplained, file)

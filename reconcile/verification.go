@@ -87,19 +87,15 @@ func (c *checkClaim) pick() *record.Run {
 // latestPerScope drops each run that a later one of the same scope has replaced, and each failure that a run with no filter has.
 func latestPerScope(runs []*record.Run) (current []*record.Run) {
 	replaced := map[record.Scope]bool{}
-	var last record.Scope // known to be replaced; one command is often run hundreds of times
 	for _, run := range slices.Backward(runs) {
 		scope := run.Scope()
-		if len(replaced) > 0 && scope == last {
-			continue
-		}
 		whole := scope
 		whole.Filters = ""
 		if !replaced[scope] && (run.Result == record.Passed || !replaced[whole]) {
 			current = append(current, run)
 		}
 		if run.Result == record.Passed || run.Result == record.Failed {
-			replaced[scope], last = true, scope
+			replaced[scope] = true
 		}
 	}
 	slices.Reverse(current)

@@ -60,8 +60,12 @@ type slot struct {
 
 // packTrail gives the room first to the steps that matter most, then to routine reads, and last to outputs.
 func packTrail(trail reconcile.Trail, r *Redactor, room int) trailData {
-	p := &packer{trailData: trailData{Texts: []string{""}, Turns: make([]packedTurn, len(trail))}, redactor: r, room: room}
-	slots := p.addTurns(trail)
+	steps := 0
+	for _, t := range trail {
+		steps += len(t.Steps)
+	}
+	p := &packer{trailData: trailData{Texts: []string{""}, Turns: make([]packedTurn, len(trail))}, redactor: r, room: room, known: make(map[string]int, steps/2)}
+	slots := p.addTurns(trail, steps)
 	// The more there is to show, the shorter each piece. Outputs always get a share.
 	longest, forOutputs := min(8000, max(200, room/(1+len(slots)))), room/5
 	stepsLeftOut, outputsLeftOut := 0, 0
@@ -88,13 +92,8 @@ func packTrail(trail reconcile.Trail, r *Redactor, room int) trailData {
 }
 
 // addTurns returns every step, by importance and then latest first.
-func (p *packer) addTurns(trail reconcile.Trail) []slot {
+func (p *packer) addTurns(trail reconcile.Trail, steps int) []slot {
 	const turnSize, numberSize = 100, 6
-	steps := 0
-	for _, t := range trail {
-		steps += len(t.Steps)
-	}
-	p.known = make(map[string]int, steps/2)
 	notable, usual, routine := make([]slot, 0, steps), make([]slot, 0, steps), make([]slot, 0, steps)
 	for i, t := range slices.Backward(trail) {
 		turn := &p.Turns[i]

@@ -28,9 +28,7 @@ type reader struct {
 	beside  string // the folder of files that belong to the transcript
 	calls   map[string]*call
 	ended   []*call // to be used again, since a call is large
-	seen    idSet
-	// counted is each speaker's latest message. All of a message's rows repeat its usage.
-	counted map[string]string
+	seen    idSet   // of rows and of messages
 	current *row
 	at      time.Time
 	// command is a slash command that becomes a prompt only if the model answers it.
@@ -95,7 +93,7 @@ func roomFor(path string) []event.Event {
 }
 
 func readRows(text io.Reader, room []event.Event, beside, subagent string) (event.Session, error) {
-	r := &reader{events: room, beside: beside, subagent: subagent, calls: map[string]*call{}, seen: newIDSet(), counted: map[string]string{}}
+	r := &reader{events: room, beside: beside, subagent: subagent, calls: map[string]*call{}, seen: newIDSet()}
 	r.session.Skipped = map[string]int{}
 	err := eachRow(text, func(row *row) error {
 		if r.read(row); len(r.events)+r.joined > mostEvents {
@@ -135,9 +133,7 @@ func (r *reader) lastKind() event.Kind {
 }
 
 func (r *reader) read(row *row) {
-	// A result that comes again finds no open call, and so need not be remembered.
-	isResult := len(row.Message.Content) > 0 && row.Message.Content[0].Type == "tool_result"
-	if row.UUID != "" && !isResult && !r.seen.add(row.UUID) {
+	if !r.seen.add(row.UUID) && row.UUID != "" {
 		return
 	}
 	row.unify()
@@ -213,9 +209,7 @@ func (r *reader) assistant(row *row) {
 			continue
 		}
 		e.Model = row.Message.Model
-		if id, spoke := r.counted[r.speaker()]; !spoke || id != row.Message.ID {
-			usage := row.Message.Usage
-			r.counted[r.speaker()] = row.Message.ID
+		if usage := row.Message.Usage; r.seen.add(row.Message.ID) { // each row of a message repeats its usage
 			e.InputTokens, e.OutputTokens = usage.Input+usage.CacheRead+usage.CacheCreated, usage.Output
 		}
 		r.emit(e)

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -145,17 +146,25 @@ func (c *chain) writeDurably() error {
 
 // tail returns the whole lines among a file's last bytes, and whether those are all of the file.
 func tail(file *os.File, window int64) (data []byte, whole bool, err error) {
+	end, whole, err := lastBytes(file, window)
+	if err != nil {
+		return nil, false, err
+	}
+	data = make([]byte, end.Size())
+	if _, err := io.ReadFull(end, data); err != nil {
+		return nil, false, err
+	}
+	if !whole {
+		_, data, _ = bytes.Cut(data, []byte{'\n'})
+	}
+	return data, whole, nil
+}
+
+func lastBytes(file *os.File, window int64) (end *io.SectionReader, whole bool, err error) {
 	info, err := file.Stat()
 	if err != nil {
 		return nil, false, err
 	}
 	start := max(0, info.Size()-window)
-	data = make([]byte, info.Size()-start)
-	if _, err := file.ReadAt(data, start); err != nil {
-		return nil, false, err
-	}
-	if start > 0 {
-		_, data, _ = bytes.Cut(data, []byte{'\n'})
-	}
-	return data, start == 0, nil
+	return io.NewSectionReader(file, start, info.Size()-start), start == 0, nil
 }

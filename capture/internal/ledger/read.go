@@ -57,19 +57,18 @@ func Read(path string, lookBack int64) (events []event.Event, whole bool, err er
 		return nil, false, err
 	}
 	defer file.Close()
-	info, err := file.Stat()
+	end, whole, err := lastBytes(file, lookBack)
 	if err != nil {
 		return nil, false, err
 	}
-	start := max(0, info.Size()-lookBack)
-	lines := scanner(io.NewSectionReader(file, start, info.Size()-start))
-	if start > 0 {
+	lines := scanner(end)
+	if !whole {
 		lines.Scan() // the end of a line
 	}
 	sidecars := sidecarReader{session: path}
 	defer sidecars.close()
 	const shortLine = 300 // bytes
-	events = make([]event.Event, 0, (info.Size()-start)/shortLine)
+	events = make([]event.Event, 0, end.Size()/shortLine)
 	unsealed := 0
 	line, held := Line{}, event.Event{} // one of each serves all lines
 	for lines.Scan() {
@@ -103,7 +102,7 @@ func Read(path string, lookBack int64) (events []event.Event, whole bool, err er
 			unsealed = len(events)
 		}
 	}
-	return events, start == 0, lines.Err()
+	return events, whole, lines.Err()
 }
 
 func appendGap(events []event.Event, why string) []event.Event {

@@ -37,8 +37,7 @@ func (s Step) Looks() bool {
 	if subcommand, _ := s.Git(); subcommand != "" {
 		return listed(lookingGit, subcommand)
 	}
-	program := s.Program()
-	return (isSearch(program) || listed(lookingPrograms, program)) && !s.InPlace() && !s.actsOnMatches()
+	return listed(lookingPrograms, s.Program()) && !s.InPlace() && !s.actsOnMatches()
 }
 
 // MayWrite reports whether the program or its redirections could change the work tree.

@@ -48,7 +48,7 @@ var (
 
 // Identify recognises a step as a check. custom lists the project's own commands by kind.
 func Identify(step capture.Step, custom map[Kind][]string) (Check, bool) {
-	if len(step.Args) == 0 || len(custom) == 0 && searchesOrPrints(step.Program()) {
+	if len(step.Args) == 0 {
 		return Check{}, false
 	}
 	args := append([]string{step.Program()}, step.Args[1:]...)

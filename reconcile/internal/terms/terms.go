@@ -159,17 +159,6 @@ var termsIn = lazy.Memo(func(identifier string) []string {
 	return found
 })
 
-// Count returns how many of the wanted terms a text holds.
-func Count(wanted []string, text string) int {
-	missing := slices.Clone(wanted)
-	for term := range In(text) {
-		if slices.Contains(missing, term) {
-			missing = slices.DeleteFunc(missing, func(other string) bool { return other == term })
-		}
-	}
-	return len(wanted) - len(missing)
-}
-
 // Among returns the wanted terms that the set holds.
 func (s Set) Among(wanted []string) []string {
 	return slices.DeleteFunc(slices.Clone(wanted), func(term string) bool { return !s[term] })
@@ -178,7 +167,7 @@ func (s Set) Among(wanted []string) []string {
 // Compound reports whether a word is spelled like an identifier and not like English.
 func Compound(word string) bool {
 	inner := strings.Trim(word, "_")
-	return strings.Contains(inner, "_") || !strings.Contains(word, "-") && strings.LastIndexFunc(inner, unicode.IsUpper) > 0 && len(Parts(inner)) > 1
+	return strings.Contains(inner, "_") || !strings.Contains(word, "-") && len(Parts(inner)) > 1
 }
 
 // IsFunctionWord reports whether a lower-case word is English grammar.

@@ -63,8 +63,6 @@ func (m *Masker) secretLine(line string) string {
 // Call masks a call's input and output. dir is where it ran.
 func (m *Masker) Call(input, dir, output string) (maskedInput, maskedOutput string) {
 	switch {
-	case input == "" && output == "":
-		return "", ""
 	case m.namesHidden(input) || dir != "" && m.Hides(dir+"/"):
 		if input = m.withoutWritten(input); output != "" {
 			output = leftOut
@@ -97,9 +95,10 @@ func (m *Masker) withoutWritten(input string) string {
 }
 
 func namesSecretFile(line string) bool {
-	holds := func(cue string) bool { return strings.Contains(line, cue) }
-	cued := holds(".") && slices.ContainsFunc([]string{".env", ".pem", ".key", ".p8", ".netrc", ".pgpass"}, holds) || holds("_") && holds("id_")
-	return cued && slices.ContainsFunc(strings.FieldsFunc(line, endsWord), secret.InFile)
+	if !slices.ContainsFunc([]string{".env", ".pem", ".key", ".p8", ".netrc", ".pgpass", "id_"}, func(cue string) bool { return strings.Contains(line, cue) }) {
+		return false
+	}
+	return slices.ContainsFunc(strings.FieldsFunc(line, endsWord), secret.InFile)
 }
 
 // printsOnlySecrets reports whether a command line does no more than print secret files.
