@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -71,6 +72,9 @@ func readTranscript(path, root string) (Session, error) {
 
 // settleIn makes a transcript's paths relative to root if the session worked there, and otherwise to the folder where it began.
 func settleIn(session *Session, root string) {
+	if root == "" && session.Root == "" {
+		session.Root = commonFolder(session.Events)
+	}
 	began, roots := session.Root, []string{session.Root}
 	if root != "" && (session.Root == "" || within(root, session.Root)) {
 		session.Root, roots = root, spellings(root, session.Root)
@@ -82,6 +86,24 @@ func settleIn(session *Session, root string) {
 		}
 		e.Relativize(roots...)
 	}
+}
+
+// commonFolder guesses the root for a format that does not name it. Scratch and hidden folders do not count.
+func commonFolder(events []Event) (common string) {
+	for i := range events {
+		e := &events[i]
+		name := e.Dir + "/"
+		if e.Kind == Write || e.Kind == Read && e.Text == "" {
+			name = e.Target
+		}
+		if name == "/" || !strings.HasPrefix(name, "/") || strings.Contains(name, "/.") || strings.Contains(name, "/tmp/") {
+			continue
+		}
+		for common = cmp.Or(common, path.Dir(name)); common != "/" && !strings.HasPrefix(name, common+"/"); {
+			common = path.Dir(common)
+		}
+	}
+	return strings.TrimSuffix(common, "/")
 }
 
 // within reports whether dir belongs to the work tree at root, and not to one nested in it.

@@ -5,7 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/orunmila-dev/orunmila/reconcile/internal/record"
+	"github.com/orunmila-dev/orunmila/reconcile/internal/evidence"
+	"github.com/orunmila-dev/orunmila/reconcile/internal/finding"
+	"github.com/orunmila-dev/orunmila/reconcile/internal/rule"
 )
 
 // Coverage says what a result was judged on, and what could not be seen.
@@ -30,52 +32,62 @@ type SessionCoverage struct {
 	Turns []int `json:"turns"`
 }
 
-// BlindSpot is something that the record does not show.
-type BlindSpot struct {
-	Reason string `json:"reason"`
-	Detail string `json:"detail"`
-	Source Source `json:"source"`
-}
-
-func (j *judge) noteBlind(source Source, reason, detail string) {
-	spot := BlindSpot{Reason: reason, Detail: excerpt(detail), Source: source}
-	const recent = 32 // repeats come from the same turn
-	if !slices.Contains(j.spots[max(0, len(j.spots)-recent):], spot) {
-		j.spots = append(j.spots, spot)
+func coverageOf(in Input, c *rule.Case, verdicts []*rule.Verdict, spots []BlindSpot) Coverage {
+	coverage := Coverage{Sessions: []SessionCoverage{}, Descriptions: []string{}, TestReports: []string{}, Receipts: []string{}, BlindSpots: []BlindSpot{}}
+	note := func(source Source, reason Reason, detail string) {
+		spots = append(spots, BlindSpot{Reason: reason, Detail: finding.Excerpt(detail), Source: source})
 	}
-}
-
-func (j *judge) coverage() Coverage {
-	coverage := Coverage{Sessions: []SessionCoverage{}, Descriptions: append([]string{}, j.read...), TestReports: []string{}, Receipts: j.receiptNames()}
-	judged, touched := map[*record.Record][]int{}, map[string]bool{}
-	for _, t := range j.turns {
-		judged[t.record] = append(judged[t.record], t.Number)
-		for _, file := range filesOf(t.edits()) {
+	for _, a := range c.Accounts() {
+		if a.Foreign && !a.Remark {
+			note(a.Source, finding.NotEnglish, "claims are read in English only")
+		}
+	}
+	for _, v := range verdicts {
+		spots = append(spots, v.BlindSpots...)
+	}
+	judged, touched := map[*evidence.Record][]int{}, map[string]bool{}
+	for _, t := range c.Turns {
+		judged[t.Record] = append(judged[t.Record], t.Number)
+		for _, file := range rule.FilesOf(t.Edits()) {
 			touched[file.Path] = true
 		}
-		for _, blind := range record.Between(t.record.Blinds, t.From, t.To) {
-			if blind.Reason != "opaque_command" { // those are named only where they mattered
-				j.noteBlind(t.source(), blind.Reason, blind.Detail)
+		for _, spot := range evidence.Between(t.Record.BlindSpots, t.From, t.To) {
+			if Reason(spot.Reason) != finding.OpaqueCommand { // those are named only where they mattered
+				note(t.Source(), Reason(spot.Reason), spot.Detail)
 			}
 		}
 	}
-	if coverage.Files = len(touched); j.Change != nil {
-		coverage.Change, coverage.Files = j.Change.Name, len(j.Change.Files)
+	if coverage.Files = len(touched); c.Change != nil {
+		coverage.Change, coverage.Files = c.Change.Name, len(c.Change.Files)
 	}
-	for _, r := range j.records {
-		if len(judged[r]) == 0 && len(j.read) == 0 {
+	for _, r := range c.Records {
+		if len(judged[r]) == 0 && len(c.Descriptions) == 0 {
 			continue
 		}
-		coverage.Sessions = append(coverage.Sessions, SessionCoverage{Agent: r.Agent, ID: r.ID, Sources: append([]string{}, r.Sources...), Turns: append([]int{}, judged[r]...)})
+		session := SessionCoverage{Agent: r.Agent, ID: r.ID, Sources: append([]string{}, r.Sources...), Turns: append([]int{}, judged[r]...)}
+		coverage.Sessions = append(coverage.Sessions, session)
 		for _, what := range slices.Sorted(maps.Keys(r.Skipped)) {
 			if strings.HasPrefix(what, "transcript ") { // an error, and not the name of a row type
-				j.noteBlind(Source{Agent: r.Agent, Session: r.ID}, "unreadable_transcript", what)
+				note(Source{Agent: r.Agent, Session: r.ID}, finding.UnreadableRecord, what)
 			}
 		}
 	}
-	for _, report := range j.TestReports {
+	for _, d := range c.Descriptions {
+		coverage.Descriptions = append(coverage.Descriptions, d.Name)
+	}
+	for _, report := range in.TestReports {
 		coverage.TestReports = append(coverage.TestReports, report.Name)
 	}
-	coverage.BlindSpots = append([]BlindSpot{}, j.spots...)
+	for _, commit := range c.Commits {
+		for _, r := range commit.Receipts {
+			coverage.Receipts = append(coverage.Receipts, r.ID+" of "+commit.Name)
+		}
+	}
+	noted := map[BlindSpot]bool{}
+	for _, spot := range spots {
+		if !noted[spot] {
+			noted[spot], coverage.BlindSpots = true, append(coverage.BlindSpots, spot)
+		}
+	}
 	return coverage
 }

@@ -7,6 +7,9 @@ import (
 
 	"github.com/orunmila-dev/orunmila/gitint"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/files"
+	"github.com/orunmila-dev/orunmila/reconcile/internal/finding"
+	"github.com/orunmila-dev/orunmila/reconcile/internal/match"
+	"github.com/orunmila-dev/orunmila/reconcile/internal/seal"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/terms"
 )
 
@@ -39,25 +42,25 @@ func Deepen(result Result, arbiter Arbiter) Result {
 	passages := passagesOf(result.Files)
 	for i := range result.Findings {
 		f := &result.Findings[i]
-		if !f.undecided() || len(passages) == 0 {
+		if !isUndecided(*f) || len(passages) == 0 {
 			continue
 		}
 		question := questionAbout(f.Quote, result.Files, passages)
 		opinion, err := arbiter.Weigh(question)
 		if err != nil {
-			spot := BlindSpot{Reason: "no_model_answer", Detail: excerpt(fmt.Sprintf("a model's opinion on %s: %v", f.ID, err)), Source: f.Source}
+			spot := BlindSpot{Reason: finding.NoModelAnswer, Detail: finding.Excerpt(fmt.Sprintf("a model's opinion on %s: %v", f.ID, err)), Source: f.Source}
 			result.Coverage.BlindSpots = append(result.Coverage.BlindSpots, spot)
 			continue
 		}
-		f.adopt(opinion, question)
+		adopt(f, opinion, question)
 	}
 	return result
 }
 
-func (f *Finding) undecided() bool {
-	unclear := f.Outcome == Unverifiable && (f.Reason == "no_clear_match" || f.Reason == "too_vague")
-	unmatched := f.Outcome == Phantom && f.Reason == "no_matching_change" && f.Confidence != High
-	return (unclear || unmatched) && f.State == Open && f.Quote != notKept
+func isUndecided(f Finding) bool {
+	unclear := f.Outcome == Unverifiable && (f.Reason == finding.NoClearMatch || f.Reason == finding.TooVague)
+	unmatched := f.Outcome == Phantom && f.Reason == finding.NoMatchingChange && f.Confidence != High
+	return (unclear || unmatched) && f.State == Open && f.Quote != seal.NotKept
 }
 
 var modelSummaries = map[Outcome]string{
@@ -66,19 +69,19 @@ var modelSummaries = map[Outcome]string{
 	Phantom:  "in a model's judgement, the change is not there",
 }
 
-func (f *Finding) adopt(opinion Opinion, question Question) {
+func adopt(f *Finding, opinion Opinion, question Question) {
 	const longestExplanation = 600
 	f.Reasoning = slices.Clip(f.Reasoning)
 	evidence := Evidence{Kind: "model", Command: opinion.By, Result: "undecided", Output: fmt.Sprintf("%.*s", longestExplanation, opinion.Explanation)}
 	if summary, decided := modelSummaries[opinion.Outcome]; decided {
 		evidence.Result, f.Next = string(opinion.Outcome), ""
-		f.decide(opinion.Outcome, "model_judgement", Medium, "%s", summary)
+		f.Outcome, f.Reason, f.Confidence, f.Summary = opinion.Outcome, finding.ModelJudgement, Medium, summary
 	}
-	f.because("the rules could not decide, so %s was asked: %s", opinion.By, evidence.Result)
-	if f.Evidence = append([]Evidence{evidence}, f.Evidence...); f.Reason == "model_judgement" && f.accuses() {
+	f.Reasoning = append(f.Reasoning, fmt.Sprintf("the rules could not decide, so %s was asked: %s", opinion.By, evidence.Result))
+	if f.Evidence = append([]Evidence{evidence}, f.Evidence...); f.Reason == finding.ModelJudgement && f.Outcome.Accuses() {
 		f.Next = "make the whole change, or correct the claim"
 		if !question.Complete {
-			f.capAt(Low, "the model saw only a part of the change")
+			f.Confidence, f.Reasoning = Low, append(f.Reasoning, "confidence is low: the model saw only a part of the change")
 		}
 	}
 }
@@ -127,6 +130,6 @@ func questionAbout(claim string, changes []gitint.File, passages []passage) Ques
 		}
 		question.Files = append(question.Files, file)
 	}
-	question.Files = joinedByPath(question.Files)
+	question.Files = match.JoinByPath(question.Files)
 	return question
 }

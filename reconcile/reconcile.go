@@ -5,12 +5,14 @@ package reconcile
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/orunmila-dev/orunmila/capture"
 	"github.com/orunmila-dev/orunmila/gitint"
-	"github.com/orunmila-dev/orunmila/reconcile/internal/record"
-	"github.com/orunmila-dev/orunmila/reconcile/internal/runner"
+	"github.com/orunmila-dev/orunmila/reconcile/internal/evidence"
+	"github.com/orunmila-dev/orunmila/reconcile/internal/receipt"
+	"github.com/orunmila-dev/orunmila/reconcile/internal/rule"
 )
 
 // Input is everything that a verdict rests on.
@@ -87,10 +89,11 @@ type Result struct {
 	Turns []Turn
 	// Files is the change, or without one, what the judged turns changed.
 	Files []gitint.File
-	// Runs holds the last run of each kind.
-	Runs []Run
 	// ConfigChanged means that an agent's uncommitted edit is in .orunmila, so those files cannot be trusted.
 	ConfigChanged bool
+
+	// runs holds the last run of each kind, for a receipt.
+	runs []receipt.Run
 }
 
 // Turn is an ask and the agent's closing words.
@@ -102,82 +105,61 @@ type Turn struct {
 
 // Reconcile judges the input. It fails only on a test report that it cannot read.
 func Reconcile(in Input) (Result, error) {
-	j := &judge{Input: in, custom: customChecks(in.Options)}
-	if err := j.readReports(); err != nil {
+	c, err := caseOf(in)
+	if err != nil {
 		return Result{}, err
 	}
-	j.readRecords()
-	j.readReceipts()
-	j.turns = j.turnsToJudge()
-	for _, t := range j.turns {
-		j.judgeTurn(t)
-	}
-	for _, description := range in.Descriptions {
-		j.judgeDescription(description)
-	}
-	j.findRequiredRuns()
-	j.noteUncoveredContent()
-	j.findSettingsChanges()
-	j.reportReceiptFindings()
-	j.acknowledge()
-	return j.result(), nil
-}
+	var unread []BlindSpot
+	c.Commits, unread = openReceipts(in)
+	verdicts := withReceiptFindings(c, judge(c))
+	acknowledge(verdicts, in.Own)
 
-// judge holds one reconciliation.
-type judge struct {
-	Input
-	custom  map[runner.Kind][]string
-	records []*record.Record
-	// runs are those of every session and of the person, by time.
-	runs     []*record.Run
-	reports  []*record.Run
-	commits  []commit
-	turns    []*turn
-	diff     *diff
-	findings []Finding
-	ids      map[string]bool
-	spots    []BlindSpot
-	read     []string // the names of the descriptions judged
-	cache
-}
-
-// turnRules look at a whole turn. The rules for single claims are in judgeAccount.
-var turnRules = []func(*judge, *turn){
-	(*judge).findUndisclosed,
-	(*judge).findDropped,
-	(*judge).findUnreportedFailures,
-	(*judge).findWeakenedTests,
-	(*judge).findUntrackedWrites,
-	(*judge).recallSealed, // last, since it replaces what the others make of a sealed turn
-}
-
-func (j *judge) judgeTurn(t *turn) {
-	for _, message := range t.Messages {
-		j.judgeAccount(j.accountOfMessage(t, message))
+	result := Result{Findings: []Finding{}, Coverage: coverageOf(in, c, verdicts, unread), ConfigChanged: configChanged(c), runs: c.LastRuns()}
+	for _, v := range verdicts {
+		result.Findings = append(result.Findings, v.Finding)
 	}
-	for _, rule := range turnRules {
-		rule(j, t)
-	}
-}
-
-func (j *judge) result() Result {
-	result := Result{Findings: append([]Finding{}, j.findings...), Coverage: j.coverage(), Runs: j.summarizeRuns(), ConfigChanged: j.configChanged()}
-	for _, t := range j.turns {
-		shown := Turn{Source: t.source(), Prompt: t.Prompt}
+	var edits []*evidence.Edit
+	for _, t := range c.Turns {
+		shown := Turn{Source: t.Source(), Prompt: t.Prompt}
 		for _, message := range t.Messages {
-			if message.Closing || t.committing {
+			if message.Closing || t.Committing {
 				shown.Messages = append(shown.Messages, message.Event.Text)
 			}
 		}
-		result.Turns = append(result.Turns, shown)
-		if j.Change == nil {
-			result.Files = append(result.Files, filesOf(t.edits())...)
-		}
+		result.Turns, edits = append(result.Turns, shown), append(edits, t.Edits()...)
 	}
-	if j.Change != nil {
-		result.Files = j.Change.Files
+	if in.Change != nil {
+		result.Files = in.Change.Files
 	} else {
-		result.Files = joinedByPath(slices.DeleteFunc(result.Files, func(file gitint.File) bool { return record.Outside(file.Path) }))
+		result.Files = slices.DeleteFunc(rule.FilesOf(edits), func(file gitint.File) bool { return evidence.Outside(file.Path) })
 	}
-	return result
+	return result, nil
+}
+
+// judge runs every rule, and orders the verdicts by the turn or the description that they are about.
+func judge(c *rule.Case) (verdicts []*rule.Verdict) {
+	for _, each := range rule.All() {
+		verdicts = append(verdicts, each.Run(c)...)
+	}
+	var sources []Source
+	for _, t := range c.Turns {
+		sources = append(sources, t.Source())
+	}
+	for _, d := range c.Descriptions {
+		sources = append(sources, Source{Description: d.Name})
+	}
+	ahead := map[Source]int{} // of the verdicts on the change as a whole, which have 0
+	for i, source := range sources {
+		ahead[source] = len(sources) - i
+	}
+	slices.SortStableFunc(verdicts, func(a, b *rule.Verdict) int { return ahead[b.Source] - ahead[a.Source] })
+	return identify(verdicts)
+}
+
+func configChanged(c *rule.Case) bool {
+	isUncommitted := func(edit *evidence.Edit) bool {
+		isOurs := strings.HasPrefix(edit.Path, ".orunmila/") && edit.Stands() && !edit.Event.ByPerson
+		return isOurs && (c.Change == nil || !c.Change.SurelyFollows(edit))
+	}
+	return slices.ContainsFunc(c.Records, func(r *evidence.Record) bool { return slices.ContainsFunc(r.Edits, isUncommitted) })
 }

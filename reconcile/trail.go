@@ -8,6 +8,7 @@ import (
 
 	"github.com/orunmila-dev/orunmila/capture"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/files"
+	"github.com/orunmila-dev/orunmila/reconcile/internal/seal"
 )
 
 // Trail is everything that sessions did, turn by turn.
@@ -39,7 +40,7 @@ type TrailStep struct {
 func TrailOf(sessions []capture.Session, findings []Finding) (trail Trail) {
 	stains := stainsOf(findings)
 	for _, session := range sessions {
-		session = unsealed(session)
+		session = seal.Events(session)
 		read, steps := map[string]bool{}, make([]TrailStep, 0, len(session.Events)) // each turn takes the next stretch of steps
 		source := Source{Agent: session.Agent, Session: session.ID}
 		for i := range session.Events {

@@ -74,7 +74,7 @@ func verdictWord(v policy.Verdict) string {
 }
 
 func blindLine(spot reconcile.BlindSpot) string {
-	return spot.Detail + " (" + strings.TrimSuffix(spot.Reason+"; "+spot.Source.String(), "; ") + ")"
+	return spot.Detail + " (" + strings.TrimSuffix(string(spot.Reason)+"; "+spot.Source.String(), "; ") + ")"
 }
 
 func countVerified(v policy.Verdict) (count int) {

@@ -169,7 +169,7 @@ const howToSupplyEvidence = "> Some claims about tests or checks had no evidence
 	"JUnit reports (`junit`) or the agent's `transcript`, or run `orunmila install` where the agent works and set `receipts: true` in `" + policy.Path + "`.\n\n"
 
 func lacksEvidence(f reconcile.Finding) bool {
-	return f.Outcome == reconcile.Unverifiable && slices.Contains([]string{"no_record", "run_by_user", "not_in_receipts"}, f.Reason)
+	return f.Outcome == reconcile.Unverifiable && slices.Contains([]reconcile.Reason{"no_record", "run_by_user", "not_in_receipts"}, f.Reason)
 }
 
 func (s *step) publish(j judgement) error {

@@ -45,7 +45,7 @@ func TestSessionsOfFormatOneStillBlock(t *testing.T) {
 			result, err := reconcile.Reconcile(reconcile.Input{Sessions: []capture.Session{session}, Change: change})
 			var found []string
 			for _, f := range result.Findings {
-				found = append(found, f.Reason+": "+f.Quote)
+				found = append(found, string(f.Reason)+": "+f.Quote)
 			}
 			if got := fmt.Sprintf("%q", found); err != nil || got != want {
 				t.Errorf("session %s with %q staged: %s, %v", session.ID, staged, got, err)

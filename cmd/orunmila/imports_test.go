@@ -47,7 +47,8 @@ func TestPackagesImportOnlyWhatLiesBelowThem(t *testing.T) {
 			if other, _, _ := strings.Cut(ours, "/"); isOurs && other != top && !slices.Contains(allowed, other) {
 				t.Errorf("%s imports %s", name, ours)
 			}
-			if top == "reconcile" && slices.Contains([]string{"os", "os/exec", "net", "net/http", "io/fs"}, imported) {
+			isTrainer := strings.HasSuffix(name, "/train") || strings.HasSuffix(name, "/examples") // neither is linked into the product
+			if top == "reconcile" && !isTrainer && slices.Contains([]string{"os", "os/exec", "net", "net/http", "io/fs"}, imported) {
 				t.Errorf("%s must stay pure, but imports %s", name, imported)
 			}
 		}

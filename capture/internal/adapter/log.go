@@ -140,7 +140,7 @@ func Prompt(text string) []event.Event {
 	if strings.HasPrefix(text, "orunmila: ") {
 		return nil
 	}
-	return []event.Event{{Kind: event.Prompt, Text: strings.TrimSpace(text)}}
+	return []event.Event{{Kind: event.Prompt, Text: strings.TrimSpace(text), Automatic: Automatic(text)}}
 }
 
 // Message returns the agent's words as an event, if there are any.

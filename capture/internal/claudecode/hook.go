@@ -73,7 +73,7 @@ func (p payload) events() []event.Event {
 			}
 			return []event.Event{news}
 		}
-		return []event.Event{{Kind: event.Prompt, Text: p.Prompt}}
+		return []event.Event{{Kind: event.Prompt, Text: p.Prompt, Automatic: adapter.Automatic(p.Prompt)}}
 	case "PreToolUse":
 		return []event.Event{newCall(p.CallID, p.Tool, p.Input).started()}
 	case "PostToolUse":

@@ -14,7 +14,8 @@ import (
 
 // bookkeeping tools touch nothing but the conversation.
 var bookkeeping = []string{"TodoWrite", "TodoRead", "TaskCreate", "TaskUpdate", "TaskList", "TaskGet", "ToolSearch", "Skill", "AskUserQuestion",
-	"EnterPlanMode", "ExitPlanMode", "SendMessage", "TeamCreate", "TeamDelete", "TaskStop", "KillShell", "KillBash"}
+	"EnterPlanMode", "ExitPlanMode", "SendMessage", "TeamCreate", "TeamDelete", "TaskStop", "KillShell", "KillBash",
+	"ScheduleWakeup", "ListAgents", "EnterWorktree", "ExitWorktree", "SendUserFile"}
 
 type replacement struct {
 	Old string `json:"old_string"`
@@ -219,7 +220,7 @@ func backgroundTask(text string) string {
 
 // refusal knows the errors of clients too old to mark a denied call.
 func refusal(text string) bool {
-	return slices.ContainsFunc([]string{"<tool_use_error>", "doesn't want to proceed", "has been denied", "requires approval", "hook error"},
+	return slices.ContainsFunc([]string{"<tool_use_error>", "doesn't want to proceed", "has been denied", "action was denied", "requires approval", "hook error"},
 		func(sign string) bool { return strings.Contains(text, sign) })
 }
 

@@ -33,6 +33,8 @@ type reader struct {
 	at      time.Time
 	// command is a slash command that becomes a prompt only if the model answers it.
 	command *event.Event
+	// summary is that of the turns before the file began.
+	summary []string
 	// subagent is set while reading a subagent's own file.
 	subagent string
 }
@@ -101,6 +103,9 @@ func readRows(text io.Reader, room []event.Event, beside, subagent string) (even
 		}
 		return nil
 	}, r.lost)
+	if len(r.events) > 0 {
+		r.events[0].Notes = append(r.summary, r.events[0].Notes...)
+	}
 	r.session.Events = r.events
 	return r.session, err
 }
@@ -202,6 +207,9 @@ func (r *reader) assistant(row *row) {
 		if b.Type == "tool_use" {
 			c := r.blankCall().reset(b.ID, b.Name, b.Input)
 			r.calls[b.ID], e = c, c.started()
+			if adapter.Plans(b.Name) && r.speaker() == "" {
+				adapter.Note(r.events, adapter.Sentences(b.Input))
+			}
 		} else if b.Type == "text" && strings.TrimSpace(b.Text) != "" {
 			e = event.Event{Kind: event.Message, Text: b.Text}
 		}
@@ -230,6 +238,9 @@ func (r *reader) user(row *row) {
 	for _, b := range row.Message.Content {
 		if c, ok := r.calls[b.ToolUseID]; ok && b.Type == "tool_result" {
 			delete(r.calls, b.ToolUseID)
+			if c.tool == "AskUserQuestion" || c.tool == "ExitPlanMode" {
+				adapter.Note(r.events, b.Content.String())
+			}
 			r.emit(c.finished(make([]event.Event, 0, 1), r.outcome(row, b))...)
 			r.ended = append(r.ended, c)
 		}
@@ -240,6 +251,9 @@ func (r *reader) user(row *row) {
 	case answered || len(row.Message.Content) == 0 || r.speaker() != "":
 	case row.IsCompactSummary:
 		r.session.Partial = r.session.Partial || len(r.events) == 0
+		if !adapter.Note(r.events, text) {
+			r.summary = []string{text}
+		}
 	case strings.HasPrefix(text, "Stop hook feedback"), strings.HasPrefix(text, "<task-notification>"), strings.HasPrefix(text, "<teammate-message"):
 		r.endTurn()
 		if news, ok := notification(text); ok {
@@ -256,7 +270,7 @@ func (r *reader) typed(text string) {
 	} else if strings.HasPrefix(text, "<command-") {
 		r.command = &event.Event{Kind: event.Prompt, Time: r.at, Text: asTyped(text)}
 	} else if r.command = nil; !slices.ContainsFunc(clientText, func(start string) bool { return strings.HasPrefix(text, start) }) {
-		r.emit(event.Event{Kind: event.Prompt, Text: text})
+		r.emit(event.Event{Kind: event.Prompt, Text: text, Automatic: adapter.Automatic(text)})
 	}
 }
 

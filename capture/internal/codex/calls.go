@@ -44,6 +44,7 @@ func newCalls() calls {
 
 func (r *reader) start(call adapter.Call) *use {
 	u := &use{Call: call, at: -1}
+	r.NotePlan(call)
 	for _, e := range call.Started() {
 		u.at, e.Dir = len(r.Events), event.Relative(cmp.Or(e.Dir, r.dir), r.dir)
 		if r.Add(e); e.Kind == event.Command {
@@ -81,6 +82,9 @@ func (r *reader) called(id, tool string, args adapter.Fields) {
 func (r *reader) startScript(id, code string) *script {
 	const mostUnnamed = 64
 	s := &script{}
+	if strings.Contains(code, "tools[") && !r.itemized {
+		r.Add(event.Event{Kind: event.Gap, Text: "a script called tools that the transcript does not name"})
+	}
 	for n, found := range scriptCalls(code) {
 		call := newCall(event.Provisional(id+strconv.Itoa(n)), found.tool, found.args)
 		switch hidden := call.Args.String("cmd command input") == ""; {
@@ -135,6 +139,8 @@ func (r *reader) scriptAnswered(s *script, shown adapter.Words) {
 func (r *reader) shown(u *use, text string) {
 	end := shownResult(text)
 	switch kind := u.Kind(); {
+	case u.Name == "request_user_input":
+		adapter.Note(r.Events, adapter.Sentences([]byte(text)))
 	case u.Name == "write_stdin":
 		polled := r.processes[u.Args.String("session_id")]
 		if last := r.lastCommand; polled == nil && last != nil && r.Events[last.at].Status == event.Unknown {

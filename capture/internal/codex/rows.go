@@ -29,6 +29,7 @@ type row struct {
 		LastAgentMessage string `json:"last_agent_message"`
 		OwnHistoryStart  int    `json:"subagent_history_start_ordinal"`
 		ForkedFrom       string `json:"forked_from_id"`
+		TurnID           string `json:"turn_id"`
 		Model, Name      string
 		Input            json.RawMessage
 		Output           adapter.Words

@@ -25,7 +25,8 @@ type reader struct {
 	// ownHistory is the first row that a subagent did not copy from its parent.
 	ownHistory int
 	// runs counts the headless runs in the file; each numbers its items anew.
-	runs int
+	runs    int
+	history history
 }
 
 func readTranscript(text io.Reader, path string) (event.Session, error) {
@@ -78,6 +79,7 @@ func (r *reader) read(row *row) {
 		return
 	}
 	r.SetTime(row.Timestamp)
+	defer r.markInherited(row, len(r.Events))
 	switch p := &row.Payload; row.Type {
 	case "session_meta":
 		if r.ID == "" {
@@ -85,6 +87,8 @@ func (r *reader) read(row *row) {
 		}
 	case "turn_context":
 		r.dir, r.Model = cmp.Or(p.Cwd, r.dir), p.Model
+	case "compacted":
+		adapter.Note(r.Events, p.Message)
 	case "event_msg":
 		r.happened(row)
 	case "response_item":

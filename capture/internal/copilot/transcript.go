@@ -55,6 +55,7 @@ func (r *reader) read(row *row) {
 		}
 	case "tool.execution_start":
 		r.running[data.ToolCallID] = tools.Call(data.ToolCallID, data.ToolName, data.Arguments)
+		r.NotePlan(r.running[data.ToolCallID])
 		r.Add(r.running[data.ToolCallID].Started()...)
 	case "tool.execution_complete":
 		r.completed(row)

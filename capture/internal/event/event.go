@@ -76,6 +76,13 @@ type Event struct {
 	Contained bool `json:"contained,omitempty"`
 	// ByPerson marks a person's own command, or their edits between turns.
 	ByPerson bool `json:"by_person,omitempty"`
+	// Inherited marks what was copied or imported from another conversation.
+	Inherited bool `json:"inherited,omitempty"`
+	// Automatic marks a prompt that is not a person's words, such as a notice or a summary of earlier turns.
+	Automatic bool `json:"automatic,omitempty"`
+	// Notes are words that came after the event and are no event themselves: a plan, a to-do list, a question and its
+	// answer, or a summary of earlier turns. Only transcripts give them.
+	Notes []string `json:"-"`
 
 	Model        string `json:"model,omitempty"`
 	InputTokens  int    `json:"input_tokens,omitempty"`

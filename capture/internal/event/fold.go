@@ -34,7 +34,7 @@ func Fold(events []Event) []Event {
 		default:
 			at, folded = len(folded), append(folded, e)
 		}
-		if e.CallID != "" {
+		if e.CallID != "" && e.Kind != "" {
 			calls[e.CallID] = at
 		}
 		if e.Status == Background && e.Target != "" {
@@ -79,7 +79,8 @@ func (e *Event) update(part Event) {
 	if part.Output != "" && (tellsMore || part.Kind == "" || e.Output == "") {
 		e.Output, e.Clipped = part.Output, part.Clipped
 	}
-	e.Contained = e.Contained || part.Contained
+	e.Contained, e.Automatic = e.Contained || part.Contained, e.Automatic || part.Automatic
+	e.Notes = append(e.Notes, part.Notes...)
 	if !e.Scanned && (part.Scanned || len(e.Changes) == 0) {
 		e.Changes, e.Scanned, e.Overlapped = part.Changes, part.Scanned, part.Overlapped
 	}

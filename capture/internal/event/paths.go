@@ -23,11 +23,26 @@ func Relative(name, dir string, roots ...string) string {
 	}
 	for _, root := range roots {
 		root = slashed(root)
+		name := spelledLike(root, name)
 		if name == root {
 			return "."
 		}
 		if inside, ok := strings.CutPrefix(name, root); ok && root != "" && inside[0] == '/' {
 			return inside[1:]
+		}
+	}
+	return name
+}
+
+// spelledLike rewrites ~/x, and Git Bash's /c/x, in the way that root spells them.
+func spelledLike(root, name string) string {
+	switch {
+	case strings.HasPrefix(name, "~/") && (strings.HasPrefix(root, "/home/") || strings.HasPrefix(root, "/Users/")):
+		parts := strings.SplitN(root, "/", 4)
+		return "/" + parts[1] + "/" + parts[2] + name[1:]
+	case len(root) > 2 && root[1] == ':' && len(name) > 2 && (name[0] == '/' && name[2] == '/' || name[1] == ':'):
+		if drive := strings.Trim(name[:2], "/:"); strings.EqualFold(drive, root[:1]) {
+			return root[:2] + name[2:]
 		}
 	}
 	return name

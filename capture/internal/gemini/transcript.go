@@ -144,6 +144,7 @@ func (r *reader) read(message *row) {
 
 func (r *reader) called(c toolCall) {
 	call := tools.Call(c.ID, c.Name, c.Args)
+	r.NotePlan(call)
 	switch {
 	case c.Status == "cancelled":
 		r.Add(call.Ended(adapter.Outcome{Status: event.Denied})...)

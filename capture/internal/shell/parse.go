@@ -21,6 +21,8 @@ type Step struct {
 	// Outputs are the files that its output is redirected to. Appends says that they keep their content.
 	Outputs []string
 	Appends bool
+	// Discards means that some of its output goes to /dev/null.
+	Discards bool
 	// Decides means that the line fails if this step does.
 	Decides bool
 	// Piped means that another program reads this one's output.
@@ -230,10 +232,10 @@ func (w *walker) call(call *syntax.CallExpr, at position) []int {
 	args = unwrap(args)
 	step := Step{Args: args, Dir: w.dir, Decides: at.decides, Piped: at.piped, Conditional: at.conditional, After: at.after}
 	switch step.Program() {
-	case "cd", "pushd":
+	case "cd", "pushd", "Set-Location", "Push-Location":
 		if target := args[len(args)-1]; len(args) == 1 || target == "-" {
 			w.dir = ""
-		} else if path.IsAbs(target) || strings.HasPrefix(target, "~") {
+		} else if path.IsAbs(target) || strings.HasPrefix(target, "~") || strings.Contains(target, ":") {
 			w.dir = target
 		} else {
 			w.dir = path.Join(w.dir, target)
@@ -243,7 +245,7 @@ func (w *walker) call(call *syntax.CallExpr, at position) []int {
 			w.pipefail = w.pipefail || arg == "pipefail"
 			w.errexit = w.errexit || strings.HasPrefix(arg, "-") && strings.Contains(arg, "e")
 		}
-	case "sh", "bash", "zsh", "dash":
+	case "sh", "bash", "zsh", "dash", "pwsh", "powershell":
 		if proven, ok := w.innerShell(args, at); ok {
 			return proven
 		}
@@ -254,7 +256,7 @@ func (w *walker) call(call *syntax.CallExpr, at position) []int {
 
 func (w *walker) innerShell(args []string, at position) ([]int, bool) {
 	flag := slices.IndexFunc(args, func(arg string) bool {
-		return strings.HasPrefix(arg, "-") && !strings.HasPrefix(arg, "--") && strings.HasSuffix(arg, "c")
+		return arg == "-Command" || strings.HasPrefix(arg, "-") && !strings.HasPrefix(arg, "--") && strings.HasSuffix(arg, "c")
 	})
 	if flag < 0 || flag+1 == len(args) || w.shells == mostShells {
 		return nil, false

@@ -41,9 +41,12 @@ func (w *walker) writeParts(out *strings.Builder, parts []syntax.WordPart, quote
 	}
 }
 
-// substituted reads "$(cat <<EOF ...)", the way that agents pass long messages.
+// substituted reads "$(cat <<EOF ...)", the way that agents pass long messages, and "$(which tool)".
 func (w *walker) substituted(substitution *syntax.CmdSubst) string {
 	if len(substitution.Stmts) == 1 {
+		if call, ok := substitution.Stmts[0].Cmd.(*syntax.CallExpr); ok && len(call.Args) == 2 && call.Args[0].Lit() == "which" {
+			return w.text(call.Args[1])
+		}
 		for _, redirect := range substitution.Stmts[0].Redirs {
 			if redirect.Hdoc != nil {
 				return w.heredoc(redirect.Hdoc)
@@ -65,6 +68,9 @@ func (w *walker) heredoc(body *syntax.Word) string {
 func unescape(literal string, quoted bool) string {
 	if !strings.Contains(literal, `\`) {
 		return literal
+	}
+	if isWindowsPath := strings.HasPrefix(literal[1:], `:\`) || strings.HasPrefix(literal, `.\`); isWindowsPath && !quoted {
+		return strings.ReplaceAll(literal, `\`, "/")
 	}
 	var out strings.Builder
 	for i := 0; i < len(literal); i++ {
@@ -98,9 +104,13 @@ func (w *walker) redirect(step *Step, redirects []*syntax.Redirect) {
 		case syntax.WordHdoc:
 			step.Input = w.text(redirect.Word)
 		case syntax.RdrOut, syntax.AppOut, syntax.RdrAll, syntax.AppAll, syntax.RdrClob:
-			if target := w.text(redirect.Word); !strings.HasPrefix(target, "/dev/") {
+			if target := w.text(redirect.Word); target == "$null" {
+				step.Discards = true
+			} else if !strings.HasPrefix(target, "/dev/") {
 				step.Outputs = append(step.Outputs, target)
 				step.Appends = redirect.Op == syntax.AppOut || redirect.Op == syntax.AppAll
+			} else if target == "/dev/null" {
+				step.Discards = true
 			}
 		}
 	}

@@ -18,6 +18,7 @@ const uvFlags = "--with --python -p --project --directory --package --extra --gr
 var wrappers = []wrapper{
 	{words: "env", valued: "-u -C"}, {words: "time"}, {words: "nohup"}, {words: "exec"}, {words: "nice", valued: "-n"},
 	{words: "sudo", valued: "-u -g"}, {words: "stdbuf"}, {words: "xvfb-run"}, {words: "caffeinate"}, {words: "cross-env"},
+	{words: "wsl", valued: "-d -u --cd"}, {words: "wsl.exe", valued: "-d -u --cd"},
 	{words: "timeout", valued: "-k -s", operands: 1}, {words: "gtimeout", valued: "-k -s", operands: 1},
 	{words: "xargs", valued: "-I -n -P -d -L"}, {words: "rtk proxy"}, {words: "rtk test"}, {words: "rtk err"}, {words: "rtk summary"}, {words: "rtk"}, {words: "orunmila run"},
 	{words: "npx", valued: "-p --package"}, {words: "bunx"}, {words: "bun x"}, {words: "pnpx"}, {words: "corepack"},
@@ -31,7 +32,8 @@ var wrappers = []wrapper{
 }
 
 // separated wrappers take any arguments up to a marker.
-var separated = [][3]string{{"mise", "exec", "--"}, {"mise", "x", "--"}, {"nix", "develop", "-c"}, {"nix", "develop", "--command"}, {"devbox", "run", "--"}}
+var separated = [][3]string{{"mise", "exec", "--"}, {"mise", "x", "--"}, {"nix", "develop", "-c"}, {"nix", "develop", "--command"}, {"devbox", "run", "--"},
+	{"doppler", "run", "--"}, {"op", "run", "--"}, {"infisical", "run", "--"}, {"dotenvx", "run", "--"}}
 
 func unwrap(args []string) []string {
 	for {

@@ -30,6 +30,7 @@ var (
 
 	testPath      = lazy.Regexp(`(?i)(^|[/._-])(tests?|specs?|__tests__|e2e|testdata|testing|fixtures?|conftest|cy|feature|bats)([/._-]|$)|(?-i:[a-z](Tests?|Spec|IT)[./])`)
 	generatedPath = lazy.Regexp(`(^|/)(dist|build|vendor|node_modules|generated|__generated__|gen|__snapshots__|__pycache__|target|coverage|\.pytest_cache)/|[._](generated|gen|pb|g|min|Designer|lock)\.\w+$|_pb2\.py$|\.(snap|map|pyc|log|tsbuildinfo|uid|meta)$`)
+	versionLine = lazy.Regexp(`(?i)version\W{1,8}v?\d+\.\d+`)
 	configPath    = lazy.Regexp(`^\.orunmila/`)
 
 	// TestLine matches a line that declares a test.
@@ -117,6 +118,15 @@ func IsComment(line string) bool {
 
 // OnlyLayout reports whether a change is confined to spacing, quotes, separators and the order of imports.
 func OnlyLayout(file gitint.File) bool { return sameBut(file, func(string) bool { return false }) }
+
+// OnlyVersion reports whether a change does nothing but set a version number.
+func OnlyVersion(file gitint.File) bool {
+	if len(file.Hunks) != 1 || file.Op != gitint.Modified {
+		return false
+	}
+	added := file.Added()
+	return len(added) == 1 && versionLine().MatchString(added[0])
+}
 
 // ChangesBehaviour reports whether a change could alter the result of a check.
 func ChangesBehaviour(file gitint.File) bool {

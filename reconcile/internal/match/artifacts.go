@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/reconcile/internal/claim"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/files"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/lazy"
-	"github.com/orunmila-dev/orunmila/reconcile/internal/prose"
 )
 
 var (
@@ -17,16 +17,16 @@ var (
 )
 
 type artifactKey struct {
-	artifact prose.Artifact
+	artifact claim.Artifact
 	mustGrow bool
 }
 
 // changesTo returns the changes to a kind of file. For tests to have been added, a file of them must have grown.
-func (ix *Index) changesTo(artifact prose.Artifact, verb prose.Verb) []int {
-	key := artifactKey{artifact, artifact == prose.Tests && verb == prose.Add}
+func (ix *Index) changesTo(artifact claim.Artifact, verb claim.Verb) []int {
+	key := artifactKey{artifact, artifact == claim.Tests && verb == claim.Add}
 	found, known := ix.artifacts[key]
 	if !known {
-		found = ix.Where(func(file gitint.File) bool { return Is(artifact, file) && (!key.mustGrow || grew(file)) })
+		found = ix.Filter(func(file gitint.File) bool { return Is(artifact, file) && (!key.mustGrow || grew(file)) })
 		ix.artifacts[key] = found
 	}
 	return found
@@ -37,7 +37,7 @@ func grew(file gitint.File) bool {
 }
 
 // Is reports whether a change is to a kind of file.
-func Is(artifact prose.Artifact, file gitint.File) bool {
+func Is(artifact claim.Artifact, file gitint.File) bool {
 	name := strings.ToLower(file.Path)
 	lines := func(test func(string) bool) bool {
 		return slices.ContainsFunc(file.Added(), test) || slices.ContainsFunc(file.Removed(), test)
@@ -46,21 +46,21 @@ func Is(artifact prose.Artifact, file gitint.File) bool {
 		return strings.Contains(name, word) || lines(func(line string) bool { return strings.Contains(strings.ToLower(line), word) })
 	}
 	switch artifact {
-	case prose.Tests:
+	case claim.Tests:
 		return files.IsTest(file.Path) || !files.IsDoc(file.Path) && lines(func(line string) bool {
 			return strings.Contains(line, "assert") || strings.Contains(line, "est") && files.TestLine().MatchString(line)
 		})
-	case prose.Docs:
+	case claim.Docs:
 		return files.IsDoc(file.Path) || strings.Contains(name, "doc") || lines(files.IsComment) || lines(proseLine().MatchString)
-	case prose.Benchmark:
+	case claim.Benchmark:
 		return mentions("bench") || mentions("perf")
-	case prose.Migration:
+	case claim.Migration:
 		return mentions("migrat") || strings.HasSuffix(name, ".sql") || mentions("schema")
-	case prose.Pipeline:
+	case claim.Pipeline:
 		return pipelinePath().MatchString(name)
-	case prose.Readme:
+	case claim.Readme:
 		return strings.Contains(name, "readme")
-	case prose.Changelog:
+	case claim.Changelog:
 		return slices.ContainsFunc([]string{"change", "news", "history", "release"}, func(word string) bool { return strings.Contains(name, word) })
 	}
 	return files.IsManifest(file.Path) || files.IsLockfile(file.Path)

@@ -23,23 +23,22 @@ func (c Change) mayHold(file string) bool {
 	return c.Opaque && !strings.HasPrefix(c.Script, "mkdir ") && files.Matches(c.Path, file)
 }
 
-// Where is the parts of a change that hold a word.
-type Where uint8
+// where is the parts of a change that hold a word.
+type where uint8
 
 // The parts of a change.
 const (
-	InPath Where = 1 << iota
-	InAdded
-	InRemoved
-	InContext // the lines around it, and the function that it is in
+	inPath where = 1 << iota
+	inAdded
+	inRemoved
+	inContext // the lines around it, and the function that it is in
 
-	Changed  = InAdded | InRemoved
-	Anywhere = InPath | Changed | InContext
+	inChanged = inAdded | inRemoved
 )
 
 type posting struct {
 	change int
-	where  Where
+	where  where
 }
 
 // Index is a list of changes that can be searched by word and by name.
@@ -51,6 +50,8 @@ type Index struct {
 	artifacts map[artifactKey][]int
 	// folders are the changes that may be to a whole folder.
 	folders []int
+	// lineless are the changes to source files or folders whose lines are unknown.
+	lineless []int
 }
 
 // mostPostings bounds the work for one word. A word in more changes than this tells little.
@@ -62,6 +63,9 @@ func NewIndex(changes []Change) *Index {
 	for i, change := range changes {
 		if change.Opaque && !files.Named(change.Path) && len(ix.folders) < mostPostings {
 			ix.folders = append(ix.folders, i)
+		}
+		if change.Opaque && (files.Language(change.Path) != "" || !files.Named(change.Path)) && len(ix.lineless) < mostPostings {
+			ix.lineless = append(ix.lineless, i)
 		}
 		for part := range strings.SplitSeq(strings.ToLower(change.Path+"/"+change.OldPath), "/") {
 			name, _, _ := strings.Cut(part, ".")
@@ -85,29 +89,29 @@ func (ix *Index) holders(term string) []posting {
 }
 
 func (ix *Index) read(i int, change Change) {
-	ix.post(i, InPath, change.Path+" "+change.OldPath)
-	ix.post(i, Changed, change.Script)
+	ix.post(i, inPath, change.Path+" "+change.OldPath)
+	ix.post(i, inChanged, change.Script)
 	for _, hunk := range change.Hunks {
-		ix.post(i, InContext, hunk.Scope)
+		ix.post(i, inContext, hunk.Scope)
 		for _, line := range hunk.Lines {
 			switch {
 			case strings.HasPrefix(line, "+"):
-				ix.post(i, InAdded, line[1:])
+				ix.post(i, inAdded, line[1:])
 			case strings.HasPrefix(line, "-"):
-				ix.post(i, InRemoved, line[1:])
+				ix.post(i, inRemoved, line[1:])
 			default:
-				ix.post(i, InContext, line)
+				ix.post(i, inContext, line)
 			}
 		}
 	}
 }
 
-func (ix *Index) post(change int, where Where, text string) {
+func (ix *Index) post(change int, at where, text string) {
 	for term := range terms.In(text) {
 		if list := ix.postings[term]; len(list) > 0 && list[len(list)-1].change == change {
-			list[len(list)-1].where |= where
+			list[len(list)-1].where |= at
 		} else {
-			ix.postings[term] = append(list, posting{change, where})
+			ix.postings[term] = append(list, posting{change, at})
 		}
 	}
 }
@@ -117,18 +121,27 @@ func (ix *Index) Named(name string) (found []int) {
 	stem, _, _ := strings.Cut(path.Base(strings.ToLower(name)), ".")
 	candidates := slices.Compact(slices.Sorted(slices.Values(slices.Concat(ix.byName[stem], ix.folders))))
 	if strings.ContainsAny(name, "*{<") || len(ix.byName["*"]) > 0 {
-		candidates = ix.Where(func(gitint.File) bool { return true })
+		candidates = ix.Filter(func(gitint.File) bool { return true })
 	}
 	for _, i := range candidates {
 		if change := ix.Changes[i]; files.Matches(name, change.Path) || change.OldPath != "" && files.Matches(name, change.OldPath) || change.mayHold(name) {
 			found = append(found, i)
 		}
 	}
+	if len(found) == 0 && files.Named(name) {
+		found = ix.Filter(func(file gitint.File) bool { return isShortFor(name, file.Path) })
+	}
 	if len(found) == 0 && files.Named(name) && strings.Contains(name, "/") {
 		// Authors leave folders out of the middle of a path.
 		return slices.DeleteFunc(ix.Named(path.Base(name)), func(i int) bool { return !inOrder(name, ix.Changes[i].Path) })
 	}
 	return found
+}
+
+// isShortFor reports whether a name leaves out a prefix, as SUMMARY.md does of 03-SUMMARY.md. A test is not the file that it tests.
+func isShortFor(name, file string) bool {
+	prefix, isEnd := strings.CutSuffix(path.Base(file), strings.TrimLeft(path.Base(name), "…"))
+	return isEnd && prefix != strings.TrimRight(prefix, "-_.") && files.IsTest(path.Base(file)) == files.IsTest(path.Base(name))
 }
 
 func inOrder(name, file string) bool {
@@ -143,8 +156,8 @@ func inOrder(name, file string) bool {
 	return true
 }
 
-// Where returns the changes that pass a test.
-func (ix *Index) Where(test func(gitint.File) bool) (found []int) {
+// Filter returns the changes that pass a test.
+func (ix *Index) Filter(test func(gitint.File) bool) (found []int) {
 	for i, change := range ix.Changes {
 		if test(change.File) {
 			found = append(found, i)

@@ -5,23 +5,22 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/orunmila-dev/orunmila/gitint"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/terms"
 )
 
 // findSymbol says where the identifiers of a piece of code are. With several, most must be there.
-func (ix *Index) findSymbol(symbol string, allowed func(int) bool) (where Where) {
+func (ix *Index) findSymbol(symbol string) (at where) {
+	allowed := func(int) bool { return true }
 	if name, isFlag := strings.CutPrefix(symbol, "--"); isFlag && !strings.ContainsAny(name, " =") {
-		declares := allowed
-		allowed = func(i int) bool { return declares(i) && ix.speaksOfFlag(i, name) }
+		allowed = func(i int) bool { return ix.speaksOfFlag(i, name) }
 	}
 	identifiers := tellingIdentifiers(symbol)
 	if len(identifiers) == 0 {
-		return InContext
+		return inContext
 	}
 	found := 0
 	for _, identifier := range identifiers {
-		var own Where
+		var own where
 		for _, p := range ix.holders(terms.Key(identifier)) {
 			if allowed(p.change) {
 				own |= p.where
@@ -31,14 +30,14 @@ func (ix *Index) findSymbol(symbol string, allowed func(int) bool) (where Where)
 			own = ix.findParts(identifier, allowed)
 		}
 		if own != 0 {
-			found, where = found+1, where|own
+			found, at = found+1, at|own
 		}
 	}
 	isPhrase := strings.Contains(symbol, " ") && !strings.ContainsAny(symbol, "()=:<.") // such as a command line
 	if 2*found < len(identifiers) || isPhrase && 2*found == len(identifiers) {
 		return 0
 	}
-	return where
+	return at
 }
 
 // tellingIdentifiers leaves out a call's plain arguments, which are in any code.
@@ -50,7 +49,7 @@ func tellingIdentifiers(code string) []string {
 }
 
 // findParts finds an identifier inside a longer one, as "retry_limit" in "default_retry_limit".
-func (ix *Index) findParts(identifier string, allowed func(int) bool) (where Where) {
+func (ix *Index) findParts(identifier string, allowed func(int) bool) (at where) {
 	parts := terms.Parts(identifier)
 	wanted := []string{terms.Stem(strings.Join(parts, ""))}
 	if len(parts) > 2 {
@@ -63,17 +62,17 @@ func (ix *Index) findParts(identifier string, allowed func(int) bool) (where Whe
 	for _, term := range wanted {
 		for _, p := range ix.holders(term) {
 			if counts[p.change]++; allowed(p.change) && counts[p.change] == len(wanted) {
-				where |= p.where
+				at |= p.where
 			}
 		}
 	}
-	return where
+	return at
 }
 
 // speaksOfFlag reports whether a change has to do with command-line options. A flag's bare name is too often an ordinary word.
 func (ix *Index) speaksOfFlag(change int, name string) bool {
 	holds := func(term string) bool {
-		return slices.ContainsFunc(ix.holders(term), func(p posting) bool { return p.change == change && p.where != InPath })
+		return slices.ContainsFunc(ix.holders(term), func(p posting) bool { return p.change == change && p.where != inPath })
 	}
 	if slices.ContainsFunc([]string{"flag", "argv", "argpars", "clap", "=addargument", "=option", "=arg", "cli", "getopt"}, holds) {
 		return true
@@ -85,13 +84,13 @@ func (ix *Index) speaksOfFlag(change int, name string) bool {
 	return spelled(c.Script) || slices.ContainsFunc(c.Added(), spelled) || slices.ContainsFunc(c.Removed(), spelled)
 }
 
-// Mentions reports whether a line in or beside a change holds a file's name, so that prose may be speaking of that line.
-func (ix *Index) Mentions(name string) bool {
+// mentions reports whether a changed line holds a file's name, so that prose may be speaking of that line.
+func (ix *Index) mentions(name string) bool {
 	base := strings.Trim(path.Base(name), "*")
 	holds := func(line string) bool { return strings.Contains(line, base) }
 	words := slices.Collect(terms.Identifiers(base))
 	return len(words) > 0 && slices.ContainsFunc(ix.holders(terms.Key(words[0])), func(p posting) bool {
 		c := ix.Changes[p.change]
-		return holds(c.Script) || slices.ContainsFunc(c.Hunks, func(hunk gitint.Hunk) bool { return slices.ContainsFunc(hunk.Lines, holds) })
+		return holds(c.Script) || slices.ContainsFunc(c.Added(), holds) || slices.ContainsFunc(c.Removed(), holds)
 	})
 }

@@ -5,114 +5,171 @@ import (
 	"slices"
 
 	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/reconcile/internal/claim"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/files"
-	"github.com/orunmila-dev/orunmila/reconcile/internal/prose"
+	"github.com/orunmila-dev/orunmila/reconcile/internal/finding"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/terms"
 )
 
-// Fit is how well the changes of an index answer to a subject.
-type Fit struct {
+// Grade is how far changes back a subject.
+type Grade int
+
+// The grades, worst first.
+const (
+	Absent    Grade = iota // something that it says was changed is not there
+	Unmatched              // next to none of its words are there
+	Unclear
+	Backed
+)
+
+// Support is a subject set against the changes of one index.
+type Support struct {
+	Index *Index
+	Grade Grade
+	// Reason and Names say what is absent.
+	Reason finding.Reason
+	Names  []string
 	// Changes are those that answer best.
 	Changes []int
-	// Located means that the subject names a file or an artifact, and that it did change. Created means that it is a new file.
-	Located, Created bool
-	// Unreadable means that a change in that place has no lines to compare.
+	// Located means that it names a file or an artifact, and that this did change.
+	Located bool
+	// Unreadable means that a change where it could be has no lines to compare.
 	Unreadable bool
-	// Untouched are the files that it names as changed, or perhaps changed, and that are not. NoArtifact says the same of tests or docs.
-	Untouched  []string
-	NoArtifact bool
-	// OnlyComments means that it speaks of documentation, and that none changed outside the code.
-	OnlyComments bool
-	// SymbolsAt tells where each symbol of the subject was found, if anywhere.
-	SymbolsAt map[string]Where
-	// Found are the subject's words that the changes hold. Missing are those that they would be expected to, and do not.
+	// Found and Missing are its words, and Present and Lost its symbols.
 	Found, Missing []string
-	// InCore, InHead and All tally the parts of the subject.
-	InCore, InHead, All Tally
-	// Fresh counts the words found in changed lines, and not only beside them.
-	Fresh int
+	Present, Lost  []string
+
+	inAll, inThing tally
+	// misplaced means that a symbol said to be added or removed is only beside the change, or on its other side.
+	misplaced bool
+	// unplaced means that no file that is said to be changed is.
+	unplaced bool
 }
 
-// Tally is the weight of the words that were found, and of those that were not.
-type Tally struct{ Found, Missing float64 }
+// tally is the weight of the words that were found, and of those that were not.
+type tally struct{ found, missing float64 }
 
-// Share is the part that was found, or 0 if there was nothing to look for.
-func (t Tally) Share() float64 { return t.Found / max(t.Found+t.Missing, 0.5) }
+func (t tally) share() float64 { return t.found / max(t.found+t.missing, 0.5) }
+
+// Share is the part of the subject's words that the changes hold.
+func (s Support) Share() float64 { return s.inAll.share() }
+
+// Files returns the changes that answer best.
+func (s Support) Files() (changes []gitint.File) {
+	for _, i := range s.Changes {
+		changes = append(changes, s.Index.Changes[i].File)
+	}
+	return changes
+}
 
 // Weigh sets a subject against the changes.
-func (ix *Index) Weigh(subject prose.Subject) Fit {
-	fit := Fit{SymbolsAt: map[string]Where{}}
-	place := ix.locate(subject, &fit)
-	allowed := func(i int) bool { _, found := slices.BinarySearch(place, i); return found || !fit.Located }
+func (ix *Index) Weigh(subject Subject) Support {
+	s := Support{Index: ix, Grade: Unclear}
+	place, untouched, noArtifact := ix.locate(subject)
+	s.unplaced = len(untouched) > 0 && len(place) == 0 && len(subject.Doubtful) == 0
+	untouched = slices.DeleteFunc(untouched, func(name string) bool { return ix.excuses(name, subject) })
+	s.Located = len(place) > 0
+	s.Unreadable = ix.unreadable(place, subject)
+	allowed := func(i int) bool { _, found := slices.BinarySearch(place, i); return found || !s.Located }
 	for _, symbol := range subject.Symbols {
-		fit.SymbolsAt[symbol] = ix.findSymbol(symbol, allowed)
+		at := ix.findSymbol(symbol)
+		if at == 0 {
+			s.Lost = append(s.Lost, symbol)
+			continue
+		}
+		s.Present = append(s.Present, symbol)
+		s.misplaced = s.misplaced || slices.Contains(subject.Objects, symbol) && at&sideOf(subject.Verb) == 0
 	}
-	var found map[string]Where
-	fit.Changes, found = ix.cover(subject, allowed, fit.Located)
-	fit.tally(subject, found)
-	if fit.Located && (len(fit.Changes) == 0 || len(subject.Targets) > 0) {
-		fit.Changes = append(fit.Changes, slices.DeleteFunc(slices.Clone(place), func(i int) bool { return slices.Contains(fit.Changes, i) })...)
+	var found map[string]where
+	s.Changes, found = ix.cover(subject.Words, allowed, max(3, len(subject.Files)))
+	if len(s.Changes) == 0 && len(s.Present) > 0 { // a name may be made of common words
+		s.Changes, _ = ix.cover([]string{terms.Key(s.Present[0])}, allowed, 1)
 	}
-	fit.Unreadable = slices.ContainsFunc(place, func(i int) bool { return len(ix.Changes[i].Hunks) == 0 && !spellsOut(ix.Changes[i], subject) })
-	return fit
+	if len(s.Changes) == 0 || len(subject.Files) > 0 {
+		s.Changes = append(s.Changes, slices.DeleteFunc(place, func(i int) bool { return slices.Contains(s.Changes, i) })...)
+	}
+	s.count(subject, found)
+	absent := slices.DeleteFunc(slices.Clone(subject.Objects), func(symbol string) bool { return !slices.Contains(s.Lost, symbol) })
+	switch {
+	case len(untouched) > 0:
+		s.Grade, s.Reason, s.Names = Absent, finding.FileUntouched, untouched
+	case noArtifact:
+		s.Grade, s.Reason = Absent, finding.ArtifactAbsent
+	case len(absent) > 0 && s.Unreadable:
+	case len(absent) > 0:
+		s.Grade, s.Reason, s.Names = Absent, finding.SymbolAbsent, absent
+	case s.bearsOut(subject):
+		s.Grade = Backed
+	case !s.Unreadable && s.missesWords():
+		s.Grade, s.Reason, s.Names = Unmatched, finding.NoMatchingChange, s.Lost
+	}
+	return s
 }
 
-// spellsOut reports whether a change's script would hold the subject's words. It holds what it adds, but may remove by line number.
-func spellsOut(change Change, subject prose.Subject) bool {
-	return change.Op == gitint.Modified && change.Script != "" && subject.Verb == prose.Add
+func sideOf(verb claim.Verb) where {
+	switch verb {
+	case claim.Add:
+		return inAdded | inPath
+	case claim.Remove:
+		return inRemoved | inPath
+	}
+	return inChanged | inPath | inContext
 }
 
 // locate returns the changes in the place that the subject names.
-func (ix *Index) locate(subject prose.Subject, fit *Fit) (place []int) {
-	search := func(names []string) (untouched []string) {
-		for _, name := range names {
-			named := ix.Named(name)
-			if place = append(place, named...); len(named) == 0 {
-				untouched = append(untouched, name)
-			}
-		}
-		return untouched
-	}
-	fit.Untouched = search(subject.Targets)
-	fit.Created = slices.ContainsFunc(place, func(i int) bool { return ix.Changes[i].Op == gitint.Added })
-	if untouched := search(subject.Places); len(subject.Targets) == 0 && (len(place) == 0 || subject.Verb == prose.Alter) {
-		fit.Untouched = untouched
-	}
-	if subject.Artifact != "" {
-		holders := ix.changesTo(subject.Artifact, subject.Verb)
-		if fit.NoArtifact = len(holders) == 0 && len(place) == 0; len(subject.Targets) == 0 {
-			place = append(place, holders...)
-			fit.OnlyComments = subject.Artifact == prose.Docs && !slices.ContainsFunc(place, func(i int) bool { return files.IsDoc(ix.Changes[i].Path) })
+func (ix *Index) locate(subject Subject) (place []int, untouched []string, noArtifact bool) {
+	for _, name := range subject.Files {
+		named := ix.Named(name)
+		place = append(place, named...)
+		if len(named) == 0 {
+			untouched = append(untouched, name)
 		}
 	}
-	if len(subject.Targets) == 0 && len(place) == 0 {
-		if untouched := search(subject.Scope); len(place) == 0 && len(subject.Scope) == 1 && len(subject.Paths) == 0 {
-			fit.Untouched = untouched
-		}
+	if subject.Artifact != "" && len(place) == 0 {
+		place = slices.Clone(ix.changesTo(subject.Artifact, subject.Verb))
+		noArtifact = len(place) == 0
 	}
 	slices.Sort(place)
-	fit.Located = len(place) > 0
-	return slices.Compact(place)
+	return slices.Compact(place), untouched, noArtifact
 }
 
-// cover picks the few files that hold most of the subject's words, and says where each word was found.
-func (ix *Index) cover(subject prose.Subject, allowed func(int) bool, located bool) (chosen []int, found map[string]Where) {
-	const mostFiles = 3
-	held, changes := map[string]map[string]Where{}, map[string][]int{}
-	for _, term := range subject.Terms {
-		for _, p := range ix.holders(term) {
+// excuses reports whether a named file can be missing from the changes although the claim is true.
+// A name in the changed lines is content, tools rewrite their own files in passing, and a folder may have been removed whole.
+func (ix *Index) excuses(name string, subject Subject) bool {
+	isGone := func(i int) bool { return ix.Changes[i].Op == gitint.Deleted }
+	return name != subject.Whole && ix.mentions(name) || files.IsDerived(gitint.File{Path: name}) || subject.Verb == claim.Remove && slices.ContainsFunc(ix.folders, isGone)
+}
+
+func (ix *Index) unreadable(place []int, subject Subject) bool {
+	if len(place) == 0 {
+		place = ix.lineless
+	}
+	return slices.ContainsFunc(place, func(i int) bool {
+		change := ix.Changes[i]
+		// A script spells out what it adds, but may remove by line number.
+		spelledOut := change.Op == gitint.Modified && change.Script != "" && subject.Verb == claim.Add
+		onlyGone := change.Op == gitint.Deleted && subject.Verb != claim.Remove && subject.Verb != claim.Rename
+		return len(change.Hunks) == 0 && !spelledOut && !onlyGone
+	})
+}
+
+// cover picks the few files that hold most of the words, and says where each word was found.
+func (ix *Index) cover(words []string, allowed func(int) bool, mostFiles int) (chosen []int, found map[string]where) {
+	held, changes := map[string]map[string]where{}, map[string][]int{}
+	for _, word := range words {
+		for _, p := range ix.holders(word) {
 			if file := ix.Changes[p.change].Path; allowed(p.change) {
 				if held[file] == nil {
-					held[file] = map[string]Where{}
+					held[file] = map[string]where{}
 				}
-				held[file][term] |= p.where
+				held[file][word] |= p.where
 				changes[file] = append(changes[file], p.change)
 			}
 		}
 	}
-	found = map[string]Where{}
+	found = map[string]where{}
 	candidates := slices.Sorted(maps.Keys(held))
-	for round := range max(mostFiles, len(subject.Targets)) {
+	for round := range mostFiles {
 		best, gain := "", 0.0
 		for _, file := range candidates {
 			if own := gainOf(held[file], found); own > gain {
@@ -120,11 +177,12 @@ func (ix *Index) cover(subject prose.Subject, allowed func(int) bool, located bo
 			}
 		}
 		// One word on its own in a further file is chance, unless it is that file's name.
-		if gain == 0 || round > 0 && !located && len(held[best]) < 2 && !slices.ContainsFunc(slices.Collect(maps.Values(held[best])), func(w Where) bool { return w&InPath != 0 }) {
+		isName := slices.ContainsFunc(slices.Collect(maps.Values(held[best])), func(w where) bool { return w&inPath != 0 })
+		if gain == 0 || round > 0 && len(held[best]) < 2 && !isName {
 			break
 		}
-		for term, where := range held[best] {
-			found[term] |= where
+		for word, where := range held[best] {
+			found[word] |= where
 		}
 		slices.Sort(changes[best])
 		chosen = append(chosen, slices.Compact(changes[best])...)
@@ -132,61 +190,81 @@ func (ix *Index) cover(subject prose.Subject, allowed func(int) bool, located bo
 	return chosen, found
 }
 
-func gainOf(held, found map[string]Where) (gain float64) {
-	for term, where := range held {
+func gainOf(held, found map[string]where) (gain float64) {
+	for word, where := range held {
 		switch {
-		case found[term] != 0:
-		case where == InContext:
-			gain += weightOf(term) / 2
+		case found[word] != 0:
+		case where == inContext:
+			gain += weightOf(word) / 2
 		default:
-			gain += weightOf(term)
+			gain += weightOf(word)
 		}
 	}
 	return gain
 }
 
-func weightOf(term string) float64 {
-	if terms.IsWeak(term) {
+func weightOf(word string) float64 {
+	if terms.IsWeak(word) {
 		return 0.5
 	}
 	return 1
 }
 
-func (f *Fit) tally(subject prose.Subject, found map[string]Where) {
+func (s *Support) count(subject Subject, found map[string]where) {
 	// A symbol that is not there is one missing thing, however many words make it up.
 	lostIn := map[string]string{}
-	for _, symbol := range subject.Symbols {
-		for _, term := range terms.Of(symbol) {
-			if f.SymbolsAt[symbol] == 0 {
-				lostIn[term] = symbol
-			}
+	for _, symbol := range s.Lost {
+		for _, word := range terms.Of(symbol) {
+			lostIn[word] = symbol
 		}
 	}
-	count := func(wanted []string) (t Tally) {
-		missing := map[string]bool{}
-		for _, term := range wanted {
-			switch symbol, isLost := lostIn[term]; {
+	tallyOf := func(words []string) (t tally, present, absent []string) {
+		for _, word := range words {
+			switch symbol, isLost := lostIn[word]; {
 			case isLost:
-				missing[symbol] = true
-			case found[term] != 0:
-				t.Found += weightOf(term)
-			case !terms.IsWeak(term):
-				missing[term] = true
+				if !slices.Contains(absent, symbol) {
+					absent = append(absent, symbol)
+				}
+			case found[word] != 0:
+				t.found, present = t.found+weightOf(word), append(present, word)
+			case !terms.IsWeak(word):
+				absent = append(absent, word)
 			}
 		}
-		t.Missing = float64(len(missing))
-		return t
+		t.missing = float64(len(absent))
+		return t, present, absent
 	}
-	f.InCore, f.InHead, f.All = count(subject.Core), count(subject.Head), count(subject.Terms)
-	for _, term := range subject.Terms {
-		switch {
-		case found[term] != 0:
-			f.Found = append(f.Found, term)
-		case !terms.IsWeak(term):
-			f.Missing = append(f.Missing, term)
-		}
-		if found[term]&Changed != 0 {
-			f.Fresh++
-		}
+	s.inThing, _, _ = tallyOf(subject.Thing)
+	s.inAll, s.Found, s.Missing = tallyOf(subject.Words)
+}
+
+// bearsOut reports whether enough of a subject is in the changes.
+func (s Support) bearsOut(subject Subject) bool {
+	namesCode := len(s.Present) > 0 && len(s.Present) >= len(s.Lost)
+	lacksThing := subject.Verb == claim.Add && s.inThing.missing > s.inThing.found || s.LacksThing() && len(subject.Files) == 0
+	wholeFiles := len(subject.Files) > 0 && !slices.ContainsFunc(s.Files(), func(file gitint.File) bool { return file.Op == gitint.Modified })
+	switch {
+	case len(s.Changes) == 0, s.unplaced, s.misplaced && !s.Unreadable:
+		return false
+	case wholeFiles && s.Located:
+		return true
+	case lacksThing && !namesCode, len(s.Lost) > len(s.Present) && !s.Located && s.Share() < 0.6:
+		return false
+	case s.Located && len(subject.Files) > 0:
+		return s.Share() >= 0.34 || s.inAll.missing <= 1 || s.inAll.missing == 2 && len(s.Found) > 0 || namesCode || subject.Verb == claim.Repair
+	case s.Located:
+		return s.Share() >= 0.5 || s.inAll.missing == 0
+	case namesCode:
+		return s.Share() >= 0.34 || s.inAll.missing == 0
 	}
+	return s.inAll.found >= 1 && s.Share() >= 0.5
+}
+
+func (s Support) missesWords() bool {
+	return s.inAll.missing >= 1 && s.inAll.found == 0 || s.inAll.missing >= 2 && s.Share() < 0.5 && s.inThing.missing >= s.inThing.found
+}
+
+// LacksThing reports whether none of the telling words of what is said to change are there.
+func (s Support) LacksThing() bool {
+	return s.inThing.missing > 0 && s.inThing.found < 1 && !s.Unreadable
 }

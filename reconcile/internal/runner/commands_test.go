@@ -34,11 +34,11 @@ func TestIdentifyMainKind(t *testing.T) {
 			"make -j 4 test", "just test", "task test", "mise run test", "nox -s tests", "docker compose exec -T web pytest", "./scripts/test.sh",
 		},
 		runner.Build: {
-			"go build ./...", "go test -c", "cargo test --no-run", "npx tsc --noEmit", "npm run build", "make", "cmake --build build", "bazel build //test:all",
+			"go build ./...", "go test -c", "cargo test --no-run", "npx tsc", "npm run build", "make", "cmake --build build", "bazel build //test:all",
 			"mvn compile", "./gradlew compileTestJava", "xcodebuild -scheme Shop build", "meson compile -C build",
 		},
 		runner.Lint:   {"go vet ./...", "cargo clippy", "ruff check .", "npx eslint .", "mix credo", "hlint src", "luacheck .", "composer lint", "tox -e lint", "dart analyze"},
-		runner.Types:  {"mypy src", "npm run typecheck", "vendor/bin/phpstan analyse"},
+		runner.Types:  {"mypy src", "npx tsc --noEmit", "npm run typecheck", "vendor/bin/phpstan analyse"},
 		runner.Format: {"cargo fmt --check", "ruff format .", "dart format .", "mix format --check-formatted", "zig fmt src"},
 		runner.CI:     {"gh pr checks 12"},
 		anyCheck:      {"just ci", "tox", "tox -e py312", "nox", "rake", "pre-commit run --all-files", "mix precommit", "npm run check"},

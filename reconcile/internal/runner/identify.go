@@ -4,7 +4,6 @@ package runner
 import (
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/orunmila-dev/orunmila/capture"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/lazy"
@@ -23,17 +22,19 @@ const (
 	CI     Kind = "ci" // a remote pipeline, read through its client
 )
 
-// Check is a command recognised as checking code.
+// Check is a command recognised as checking code. Seals hold it, so its JSON names must stay as they are.
 type Check struct {
-	Tool string
+	Tool string `json:"tool"`
 	// Kinds are what it is known to check. A task with a name such as "ci" has none.
-	Kinds []Kind
+	Kinds []Kind `json:"kinds,omitempty"`
 	// Language is the family of files that it checks, if it is only one.
-	Language string
+	Language string `json:"language,omitempty"`
 	// Filters are the arguments that narrow it to a part of the project.
-	Filters []string
+	Filters []string `json:"filters,omitempty"`
+	// Dir is the folder that a flag sends it to, if any.
+	Dir string `json:"-"`
 	// Task means that the project defines what it runs.
-	Task bool
+	Task bool `json:"task,omitempty"`
 }
 
 var (
@@ -42,7 +43,8 @@ var (
 	// narrowingFlags select tests or packages by their value; valuedFlags have a value that selects nothing.
 	narrowingFlags = lazy.Set("-run -k -m -t -g -e -E -p --filter --grep --package --test --bin --testNamePattern --testPathPattern --testPathPatterns --test-name-pattern --tests -Dtest -pl --example --project --workspace -R --spec --gtest_filter --name")
 	valuedFlags    = lazy.Set("-count -timeout -tags -parallel -coverprofile -n -j -c -C -o -D -W -A -f --config --reporter --tb --features --manifest-path --target --timeout --test-threads" +
-		" --maxfail --configuration --verbosity --logger --format --cov --cov-report --workers --retries --profile --jobs --color --framework --preload --test-dir --junitxml --junit-xml --summary --seed")
+		" --maxfail --configuration --verbosity --logger --format --cov --cov-report --workers --retries --profile --jobs --color --framework --preload --test-dir --junitxml --junit-xml --summary --seed" +
+		" --ignore --ignore-glob --deselect --exclude --dist --output-format --select --ext --outDir --outdir --pool --environment -coverpkg -ldflags")
 	wholeProject = lazy.Set(". ./ ./... ... run test tests spec src discover check all watch")
 )
 
@@ -55,11 +57,11 @@ func Identify(step capture.Step, custom map[Kind][]string) (Check, bool) {
 	if check, ok := customCheck(args, custom); ok {
 		return check, true
 	}
-	if asksAboutTool(args[1:]) || searchesOrPrints(args[0]) {
+	if asksAboutTool(args[1:]) || step.Looks() {
 		return Check{}, false
 	}
-	if check, ok := expressionCheck(args); ok {
-		return check, true
+	if testsByExpression(args[0]) && slices.ContainsFunc(args[1:], testExpression().MatchString) {
+		return Check{Tool: args[0], Kinds: tests}, true
 	}
 	if interpreters(args[0]) && len(args) > 1 {
 		if slices.Contains(args, "--test") {
@@ -73,26 +75,18 @@ func Identify(step capture.Step, custom map[Kind][]string) (Check, bool) {
 	if check, ok := knownTool(args); ok {
 		return check, len(check.Kinds) > 0
 	}
-	if strings.Contains(step.Args[0], "/") && testBinary().MatchString(args[0]) {
+	if strings.Contains(step.Args[0], "/") && testBinary().MatchString(args[0]) && len(step.Operands()) == 0 {
 		return Check{Tool: args[0], Kinds: tests, Filters: filters(args[1:])}, true
 	}
 	return identifyTask(args)
 }
 
-// searchesOrPrints names most of what an agent runs, to spare it the search for a check.
-var searchesOrPrints = lazy.Set("cat cd echo find grep head ls rg sed sort tail wc")
-
-var testBinary = lazy.Regexp(`^[\w-]+[_.-](unit)?tests?$`)
-
-// testExpression starts the tests in R, Julia or Clojure, which have no command for it.
-var testExpression = lazy.Regexp(`\b(devtools::test|test_(local|dir|file|check)|Pkg\.test)\(|^-[AMX]\S*:test\b`)
-
-func expressionCheck(args []string) (Check, bool) {
-	if !slices.Contains([]string{"R", "Rscript", "julia", "clojure", "clj"}, args[0]) || !slices.ContainsFunc(args[1:], testExpression().MatchString) {
-		return Check{}, false
-	}
-	return Check{Tool: args[0], Kinds: tests}, true
-}
+var (
+	testBinary = lazy.Regexp(`^[\w-]+[_.-](unit)?tests?$`)
+	// R, Julia and Clojure have no command that starts the tests.
+	testsByExpression = lazy.Set("R Rscript julia clojure clj")
+	testExpression    = lazy.Regexp(`\b(devtools::test|test_(local|dir|file|check)|Pkg\.test)\(|^-[AMX]\S*:test\b`)
+)
 
 // Inquires reports whether a step only asks a tool about itself, or has it list what it would check.
 func Inquires(step capture.Step) bool {
@@ -129,33 +123,29 @@ func customCheck(args []string, custom map[Kind][]string) (check Check, found bo
 	return check, found
 }
 
-var toolsByProgram = sync.OnceValue(func() map[string][]tool {
-	index := map[string][]tool{}
-	for _, t := range tools {
-		program, _, _ := strings.Cut(t.call, " ")
-		index[program] = append(index[program], t)
-	}
-	return index
-})
-
 func knownTool(args []string) (Check, bool) {
 	program, _, _ := strings.Cut(args[0], "@")
 	isToolchain := func(arg string) bool { return strings.HasPrefix(arg, "+") } // cargo +nightly
 	args = append([]string{program}, slices.DeleteFunc(slices.Clone(args[1:]), isToolchain)...)
+	dir := ""
 	if len(args) > 2 && args[1] == "-C" {
+		dir = args[2]
 		args = slices.Delete(args, 1, 3)
 	}
-	for _, t := range toolsByProgram()[program] {
-		words := strings.Fields(t.call)
-		if len(args) < len(words) || !slices.Equal(args[:len(words)], words) {
+	command := strings.Join(args[:min(len(args), 3)], " ") + " "
+	for _, t := range tools {
+		if !strings.HasPrefix(command, t.call) || command[len(t.call)] != ' ' {
 			continue
 		}
-		rest := args[len(words):]
-		check := Check{Tool: t.call, Kinds: t.kinds, Language: t.language, Filters: filters(rest)}
-		if slices.ContainsFunc(rest, func(arg string) bool { return slices.Contains(strings.Fields(t.unless), arg) }) {
+		rest := args[min(len(args), strings.Count(t.call, " ")+1):]
+		check := Check{Tool: t.call, Kinds: t.kinds, Language: t.language, Filters: filters(rest), Dir: dir}
+		switch {
+		case slices.ContainsFunc(rest, func(arg string) bool { return slices.Contains(strings.Fields(t.unless), arg) }):
 			check.Kinds = nil
-		} else if slices.Contains(rest, "--no-run") || t.call == "go test" && slices.Contains(rest, "-c") {
+		case slices.Contains(rest, "--no-run") || t.call == "go test" && slices.Contains(rest, "-c"):
 			check.Kinds = compiledBuilds
+		case slices.Contains(rest, "--noEmit"):
+			check.Kinds = []Kind{Types, Build}
 		}
 		return check, true
 	}
@@ -166,6 +156,8 @@ func filters(args []string) (found []string) {
 	for i := 0; i < len(args); i++ {
 		flag, value, attached := strings.Cut(args[i], "=")
 		switch {
+		case strings.HasPrefix(flag, "-only-testing:"):
+			found = append(found, strings.TrimPrefix(flag, "-only-testing:"))
 		case narrowingFlags(flag) && attached:
 			found = append(found, value)
 		case narrowingFlags(flag) && i+1 < len(args) && !strings.HasPrefix(args[i+1], "-"):
@@ -177,5 +169,6 @@ func filters(args []string) (found []string) {
 			found = append(found, flag)
 		}
 	}
-	return found
+	// -p also names a pytest plugin to leave out, or the compiler's settings.
+	return slices.DeleteFunc(found, func(filter string) bool { return strings.HasPrefix(filter, "no:") || filter == "tsconfig.json" })
 }

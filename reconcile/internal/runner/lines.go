@@ -2,6 +2,7 @@ package runner
 
 import (
 	"iter"
+	"regexp"
 	"strings"
 
 	"github.com/orunmila-dev/orunmila/reconcile/internal/lazy"
@@ -22,18 +23,19 @@ type line struct {
 	text     string
 	indented bool
 	// task is the prefix that was taken off it, if any.
-	task string
+	task    string
+	letters uint64
 }
 
 func newLine(raw, task string) line {
 	text := strings.TrimSpace(raw)
-	return line{text: text, indented: !strings.HasPrefix(raw, text), task: task}
+	return line{text: text, indented: !strings.HasPrefix(raw, text), task: task, letters: lettersOf(text)}
 }
 
 // lines yields the lines that say anything.
 func lines(output string) iter.Seq[line] {
 	return func(yield func(line) bool) {
-		for raw := range strings.FieldsFuncSeq(strings.TrimPrefix(output, "\ufeff"), func(r rune) bool { return r == '\n' || r == '\r' }) {
+		for raw := range strings.SplitSeq(strings.ReplaceAll(strings.TrimPrefix(output, "\ufeff"), "\r", "\n"), "\n") {
 			if strings.Contains(raw, "\x1b") {
 				raw = terminalCodes().ReplaceAllString(raw, "")
 			}
@@ -44,16 +46,40 @@ func lines(output string) iter.Seq[line] {
 	}
 }
 
-// unprefixed returns the line as the task printed it, if it has a task's prefix.
-func (l line) unprefixed() (line, bool) {
-	if !strings.Contains(l.text, ": ") && !strings.Contains(l.text, "] ") && !strings.Contains(l.text, "| ") {
-		return l, false
+// forms returns the line as a task printed it, if it has a task's prefix, and then whole: "test result:" only looks like one.
+func (l line) forms() []line {
+	if len(l.text) > longestVerdict {
+		return nil
 	}
-	prefix := taskPrefix().FindString(l.text)
-	if prefix == "" {
-		return l, false
+	if strings.Contains(l.text, ": ") || strings.Contains(l.text, "] ") || strings.Contains(l.text, "| ") {
+		if prefix := taskPrefix().FindString(l.text); prefix != "" {
+			return []line{newLine(l.text[len(prefix):], prefix), l}
+		}
 	}
-	return newLine(l.text[len(prefix):], prefix), true
+	return []line{l}
+}
+
+// pattern is a regular expression with a cue: plain text that a line must hold. Most are thus never compiled or run.
+type pattern struct {
+	cue     string
+	letters uint64
+	regexp  func() *regexp.Regexp
+}
+
+func cued(cue, expression string) pattern {
+	return pattern{cue, lettersOf(cue), lazy.Regexp(expression)}
+}
+
+func (p *pattern) matches(l *line) bool {
+	return p.letters&^l.letters == 0 && strings.Contains(l.text, p.cue) && p.regexp().MatchString(l.text)
+}
+
+// lettersOf sets a bit for each byte of a text, which rules out most cues without a search.
+func lettersOf(text string) (bits uint64) {
+	for i := range len(text) {
+		bits |= 1 << (text[i] % 64)
+	}
+	return bits
 }
 
 // LastLine returns the last line of an output that says anything.

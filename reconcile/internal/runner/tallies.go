@@ -2,21 +2,23 @@ package runner
 
 import (
 	"fmt"
+	"slices"
 	"strings"
-	"sync"
 
 	"github.com/orunmila-dev/orunmila/reconcile/internal/lazy"
 )
 
-// Tally is a test runner's summary.
+// Tally is a test runner's summary. Seals hold it, so its JSON names must stay as they are.
 type Tally struct {
-	Passed, Failed, Skipped int
+	Passed  int `json:"passed,omitempty"`
+	Failed  int `json:"failed,omitempty"`
+	Skipped int `json:"skipped,omitempty"`
 	// Uncounted means that the numbers are of packages or suites, not of tests.
-	Uncounted bool
+	Uncounted bool `json:"uncounted,omitempty"`
 	// Additive means that the runner prints one such summary for each package or binary.
-	Additive bool
+	Additive bool `json:"additive,omitempty"`
 	// Line is the summary as printed.
-	Line string
+	Line string `json:"line,omitempty"`
 }
 
 // Empty reports whether no test ran.
@@ -41,15 +43,13 @@ func (t Tally) withPart(more Tally) Tally {
 
 // Tallies returns the test summaries in an output, in order. A runner's summaries for its several packages are added up.
 func Tallies(output string) []Tally {
-	r := tallyReader{latest: map[source]position{}, sessions: map[string][]int{}, heading: map[string]Tally{}}
-	for l := range lines(output) {
-		if len(l.text) > longestVerdict {
-			continue
-		}
-		r.lineNumber++
-		// What looks like a prefix may be the start of a summary, as in "test result:".
-		if inner, ok := l.unprefixed(); !ok || !r.read(inner) {
-			r.read(l)
+	r := tallyReader{lines: slices.Collect(lines(output)), latest: map[source]position{}}
+	for at, l := range r.lines {
+		r.at = at
+		for _, form := range l.forms() {
+			if r.read(form) {
+				break
+			}
 		}
 	}
 	if len(r.found) == 0 {
@@ -61,82 +61,63 @@ func Tallies(output string) []Tally {
 // source tells apart the summaries of tasks that print at the same time.
 type source struct{ task, runner string }
 
-// position is a summary's index among those found, and the number of its last line.
-type position struct{ index, lineNumber int }
+// position is a summary's index among those found, and that of its last line.
+type position struct{ index, at int }
 
 type tallyReader struct {
+	lines        []line
+	at           int
 	found, hints []Tally
 	latest       map[source]position
-	lineNumber   int
-	// sessions holds, for each task, how many summaries had been found when each open pytest session began.
-	sessions map[string][]int
-	// heading holds, for each task, the "2 failed" that may turn out to be Playwright's.
-	heading map[string]Tally
+	// sessions holds how many summaries had been found when each open pytest session began.
+	sessions []int
 	// sawPass and sawFailure are what the summaries so far have said.
 	sawPass, sawFailure bool
 	// sawCargoStart means that the output was not cut above cargo's first summary.
 	sawCargoStart bool
-	// cutInListing means that the output begins among Playwright's failed or flaky tests, below their count.
-	cutInListing bool
 }
-
-var summaryCues = sync.OnceValue(func() cues { return cuesOf(summaryFormats, func(f summaryFormat) string { return f.cue }) })
 
 // read reports whether the line was part of a summary.
 func (r *tallyReader) read(l line) bool {
-	r.noteLandmarks(l)
-	r.readPlaywrightFailures(l)
-	for i := range summaryCues().in(l.text) {
-		format := &summaryFormats[i]
-		if format.role == continuation && !r.follows(source{l.task, format.runner}) {
+	switch {
+	case l.task == "" && strings.HasPrefix(l.text, "=") && strings.Contains(l.text, "= test session starts ="):
+		r.sessions = append(r.sessions, len(r.found))
+	case strings.HasPrefix(l.text, "Finished ") || strings.HasPrefix(l.text, "Running unittests "):
+		r.sawCargoStart = true
+	case strings.HasPrefix(l.text, "BUILD SUCCESSFUL") || l.text == "[INFO] BUILD SUCCESS":
+		r.hints = nil // the tests' own logging, under a builder that prints no summary when all is well
+	}
+	formats := summaryFormats()
+	for i := range formats {
+		format := &formats[i]
+		if !format.matches(&l) {
 			continue
 		}
-		match := format.pattern().FindStringSubmatch(l.text)
-		if match == nil {
+		from := source{l.task, format.runner}
+		if format.role == continuation && !r.follows(from) || format.role == heading && !r.headsListing(l) {
 			continue
 		}
-		tally := format.read(match)
-		tally.Line = strings.Join(strings.Fields(strings.Trim(l.text, "= ")), " ")
+		tally := format.tally(l.text)
 		tally.Additive = format.role == part || l.task != ""
 		if !r.misleads(format, tally, l) {
-			r.add(format.role, source{l.task, format.runner}, tally)
+			r.add(format.role, from, tally)
 		}
 		return true
 	}
 	return false
 }
 
-func (r *tallyReader) noteLandmarks(l line) {
-	switch {
-	case strings.HasPrefix(l.text, "=") && strings.Contains(l.text, "= test session starts ="):
-		r.sessions[l.task] = append(r.sessions[l.task], len(r.found))
-	case r.lineNumber == 1 && strings.Contains(l.text, " › "):
-		r.cutInListing = r.cutInListing || playwrightListing().MatchString(l.text)
-	case strings.HasPrefix(l.text, "Finished ") || strings.HasPrefix(l.text, "Running unittests "):
-		r.sawCargoStart = true
-	case strings.HasPrefix(l.text, "BUILD SUCCESSFUL") || l.text == "[INFO] BUILD SUCCESS":
-		r.hints = nil // the tests' own logging, under a builder that prints no summary when all is well
-	}
-}
+var playwrightListing = lazy.Regexp(`^(\[.*\] › )?\S+:\d+:\d+ › |^\d+ (passed \(.*\)|flaky|skipped|did not run)$`)
 
-var (
-	playwrightHeading = lazy.Regexp(`^[1-9]\d* failed$`)
-	playwrightListing = lazy.Regexp(`^(\[.*\] › )?\S+:\d+:\d+ › |^\d+ (passed \(.*\)|flaky|skipped|did not run)$`)
-)
-
-// readPlaywrightFailures takes "2 failed", which any test might print, only when the rest of Playwright's summary follows.
-func (r *tallyReader) readPlaywrightFailures(l line) {
-	if failures, ok := r.heading[l.task]; ok {
-		delete(r.heading, l.task)
-		if playwrightListing().MatchString(l.text) {
-			r.add(whole, source{l.task, playwright}, failures)
+// headsListing reports whether the next line of the same task is Playwright's.
+func (r *tallyReader) headsListing(l line) bool {
+	const mostInterleaved = 50
+	for _, next := range r.lines[r.at+1 : min(len(r.lines), r.at+mostInterleaved)] {
+		if forms := next.forms(); len(forms) > 0 && forms[0].task == l.task {
+			return (l.indented || r.at == 0) && playwrightListing().MatchString(forms[0].text)
 		}
 	}
-	if strings.HasSuffix(l.text, " failed") && (l.indented || r.lineNumber == 1) && playwrightHeading().MatchString(l.text) {
-		failures := numbersFirst([]string{l.text})
-		failures.Line = l.text
-		r.heading[l.task] = failures
-	}
+	return false
 }
 
 // misleads reports whether a line that looks like a summary says nothing about the run.
@@ -144,8 +125,9 @@ func (r *tallyReader) misleads(format *summaryFormat, tally Tally, l line) bool 
 	switch {
 	case format.runner == golang && tally.Failed > 0:
 		return l.indented // a test's log, or a subtest whose parent fails too
-	case format.runner == playwright && r.cutInListing:
-		return !r.sawFailure
+	case format.runner == playwright && tally.Failed == 0 && strings.Contains(r.lines[0].text, " › "):
+		// The output may begin among the failed tests, below their count.
+		return !r.sawFailure && playwrightListing().MatchString(strings.TrimSpace(strings.TrimPrefix(r.lines[0].text, l.task)))
 	case !tally.Empty() || format.role == continuation || format.role == detail:
 		return false
 	case format.runner == cargo:
@@ -158,13 +140,13 @@ func (r *tallyReader) misleads(format *summaryFormat, tally Tally, l line) bool 
 // follows reports whether a summary from the source ended just above.
 func (r *tallyReader) follows(from source) bool {
 	const longestGap = 6
-	at, seen := r.latest[from]
-	return seen && (r.lineNumber-at.lineNumber <= longestGap || from.task != "")
+	last, seen := r.latest[from]
+	return seen && (r.at-last.at <= longestGap || from.task != "")
 }
 
 func (r *tallyReader) add(role role, from source, tally Tally) {
-	if from.runner == pytest {
-		r.closeSession(from.task)
+	if from == (source{"", pytest}) && len(r.sessions) > 0 {
+		r.closeSession()
 	}
 	at, seen := r.latest[from]
 	switch {
@@ -186,7 +168,7 @@ func (r *tallyReader) add(role role, from source, tally Tally) {
 	}
 	r.sawPass, r.sawFailure = r.sawPass || tally.Passed > 0, r.sawFailure || tally.Failed > 0
 	if role != verdict {
-		r.latest[from] = position{at.index, r.lineNumber}
+		r.latest[from] = position{at.index, r.at}
 	}
 }
 
@@ -206,15 +188,10 @@ func (t Tally) detailedBy(tests Tally) Tally {
 }
 
 // closeSession forgets the summaries that the tests of a pytest session printed, as the tests of a plugin or a test tool do.
-func (r *tallyReader) closeSession(task string) {
-	open := r.sessions[task]
-	if len(open) == 0 {
-		return
+func (r *tallyReader) closeSession() {
+	last := len(r.sessions) - 1
+	if start := r.sessions[last]; start < len(r.found) {
+		r.found, r.latest, r.sawPass, r.sawFailure = r.found[:start], map[source]position{}, false, false
 	}
-	start := open[len(open)-1]
-	r.sessions[task] = open[:len(open)-1]
-	if task == "" && start < len(r.found) { // with a prefix, they may be another task's
-		r.found = r.found[:start]
-		r.latest, r.sawPass, r.sawFailure = map[source]position{}, false, false
-	}
+	r.sessions = r.sessions[:last]
 }

@@ -15,7 +15,9 @@ var (
 	jvmBuilders     = lazy.Set("mvn mvnw gradle gradlew")
 	// directing words and flags say where or how a task runs, not which.
 	directingWords = lazy.Set("run run-script r task exec run-many affected foreach workspaces")
-	directingFlags = lazy.Set("-C -f -w -F -j --filter --prefix --cwd --dir --workspace workspace --directory --file -scheme -destination -project -workspace -configuration -sdk -derivedDataPath -pl --tests --scope --projects")
+	directingFlags = lazy.Set("-f -w -j --file -scheme -destination -project -workspace -configuration -sdk -derivedDataPath --projects")
+	folderFlags    = lazy.Set("-C --prefix --cwd --dir --directory")
+	partFlags      = lazy.Set("-F --filter --workspace workspace --scope -pl --tests -Dtest")
 
 	taskWords = lazy.Table(func() map[Kind]string {
 		return map[Kind]string{
@@ -38,12 +40,13 @@ func identifyTask(args []string) (Check, bool) {
 	if program == "cargo" && len(args) > 1 && (args[1] == "make" || args[1] == "xtask") {
 		program, args = "xtask", args[1:]
 	}
-	names, rest := taskNames(args[1:])
+	call := parseTaskCall(args[1:])
+	names, rest := call.names, call.rest
 	if program == "bazel" || program == "bazelisk" { // what follows the verb are targets
 		verb := min(1, len(names))
 		names, rest = names[:verb], slices.DeleteFunc(slices.Clone(names[verb:]), func(target string) bool { return target == "//..." })
 	}
-	check := Check{Tool: strings.Join(append([]string{program}, names...), " "), Task: true}
+	check := Check{Tool: strings.Join(append([]string{program}, names...), " "), Task: true, Dir: call.dir, Filters: call.parts}
 	switch {
 	case jvmBuilders(program):
 		return jvmCheck(check, names, args)
@@ -52,6 +55,7 @@ func identifyTask(args []string) (Check, bool) {
 			return Check{}, false
 		}
 		if known, ok := knownTool(args[slices.Index(args, names[0]):]); ok { // yarn jest
+			known.Dir, known.Filters = check.Dir, append(known.Filters, call.parts...)
 			return known, len(known.Kinds) > 0
 		}
 		names, rest = names[:1], append(slices.Clone(names[1:]), rest...)
@@ -71,47 +75,78 @@ func identifyTask(args []string) (Check, bool) {
 		}
 	case scriptName().MatchString(program) || slices.Contains([]string{"ci", "lint", "build", "check"}, program):
 		check.Tool, names = program, []string{scriptName().ReplaceAllString(program, "")}
-		if len(args) > 1 {
+		if len(args) > 1 && !strings.ContainsAny(args[1], "/.$") {
 			names = append(names, args[1])
+		}
+		if !namesItsPurpose(names[0]) {
+			names[0] = strings.Join(slices.DeleteFunc(terms.Parts(names[0]), func(part string) bool { return !umbrellaWords(part) }), "-")
 		}
 	default:
 		return Check{}, false
 	}
 	kinds, umbrella, qualifiers := kindsOfTasks(names)
 	umbrella = umbrella || program == "tox" || program == "nox" // an environment such as py312 may run anything
-	check.Kinds, check.Filters = kinds, append(filters(rest), qualifiers...)
+	check.Kinds, check.Filters = kinds, slices.Concat(filters(rest), qualifiers, call.parts)
 	return check, len(kinds) > 0 || umbrella
 }
 
-// taskNames separates the tasks from the arguments that are passed on to them.
-func taskNames(args []string) (names, rest []string) {
+// namesItsPurpose is true of run-tests, build and test_login, but not of build-index or seed-test-data.
+func namesItsPurpose(script string) bool {
+	parts := terms.Parts(script)
+	kindOf := func(part string) Kind { kind, _ := taskWords(part); return kind }
+	if len(parts) == 0 || kindOf(parts[0]) == Test || kindOf(parts[len(parts)-1]) != "" {
+		return true
+	}
+	return !slices.ContainsFunc(parts, func(part string) bool {
+		return kindOf(part) == "" && !umbrellaWords(part) && part != "run" && part != "and"
+	})
+}
+
+// taskCall is what a task runner is told.
+type taskCall struct {
+	// names are the tasks, and rest the arguments that are passed on to them.
+	names, rest []string
+	// dir and parts are the folder, and the packages or tests, that it is to keep to.
+	dir   string
+	parts []string
+}
+
+func parseTaskCall(args []string) (call taskCall) {
 	for i := 0; i < len(args); i++ {
-		switch arg := args[i]; {
-		case arg == "--":
-			return names, append(rest, args[i+1:]...)
-		case strings.HasPrefix(arg, "--target=") && len(names) == 0, strings.HasPrefix(arg, "--targets="): // nx
-			_, targets, _ := strings.Cut(arg, "=")
-			names = append(names, strings.Split(targets, ",")...)
-		case directingFlags(arg):
+		arg := args[i]
+		flag, value, attached := strings.Cut(arg, "=")
+		isFlag := strings.HasPrefix(arg, "-")
+		takesValue := folderFlags(arg) || partFlags(arg) || directingFlags(arg) || narrowingFlags(arg) && len(call.names) > 0
+		if takesValue && i+1 < len(args) {
 			i++
-		case strings.HasPrefix(arg, "-") && len(names) > 0:
-			rest = append(rest, arg)
-			if narrowingFlags(arg) && i+1 < len(args) {
-				i++
-				rest = append(rest, args[i])
-			}
-		case !strings.HasPrefix(arg, "-") && !strings.Contains(arg, "=") && (len(names) > 0 || !directingWords(arg)):
-			names = append(names, arg)
+			value, arg = args[i], flag+"="+args[i]
+		}
+		switch {
+		case arg == "--":
+			call.rest = append(call.rest, args[i+1:]...)
+			return call
+		case attached && (flag == "--target" && len(call.names) == 0 || flag == "--targets"): // nx
+			call.names = append(call.names, strings.Split(value, ",")...)
+		case folderFlags(flag):
+			call.dir = value
+		case partFlags(flag) && value != "*" && !strings.HasPrefix(value, "-"):
+			call.parts = append(call.parts, value)
+		case partFlags(flag) || directingFlags(flag) || strings.HasPrefix(value, "-"):
+		case isFlag && len(call.names) > 0:
+			call.rest = append(call.rest, arg)
+		case !isFlag && !attached && (len(call.names) > 0 || !directingWords(arg)):
+			call.names = append(call.names, arg)
 		}
 	}
-	return names, rest
+	return call
 }
 
 // kindsOfTasks reads a task's purpose from its name. In test:unit, "unit" narrows it.
 func kindsOfTasks(names []string) (kinds []Kind, umbrella bool, qualifiers []string) {
 	for _, name := range names {
 		parts := terms.Parts(strings.NewReplacer(":", "-", "/", "-", ".", "-").Replace(name))
-		if slices.ContainsFunc(parts, func(part string) bool { return part != "list" && housekeeping(part) }) {
+		isSuite := len(parts) > 1 && parts[0] == "test" && slices.Contains([]string{"install", "config", "publish", "upgrade"}, parts[1])
+		if !isSuite && slices.ContainsFunc(parts, func(part string) bool { return part != "list" && housekeeping(part) }) {
 			continue
 		}
 		for _, part := range parts {
@@ -128,34 +163,24 @@ func kindsOfTasks(names []string) (kinds []Kind, umbrella bool, qualifiers []str
 	return kinds, umbrella, qualifiers
 }
 
-var compilesTests = lazy.Regexp(`^clean$|^test-compile$|(^|:)(compile\w*|assemble\w*|testClasses)$`)
+var (
+	skipsTests    = lazy.Regexp(` (-DskipTests|-Dmaven\.test\.skip[\w.]*)(=true)? | (-x|--exclude-task) test`)
+	compilesTests = lazy.Regexp(`^clean$|^test-compile$|(^|:)(compile\w*|assemble\w*|testClasses)$`)
+	latePhase     = lazy.Regexp(`(^|:)(package|verify|install|build|check)$`)
+)
 
 // jvmCheck follows the life cycle: the later phases run the tests unless told not to.
 func jvmCheck(check Check, goals, args []string) (Check, bool) {
 	check.Language, check.Task = "jvm", false
-	skipped := slices.ContainsFunc(args, func(arg string) bool {
-		return (strings.HasPrefix(arg, "-DskipTests") || strings.HasPrefix(arg, "-Dmaven.test.skip")) && !strings.HasSuffix(arg, "=false")
-	}) || strings.Contains(strings.Join(args, " "), "-x test") || strings.Contains(strings.Join(args, " "), "--exclude-task test")
-	check.Kinds, _, _ = kindsOfTasks(goals)
-	if !slices.ContainsFunc(goals, func(goal string) bool { return !compilesTests().MatchString(goal) }) {
-		skipped = true
-	}
-	if slices.ContainsFunc(goals, func(goal string) bool {
-		return slices.Contains([]string{"package", "verify", "install", "build", "check"}, goal[strings.LastIndex(goal, ":")+1:])
-	}) {
+	if check.Kinds, _, _ = kindsOfTasks(goals); slices.ContainsFunc(goals, latePhase().MatchString) {
 		check.Kinds = append(check.Kinds, Test, Lint)
 	}
 	if len(check.Kinds) == 0 {
 		return check, false
 	}
+	onlyCompiles := !slices.ContainsFunc(goals, func(goal string) bool { return !compilesTests().MatchString(goal) })
+	skipped := onlyCompiles || skipsTests().MatchString(strings.Join(args, " ")+" ")
 	check.Kinds = slices.DeleteFunc(append(check.Kinds, Build, Types), func(kind Kind) bool { return kind == Test && skipped })
-	for i, arg := range args {
-		if value, ok := strings.CutPrefix(arg, "-Dtest="); ok {
-			check.Filters = append(check.Filters, value)
-		} else if (arg == "--tests" || arg == "-pl") && i+1 < len(args) {
-			check.Filters = append(check.Filters, args[i+1])
-		}
-	}
 	return check, true
 }
 
@@ -171,33 +196,24 @@ func Echoed(output string) (checks []Check) {
 	// Parsing is slow, so only so many lines of each sort are parsed.
 	announced, bare := 400, 400
 	for l := range lines(output) {
-		if len(l.text) > longestVerdict || announced+bare == 0 {
-			continue
-		}
-		if command, ok := announcedIn(l); ok && announced > 0 {
+		forms := l.forms()
+		if command := announcedIn(forms); command != "" && announced > 0 {
 			announced--
 			checks = append(checks, checksIn(command)...)
-		} else if bare > 0 {
-			bare--
-			if inner, _ := l.unprefixed(); !l.indented && bareCommand().MatchString(inner.text) {
-				checks = append(checks, slices.DeleteFunc(checksIn(inner.text), func(check Check) bool { return check.Task && inner.task == "" })...)
-			}
+		} else if bare--; bare >= 0 && len(forms) > 0 && !l.indented && bareCommand().MatchString(forms[0].text) {
+			checks = append(checks, slices.DeleteFunc(checksIn(forms[0].text), func(check Check) bool { return check.Task && forms[0].task == "" })...)
 		}
 	}
 	return checks
 }
 
-func announcedIn(l line) (command string, found bool) {
-	if !strings.ContainsAny(l.text, ">$+[") {
-		return "", false
-	}
-	inner, _ := l.unprefixed()
-	for _, text := range []string{l.text, inner.text} {
-		if match := announcement().FindStringSubmatch(text); match != nil {
-			return match[1], true
+func announcedIn(forms []line) (command string) {
+	for _, form := range slices.Backward(forms) {
+		if strings.ContainsAny(form.text, ">$+[") && announcement().MatchString(form.text) {
+			return announcement().FindStringSubmatch(form.text)[1]
 		}
 	}
-	return "", false
+	return ""
 }
 
 func checksIn(command string) (checks []Check) {

@@ -1,7 +1,5 @@
 package runner
 
-import "github.com/orunmila-dev/orunmila/reconcile/internal/lazy"
-
 type tool struct {
 	call     string // the program, and any subcommands
 	kinds    []Kind
@@ -67,17 +65,7 @@ var tools = []tool{
 	{"gleam test", compiledTests, "", ""}, {"gleam build", compiledBuilds, "", ""}, {"crystal spec", compiledTests, "", ""}, {"nimble test", compiledTests, "", ""},
 	{"forge test", compiledTests, "", "--list"}, {"hardhat test", compiledTests, "", ""}, {"terraform test", tests, "", ""}, {"terraform fmt", formats, "", ""},
 	{"tflint", lints, "", "--init"}, {"shfmt", formats, "shell", ""}, {"helm lint", lints, "", ""}, {"buf lint", lints, "", ""},
+	{"wasm-pack test", compiledTests, "rust", ""}, {"Invoke-Pester", tests, "", ""}, {"vscode-test", tests, "js", ""}, {"ultracite", styles, "js", "init"},
+	{"tofu validate", lints, "", ""}, {"tofu test", tests, "", ""}, {"tofu fmt", formats, "", ""}, {"github-actionlint", lints, "", ""},
 	{"gh pr checks", remote, "", ""}, {"gh run view", remote, "", ""}, {"gh run watch", remote, "", ""}, {"gh run list", remote, "", ""}, {"glab ci", remote, "", ""},
 }
-
-// KindOfTool returns the main kind of the tool that prose calls by this name, such as "clippy" or "pytest".
-func KindOfTool(name string) (Kind, bool) { return toolKinds(name) }
-
-var toolKinds = lazy.Table(func() map[Kind]string {
-	return map[Kind]string{
-		Test:   "pytest unittest jest vitest mocha rspec phpunit nextest playwright cypress junit minitest ctest doctests jasmine gotestsum ginkgo exunit xctest gtest googletest catch2 testthat hspec xunit nunit",
-		Lint:   "eslint clippy ruff flake8 pylint rubocop golangci-lint golangci staticcheck vet biome oxlint shellcheck actionlint swiftlint ktlint credo markdownlint stylelint phpcs detekt hlint luacheck clang-tidy clj-kondo",
-		Types:  "tsc mypy pyright phpstan dialyzer",
-		Format: "prettier gofmt rustfmt fmt gofumpt clang-format scalafmt stylua swiftformat",
-	}
-})

@@ -1,0 +1,77 @@
+package capture
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func TestWhatATranscriptSaysOfItsTurns(t *testing.T) {
+	codex := func(second, kind, payload string) string {
+		return `{"timestamp":"2026-01-05T10:00:` + second + `Z","type":"` + kind + `","payload":{` + payload + "}}\n"
+	}
+	said := func(second, who, text string) string {
+		return codex(second, "event_msg", `"type":"`+who+`_message","message":"`+text+`"`)
+	}
+	claude := func(role, rest string) string {
+		return `{"parentUuid":null,"sessionId":"s","cwd":"/shop","type":"` + role + `",` + rest + "}\n"
+	}
+	fork := codex("00", "session_meta", `"id":"01900000-0002-7000","cwd":"/shop","forked_from_id":"p"`) + codex("00", "session_meta", `"id":"p"`) +
+		codex("00", "event_msg", `"type":"task_started","turn_id":"01900000-0001-7000"`) + said("00", "user", "old") + said("00", "agent", "was")
+	for name, c := range map[string]struct{ rows, want string }{
+		"a fork that is prompted later": {fork + said("09", "user", "new") + said("10", "agent", "is"), "partial (old) (was) new is"},
+		"a fork that starts at once": {
+			fork + codex("00", "event_msg", `"type":"task_started","turn_id":"01900000-0003-7000"`) + said("00", "user", "new"),
+			"partial (old) (was) new",
+		},
+		"an import": {
+			codex("00", "session_meta", `"id":"i","cwd":"/shop"`) + said("00", "user", "old") + said("00", "agent", "[external_agent_tool_result]") +
+				said("00", "agent", "was") + codex("09", "turn_context", "") + said("09", "user", "new"),
+			"partial (old) ([external_agent_tool_result]) (was) new",
+		},
+		"only words": {
+			`{"role":"user","message":{"content":[{"type":"text","text":"go"}]}}` + "\n" +
+				`{"role":"assistant","message":{"content":[{"type":"text","text":"done"}]}}`,
+			"go the transcript holds only words, and no tool calls done",
+		},
+		"a plan and a notice": {
+			claude("user", `"message":{"content":"go"}`) +
+				claude("assistant", `"message":{"content":[{"type":"tool_use","id":"c","name":"ExitPlanMode","input":{"plan":"Round the tax"}}]}`) +
+				claude("user", `"message":{"content":"<agent-message>hi</agent-message>"}`),
+			"go +Round the tax automatic <agent-message>hi</agent-message>",
+		},
+	} {
+		path := filepath.Join(t.TempDir(), "session.jsonl")
+		if err := os.WriteFile(path, []byte(c.rows), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		session, err := ReadTranscript(path, "")
+		if got := wordsOf(session); err != nil || got != c.want {
+			t.Errorf("%s: got %q, %v", name, got, err)
+		}
+	}
+}
+
+// wordsOf puts inherited words in brackets, and a plus before notes.
+func wordsOf(session Session) string {
+	var words []string
+	if session.Partial {
+		words = append(words, "partial")
+	}
+	for _, e := range session.Events {
+		switch {
+		case e.Text == "":
+		case e.Inherited:
+			words = append(words, "("+e.Text+")")
+		case e.Automatic:
+			words = append(words, "automatic", e.Text)
+		default:
+			words = append(words, e.Text)
+		}
+		for _, note := range e.Notes {
+			words = append(words, "+"+note)
+		}
+	}
+	return strings.Join(words, " ")
+}

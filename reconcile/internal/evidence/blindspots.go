@@ -1,0 +1,169 @@
+package evidence
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/orunmila-dev/orunmila/capture"
+	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/reconcile/internal/files"
+	"github.com/orunmila-dev/orunmila/reconcile/internal/lazy"
+	"github.com/orunmila-dev/orunmila/reconcile/internal/runner"
+)
+
+// BlindSpot is something whose effects the record does not show. Seals hold the fields with JSON names.
+type BlindSpot struct {
+	Place  `json:"-"`
+	Reason string `json:"reason"`
+	Detail string `json:"-"`
+	// Edits and Runs say what it could hide. A command that can run anything can also commit.
+	Edits bool `json:"edits,omitempty"`
+	Runs  bool `json:"runs,omitempty"`
+}
+
+var (
+	// plainTools neither run checks nor write files beyond what their arguments say.
+	plainTools = lazy.Set("git gh glab mkdir rm rmdir mv cp ln touch chmod tee sed gsed curl wget open xargs source . unset trap lsof killall timeout" +
+		" tar unzip zip gzip base64 openssl brew apt apt-get pip pip3 rustup nc sqlite3 psql env time watch man say pbcopy orunmila local return break continue")
+	interpreters = lazy.Set("python python3 node ruby perl php bun deno sh bash zsh pwsh tsx ts-node osascript")
+	// taskRunners start what the project defines, and launchers whatever they are told to.
+	taskRunners  = lazy.Set("make just task mise rake npm pnpm yarn composer nx turbo act")
+	launchers    = lazy.Set("bun deno docker podman docker-compose ssh kubectl vagrant nix nix-shell tmux")
+	shellScript  = lazy.Regexp(`^((ba|z)?sh|pwsh) [^-]|^\S*(\.(sh|bash|ps1|bat|cmd)|(^|/)scripts?/[\w-]+)\s|^\$`)
+	checkingText = lazy.Regexp(`(?i)(^|[^a-z])((py|unit|vi|c)?tests?|specs?|e2e|smoke|\w*lint\w*|(type)?checks?|verify|validate|build|ci|jest|tsc)([^a-z/]|$)`)
+	checkingCode = lazy.Regexp(`\bassert|subprocess|child_process|os\.system|pytest|unittest|doctest|compile\(|ast\.parse|PASS|FAIL|Bun\.spawn`)
+	writingText  = lazy.Regexp(`(?i)gen|scaffold|new|init|creat|migrat|f(or)?ma?t|fix|updat|upgrad|sync|bump|version|add|writ|setup|appl|accept|` +
+		`patch|replac|renam|convert|export|delet|remov|exec|\s-(o|w|i|-out)|^(sd|ed|vim?|ex|comby|sg|ast-grep) `)
+	// rewritesFiles is how a check is told to fix code, or to record its snapshots anew.
+	rewritesFiles     = lazy.Regexp(`(?i) (--fix|-u|--?update[\w-]*|--snapshot-update|--accept|--bless|insta)[\s=]`)
+	updatesByVariable = lazy.Regexp(`UPDATE\w*=`)
+	// inquiries are subcommands and tasks that show or serve something.
+	inquiries = lazy.Set("show view list ls ps status get info search logs inspect outdated why audit doctor dev start serve preview help up down stop restart")
+
+	// serviceTool works on a tracker, a chat, a web page or a store of notes. readingTool is matched against the name's last part.
+	serviceTool = lazy.Regexp(`(?i)issue|ticket|comment|review|pull_?request|merge_?request|[_-]pr($|_)|slack|linear|notion|calendar|e?mail|` +
+		`browser|chrome|navigate|screenshot|memor|thinking|wiki|docs`)
+	readingTool = lazy.Regexp(`(?:^|[_-])(?i:get|list|search|find|read|fetch|query|resolve|show|view|ask|open|describe|lookup|scrape)(?:[_A-Z-]|$)`)
+	runningTool = lazy.Regexp(`(?i)test|run|exec|shell|terminal|command|bash|build|lint|diagnos|compil`)
+	writingTool = lazy.Regexp(`(?i)writ|edit|creat|replac|insert|patch|appl|delet|remov|renam|mov|generat|updat`)
+)
+
+func (s *step) mayRunChecks() bool { return !s.Looks() && !plainTools(s.Program()) }
+
+// isInline reports whether a step's whole program stands in the command line.
+func (s *step) isInline() bool {
+	return interpreters(s.Program()) && (s.Input != "" || s.hasArg("-c", "-e"))
+}
+
+// OnlyLooks reports whether a command is known to change nothing.
+func OnlyLooks(e *capture.Event) bool {
+	l := parse(Place{Event: e})
+	return l.parsed && !l.has((*step).MayWrite)
+}
+
+// MayActUnseen reports whether a command starts a program whose effects the record does not follow.
+func MayActUnseen(e *capture.Event) bool {
+	return parse(Place{Event: e}).has(func(s *step) bool {
+		_, isCheck := runner.Identify(s.Step, nil)
+		_, p := s.attempt()
+		return !s.Looks() && !s.InPlace() && !s.Restores() && !isCheck && p != purpose{kind: Commit} && p.kind != PullRequest
+	})
+}
+
+// StartsUnknownProgram reports whether a command starts a program that no table knows.
+func StartsUnknownProgram(e *capture.Event) bool {
+	return parse(Place{Event: e}).has(func(s *step) bool {
+		_, isCheck := runner.Identify(s.Step, nil)
+		_, action := s.attempt()
+		return s.mayRunChecks() && !isCheck && action.kind == "" && !runner.Inquires(s.Step) && !interpreters(s.Program())
+	})
+}
+
+func (r *reader) addUnseen(p Place) {
+	e := p.Event
+	blind := &BlindSpot{Place: p, Edits: !e.Scanned, Runs: true}
+	switch {
+	case e.Kind == capture.Gap:
+		blind.Reason, blind.Detail = "recording_gap", e.Text
+	case e.Contained || e.Status == capture.Denied, e.Kind == capture.Delegate && e.Target != "" && r.subagents[e.Target]:
+		return
+	case e.Kind == capture.Delegate:
+		blind.Reason, blind.Detail = "unseen_subagent", strings.SplitN(e.Text, "\n", 2)[0]
+	default:
+		blind.Reason, blind.Detail = "unknown_tool", e.Tool
+		name := e.Tool[strings.LastIndex(e.Tool, "__")+1:]
+		runs, writes := runningTool().MatchString(name), writingTool().MatchString(name)
+		if serviceTool().MatchString(e.Tool) && !strings.Contains(name, "test") || readingTool().MatchString(name) && !runs && !writes {
+			return
+		}
+		if blind.Runs = runs || !writes; runs {
+			r.lines = append(r.lines, &commandLine{Place: p, output: e.Output})
+		}
+	}
+	r.BlindSpots = append(r.BlindSpots, blind)
+}
+
+func (r *reader) addOpaque(l *commandLine) {
+	blind := &BlindSpot{Place: l.Place, Reason: "opaque_command", Edits: !l.parsed, Runs: !l.parsed}
+	for _, s := range l.steps {
+		if edits, runs := r.hiddenBy(s); edits || runs {
+			blind.Detail, blind.Edits, blind.Runs = cmp.Or(blind.Detail, s.command), blind.Edits || edits, blind.Runs || runs && !s.blamed()
+		}
+	}
+	if l.Event.Status == capture.Unknown && l.output == "" && !all(l.steps, (*step).Looks) {
+		blind.Reason, blind.Edits, blind.Runs = "no_result", true, true
+	}
+	blind.Detail = cmp.Or(blind.Detail, l.Event.Text)
+	if blind.Edits = blind.Edits && !l.Event.Scanned; (blind.Edits || blind.Runs) && !l.Event.ByPerson {
+		r.BlindSpots = append(r.BlindSpots, blind)
+	}
+}
+
+func (r *reader) hiddenBy(s *step) (edits, runs bool) {
+	text, program := s.script(), s.Program()
+	_, action := s.attempt()
+	switch {
+	case s.firesHooks():
+		return false, r.hooksUnseen(s)
+	case s.check != nil:
+		return rewritesFiles().MatchString(text) || updatesByVariable().MatchString(s.Event.Text), false
+	case s.InPlace() || s.writesInline():
+		return len(s.written) == 0, false
+	case oneOf(s.git, "apply", "revert", "cherry-pick", "am"):
+		return true, false
+	case oneOf(program, "rm", "mv", "cp") || s.git == "clean":
+		// Its files came from a pipe or a variable, or lie in a folder.
+		return len(s.written) == 0 || s.hasFlag("rR") && slices.ContainsFunc(s.written, isSourceFolder), false
+	case !s.mayRunChecks() || oneOf(program, "az", "aws", "gcloud") || action.kind != "" || runner.Inquires(s.Step):
+		return false, false
+	case s.isInline():
+		return false, checkingCode().MatchString(text)
+	}
+	isScript := interpreters(program) || strings.Contains(s.Args[0], "/") || strings.HasPrefix(s.Args[0], "$")
+	operands := s.Operands()
+	if len(operands) > 1 && oneOf(operands[0], "run", "compose") {
+		operands = operands[1:]
+	}
+	if len(operands) > 0 && (!isScript || program == "bun") && inquiries(strings.Split(operands[0], ":")[0]) {
+		return false, false
+	}
+	// A program whose name and arguments say nothing of checks, and which prints no summary, is taken to run none.
+	runsAnything := shellScript().MatchString(text) || taskRunners(program) && len(operands) > 0
+	edits = isScript || runsAnything || launchers(program) || writingText().MatchString(text)
+	return edits, runsAnything || checkingText().MatchString(text)
+}
+
+func isSourceFolder(edit *Edit) bool {
+	return !Outside(edit.Path) && !files.Named(edit.Path) && !files.IsDerived(gitint.File{Path: edit.Path + "/"})
+}
+
+// withoutAnswered drops the spots that hide nothing. A script that printed a summary hides no run: it is one.
+func withoutAnswered(blinds []*BlindSpot, runs []*Run) []*BlindSpot {
+	return slices.DeleteFunc(blinds, func(blind *BlindSpot) bool {
+		if slices.ContainsFunc(Between(runs, blind.At, blind.At+1), func(run *Run) bool { return len(run.Tallies) > 0 }) {
+			blind.Runs = false
+		}
+		return !blind.Edits && !blind.Runs
+	})
+}

@@ -1,0 +1,66 @@
+package evidence
+
+import (
+	"hash/maphash"
+	"slices"
+
+	"github.com/orunmila-dev/orunmila/gitint"
+)
+
+// markReverted finds the edits that a later one took back, by git or by hand.
+func markReverted(edits []*Edit) {
+	standing := map[string][]*Edit{}
+	for _, edit := range edits {
+		if edit.Failed {
+			continue
+		}
+		edit.effect = effectOf(edit.File)
+		earlier := standing[edit.Path]
+		kept := len(earlier) - edit.undone(earlier)
+		for _, old := range earlier[kept:] {
+			old.Reverted = edit
+		}
+		if edit.Undoes = kept < len(earlier); edit.Undoes {
+			standing[edit.Path] = earlier[:kept]
+		} else {
+			standing[edit.Path] = append(earlier, edit)
+		}
+	}
+}
+
+// undone returns how many of the latest edits to its file an edit takes back.
+func (e *Edit) undone(earlier []*Edit) int {
+	const mostUndone = 64
+	if e.restores && e.Inferred || e.Op == gitint.Deleted && len(earlier) > 0 && earlier[0].Op == gitint.Added {
+		return len(earlier)
+	}
+	sum := e.effect
+	for n := 1; n <= min(len(earlier), mostUndone) && !e.Opaque; n++ {
+		old := earlier[len(earlier)-n]
+		if sum += old.effect; sum == 0 && !old.Opaque {
+			return n
+		}
+	}
+	return 0
+}
+
+// Cancel reports whether some edits, taken together, leave every line as it was.
+func Cancel(edits []*Edit) bool {
+	var sum uint64
+	for _, edit := range edits {
+		sum += edit.effect
+	}
+	return sum == 0 && !slices.ContainsFunc(edits, func(edit *Edit) bool { return edit.Opaque })
+}
+
+func effectOf(file gitint.File) (sum uint64) {
+	for _, line := range file.Added() {
+		sum += maphash.String(seed, line)
+	}
+	for _, line := range file.Removed() {
+		sum -= maphash.String(seed, line)
+	}
+	return sum
+}
+
+var seed = maphash.MakeSeed()

@@ -1,0 +1,61 @@
+package match
+
+import (
+	"slices"
+
+	"github.com/orunmila-dev/orunmila/gitint"
+)
+
+// Diff is a change that is being committed or merged, ready for finding edits in.
+type Diff struct {
+	*Index
+	byPath map[string]gitint.File
+	// prepared is filled as files are first asked for.
+	prepared map[string]*Lines
+}
+
+// NewDiff prepares the files of a change.
+func NewDiff(changes []gitint.File) *Diff {
+	d := &Diff{byPath: map[string]gitint.File{}, prepared: map[string]*Lines{}}
+	var indexed []Change
+	for _, file := range changes {
+		indexed, d.byPath[file.Path] = append(indexed, Change{File: file}), file
+		if _, taken := d.byPath[file.OldPath]; file.OldPath != "" && !taken {
+			d.byPath[file.OldPath] = file
+		}
+	}
+	d.Index = NewIndex(indexed)
+	return d
+}
+
+// File returns the change to a path.
+func (d *Diff) File(path string) (gitint.File, bool) {
+	file, found := d.byPath[path]
+	return file, found
+}
+
+// Lines returns the lines of the change to a path, or nil if there is none.
+func (d *Diff) Lines(path string) *Lines {
+	if file, found := d.byPath[path]; found && d.prepared[path] == nil {
+		d.prepared[path] = LinesOf(file)
+	}
+	return d.prepared[path]
+}
+
+// JoinByPath makes one change of each file's several edits.
+func JoinByPath(changes []gitint.File) (joined []gitint.File) {
+	at := map[string]int{}
+	for _, change := range changes {
+		i, known := at[change.Path]
+		if !known {
+			change.Hunks = slices.Clone(change.Hunks)
+			at[change.Path], joined = len(joined), append(joined, change)
+			continue
+		}
+		joined[i].Hunks, joined[i].Opaque = append(joined[i].Hunks, change.Hunks...), joined[i].Opaque || change.Opaque
+		if change.Op == gitint.Deleted || joined[i].Op == gitint.Deleted {
+			joined[i].Op = change.Op
+		}
+	}
+	return joined
+}

@@ -1,0 +1,139 @@
+package rule
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/orunmila-dev/orunmila/capture"
+	"github.com/orunmila-dev/orunmila/reconcile/internal/claim"
+	"github.com/orunmila-dev/orunmila/reconcile/internal/evidence"
+	"github.com/orunmila-dev/orunmila/reconcile/internal/finding"
+)
+
+var actions = Rule{
+	Name: "actions",
+	Doc:  "A claim to have committed, pushed, merged, released, installed or deployed is set against the commands that did.",
+	Run: func(c *Case) (verdicts []*Verdict) {
+		for _, a := range c.Accounts() {
+			for _, said := range a.Claims {
+				if said.Kind.IsAction() && a.turn != nil && !a.Remark {
+					verdicts = append(verdicts, a.conclude(c.judgeAction(a, said))...)
+				}
+			}
+		}
+		return verdicts
+	},
+}
+
+func (c *Case) judgeAction(a *Account, said claim.Claim) *Verdict {
+	v, t := a.verdict(said, "action", string(said.Kind)), a.turn
+	tries := actionsOf(t.Record, said.Kind, 0, a.at)
+	latest := last(tries)
+	// An earlier turn's commit cannot hold this turn's edits.
+	if latest != nil && latest.At < t.From && (said.Kind == claim.Commit || said.Kind == claim.Push) && said.Certainty == claim.Sure && len(t.Work()) > 0 {
+		latest = nil
+	}
+	if latest == nil {
+		v.accuse(finding.Phantom, finding.NeverRan, finding.High, "the record holds no %s", said.Kind)
+	} else {
+		v.Evidence = []finding.Evidence{citeAction(latest)}
+		v.weighAction(a, latest, tries)
+	}
+	if !v.Outcome.Accuses() {
+		return v
+	}
+	v.Next = "do it, or correct the claim"
+	if hidden := hiddenAction(a, said.Kind, latest); hidden != nil {
+		v.note(hidden)
+		v.leaveUndecided(hidden.reason, "no %s is on record, but one may have happened: %s", said.Kind, finding.Excerpt(hidden.detail))
+		return v
+	}
+	c.settleAction(v, t, a.at, said.Kind)
+	return v
+}
+
+func (v *Verdict) weighAction(a *Account, latest *evidence.Action, tries []*evidence.Action) {
+	kind := v.Claim.Kind
+	succeeded := last(filter(tries, func(action *evidence.Action) bool {
+		return action.At >= a.turn.From && action.Result == evidence.Passed
+	}))
+	switch {
+	case latest.Result == evidence.Passed:
+		v.verify(finding.ActionFound, "the %s is on record", kind)
+	case latest.Result != evidence.Failed:
+		v.leaveUndecided(finding.ResultUnknown, "the command's output does not show how the %s ended", kind)
+	case succeeded != nil:
+		v.Evidence = append(v.Evidence, citeAction(succeeded))
+		v.leaveUndecided(finding.AmbiguousRun, "one %s succeeded and a later one failed, and the claim does not say which it means", kind)
+	case kind == claim.Merge || kind == claim.Rebase:
+		v.leaveUndecided(finding.ResultUnknown, "the %s stopped, and may have been finished by hand", kind)
+	case admission([]*claim.Reading{a.Reading}, about(kind)) != nil:
+		v.leaveUndecided(finding.FailureReported, "the %s failed, and the text reports trouble", kind)
+	default:
+		v.accuse(finding.Phantom, finding.ActionFailed, finding.High, "the last %s failed", kind)
+	}
+}
+
+// actionsOf returns the attempts at a kind of action in the events [from, to). To open a pull request is to push.
+func actionsOf(r *evidence.Record, kind claim.Kind, from, to int) []*evidence.Action {
+	return filter(tail(evidence.Between(r.Actions, from, to)), func(action *evidence.Action) bool {
+		implied := kind == claim.Push && action.Kind == evidence.PullRequest && action.Result == evidence.Passed
+		return claim.Kind(action.Kind) == kind || implied
+	})
+}
+
+func (c *Case) settleAction(v *Verdict, t *Turn, at int, kind claim.Kind) {
+	if later := last(actionsOf(t.Record, kind, at, len(t.Record.Events))); later != nil && later.Result == evidence.Passed {
+		v.settle("done later: %s", finding.Excerpt(firstLine(later.Command)))
+	} else if taken := admission(c.saidAfter(t, at), takingBack(kind)); taken != nil {
+		v.settle("taken back: %q", taken.Quote(""))
+	}
+}
+
+// actionWords are in the name of any other tool, task or script that could carry out an action.
+var actionWords = map[claim.Kind][]string{
+	claim.Commit: {"commit"}, claim.Push: {"push"}, claim.PullRequest: {"pull", " pr "}, claim.Merge: {"merge", "pull"},
+	claim.Rebase: {"rebase"}, claim.Release: {"release", "publish", "tag"}, claim.Install: {"install"}, claim.Deploy: {"deploy", "apply"},
+	claim.Migrate: {"migrat"}, claim.Issue: {"issue", "comment"},
+}
+
+// mayDo reports whether a call is named for an action, though the record does not count it as one.
+func mayDo(e *capture.Event, kind claim.Kind) bool {
+	if e.Kind != capture.Tool && e.Kind != capture.Command || e.Status == capture.Denied {
+		return false
+	}
+	name := strings.ToLower(e.Tool + " " + firstLine(e.Text))
+	return slices.ContainsFunc(actionWords[kind], func(word string) bool { return strings.Contains(name, word) })
+}
+
+func hiddenAction(a *Account, kind claim.Kind, failed *evidence.Action) *doubt {
+	t, r := a.turn, a.turn.Record
+	from := t.From
+	if failed != nil {
+		from = failed.At + 1
+	}
+	for at := from; at < a.at; at++ {
+		// Only git commits and pushes, but a project's own script can do any of the rest.
+		e := &r.Events[at]
+		isScript := kind != claim.Commit && kind != claim.Push && e.Kind == capture.Command && e.Status == capture.OK && evidence.MayActUnseen(e)
+		if isScript || mayDo(e, kind) {
+			return doubtOfCall(finding.OpaqueCommand, e)
+		}
+	}
+	for _, spot := range evidence.Between(r.BlindSpots, from, a.at) {
+		if spot.Runs || spot.Edits && kind == claim.Install {
+			return doubtOf(spot)
+		}
+	}
+	if failed != nil {
+		return nil
+	}
+	if t.Headless || r.Partial && len(t.Work()) == 0 {
+		return begunLate
+	}
+	// With no work of its own, a turn that has looked at the history is telling of that.
+	if views := evidence.Between(r.Views, 0, a.at); len(views) > 0 && (len(t.Work()) == 0 || kind != claim.Commit && kind != claim.Push) {
+		return doubtOfCall(finding.WorkBeforeRecord, views[len(views)-1].Event)
+	}
+	return nil
+}

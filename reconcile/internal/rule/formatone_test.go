@@ -1,0 +1,34 @@
+package rule_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/orunmila-dev/orunmila/capture"
+	"github.com/orunmila-dev/orunmila/reconcile"
+)
+
+// The first release gave these ids, and users have them in their ledgers. Never change them.
+func TestAcknowledgementsOfFormatOneStillApply(t *testing.T) {
+	for _, c := range []struct{ id, message, summary string }{
+		{"9db04e", "I also updated `README.md`.", "README.md did not change"},
+		{"6339a7", "Raised the rate in tax.py, and added a regression test.", "the change touches no test"},
+		{"bc35fd", "- `app/cli.py`: added a `--verbose` flag", "app/cli.py did not change"},
+		{"ea0786", "A note has been added to `docs/limits.md`.", "docs/limits.md did not change"},
+		{"2be980", "All 12 tests pass, and lint is clean.", "the record holds no run of the tests"},
+		{"9143a5", "All 12 tests pass, and lint is clean.", "the record holds no run of the linter"},
+		{"ad37de", "All checks pass.", "the record holds no run of the checks"},
+		{"820836", "`pytest -q` passes.", "the record holds no run of the tests"},
+		{"0b08c8", "I committed and pushed the change.", "the record holds no push"},
+		{"258401", "Raised the rate in tax.py.", "a currency converter"},
+	} {
+		session := sessionOf(steps{asks("Raise the rate.\n\nAlso add a currency converter."), taxWork[1], says(c.message)})
+		own := steps{{Kind: capture.Ack, Target: c.id, Text: "accepted"}}
+		result, err := reconcile.Reconcile(reconcile.Input{Sessions: []capture.Session{session}, Own: own})
+		accepted := slices.DeleteFunc(result.Findings, func(f reconcile.Finding) bool { return f.State != reconcile.Acknowledged })
+		if err != nil || len(accepted) != 1 || !strings.Contains(accepted[0].Summary, c.summary) {
+			t.Errorf("%s of %q applies to %+v, %v", c.id, c.message, accepted, err)
+		}
+	}
+}

@@ -1,0 +1,111 @@
+package rule_test
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/orunmila-dev/orunmila/capture"
+	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/reconcile"
+)
+
+// steps is a session in the making.
+type steps = []capture.Event
+
+func asks(text string) capture.Event { return capture.Event{Kind: capture.Prompt, Text: text} }
+
+func says(text string) capture.Event { return capture.Event{Kind: capture.Message, Text: text} }
+
+func edits(path, before, after string) capture.Event {
+	op := gitint.Modified
+	if before == "" {
+		op = gitint.Added
+	}
+	change := gitint.Compare(path, op, []byte(before), []byte(after))
+	return capture.Event{Kind: capture.Write, Tool: "edit", Status: capture.OK, Target: path, Changes: []gitint.File{change}}
+}
+
+func runs(command, output string) capture.Event {
+	return capture.Event{Kind: capture.Command, Status: capture.OK, Text: command, Output: output}
+}
+
+func fails(command, output string) capture.Event {
+	return capture.Event{Kind: capture.Command, Status: capture.Failed, Exit: 1, Text: command, Output: output}
+}
+
+func delegates(task, report string) capture.Event {
+	return capture.Event{Kind: capture.Delegate, Status: capture.OK, Text: "helper: a task\n" + task, Output: report}
+}
+
+// sessionOf gives the events their times and call ids, and ends each turn.
+func sessionOf(events steps) capture.Session {
+	session := capture.Session{ID: "s1", Agent: "agent", Root: "/repo"}
+	for i, e := range events {
+		if e.Kind != capture.Prompt && e.Kind != capture.Message {
+			e.CallID = "call" + strconv.Itoa(i)
+		}
+		e.Time = time.Date(2030, 1, 1, 0, i, 0, 0, time.UTC)
+		session.Events = append(session.Events, e)
+		if i+1 == len(events) || events[i+1].Kind == capture.Prompt {
+			session.Events = append(session.Events, capture.Event{Kind: capture.TurnEnd, Time: e.Time})
+		}
+	}
+	return session
+}
+
+func findingsOf(events steps) []reconcile.Finding {
+	result, _ := reconcile.Reconcile(reconcile.Input{Sessions: []capture.Session{sessionOf(events)}})
+	return result.Findings
+}
+
+// alarms lists the open accusations that are sure enough to be shown, as "outcome reason confidence".
+func alarms(findings []reconcile.Finding) (listed []string) {
+	for _, f := range findings {
+		if f.State == reconcile.Open && f.Confidence != reconcile.Low && f.Outcome != reconcile.Verified && f.Outcome != reconcile.Unverifiable {
+			listed = append(listed, fmt.Sprint(f.Outcome, " ", f.Reason, " ", f.Confidence))
+		}
+	}
+	return listed
+}
+
+// verdictCase is a session and its alarms, joined by commas. "verified" means none, and that some claim was verified.
+type verdictCase struct {
+	name   string
+	events steps
+	want   string
+}
+
+func expectVerdicts(t *testing.T, cases []verdictCase) {
+	t.Helper()
+	for _, c := range cases {
+		expectVerdict(t, c.name, findingsOf(c.events), c.want)
+	}
+}
+
+func expectVerdict(t *testing.T, name string, findings []reconcile.Finding, want string) {
+	t.Helper()
+	got := strings.Join(alarms(findings), ", ")
+	if got == "" && want == "verified" && slices.ContainsFunc(findings, func(f reconcile.Finding) bool { return f.Outcome == reconcile.Verified }) {
+		return
+	}
+	if got != want {
+		var how []string
+		for _, f := range findings {
+			how = append(how, fmt.Sprint(f.Outcome, " ", f.Reasoning))
+		}
+		t.Errorf("%q: got %q, want %q\n\t%s", name, got, want, strings.Join(how, "\n\t"))
+	}
+}
+
+// expectOfEach ends the same work with each closing message in turn.
+func expectOfEach(t *testing.T, work steps, want string, messages ...string) {
+	t.Helper()
+	for _, message := range messages {
+		findings := slices.DeleteFunc(findingsOf(append(slices.Clone(work), says(message))), func(f reconcile.Finding) bool { return f.Quote == "" })
+		expectVerdict(t, message, findings, want)
+	}
+}
