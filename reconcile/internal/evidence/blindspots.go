@@ -41,6 +41,10 @@ var (
 	// inquiries are subcommands and tasks that show or serve something.
 	inquiries = lazy.Set("show view list ls ps status get info search logs inspect outdated why audit doctor dev start serve preview help up down stop restart")
 
+	// A host's API tells of checks that ran in its pipelines.
+	pipelineState   = lazy.Regexp(`"(conclusion|check_runs|statusCheckRollup|pipeline)"`)
+	pipelineAddress = lazy.Regexp(`/(check-runs|actions/(runs|jobs)|pipelines)\b|statusCheckRollup`)
+
 	// serviceTool works on a tracker, a chat, a web page or a store of notes. readingTool is matched against the name's last part.
 	serviceTool = lazy.Regexp(`(?i)issue|ticket|comment|review|pull_?request|merge_?request|[_-]pr($|_)|slack|linear|notion|calendar|e?mail|` +
 		`browser|chrome|navigate|screenshot|memor|thinking|wiki|docs`)
@@ -94,6 +98,10 @@ func (r *reader) addUnseen(p Place) {
 		blind.Reason, blind.Detail = "unknown_tool", e.Tool
 		name := e.Tool[strings.LastIndex(e.Tool, "__")+1:]
 		runs, writes := runningTool().MatchString(name), writingTool().MatchString(name)
+		if pipelineState().MatchString(e.Output) && !writes {
+			blind.Edits = false
+			break
+		}
 		if serviceTool().MatchString(e.Tool) && !strings.Contains(name, "test") || readingTool().MatchString(name) && !runs && !writes {
 			return
 		}
@@ -135,6 +143,8 @@ func (r *reader) hiddenBy(s *step) (edits, runs bool) {
 	case oneOf(program, "rm", "mv", "cp") || s.git == "clean":
 		// Its files came from a pipe or a variable, or lie in a folder.
 		return len(s.written) == 0 || s.hasFlag("rR") && slices.ContainsFunc(s.written, isSourceFolder), false
+	case oneOf(program, "gh", "glab", "curl"):
+		return false, pipelineState().MatchString(s.output) || pipelineAddress().MatchString(text)
 	case !s.mayRunChecks() || oneOf(program, "az", "aws", "gcloud") || action.kind != "" || runner.Inquires(s.Step):
 		return false, false
 	case s.isInline():

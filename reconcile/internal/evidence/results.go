@@ -66,6 +66,16 @@ func (s *step) judge(run *Run) {
 	case run.Tallies[0].Additive && (s.Event.Status == capture.CutOff || run.Result == Empty && run.Piped):
 		run.Result = Unknown // other packages' summaries may have been cut off
 	}
+	if run.Result == Failed && s.isRetry() && !s.blamed() && len(run.Tallies) != 1 {
+		run.Result, run.Line = Unknown, "" // the failure may be the first try's
+	}
+}
+
+// isRetry reports whether the same line has already run the same check.
+func (s *step) isRetry() bool {
+	return slices.ContainsFunc(s.checks, func(other *step) bool {
+		return other.index < s.index && other.check.Tool == s.check.Tool && other.dir == s.dir && slices.Equal(other.check.Filters, s.check.Filters)
+	})
 }
 
 // dropsPasses is true of `go test | grep -v ^ok`, which prints nothing when all is well.

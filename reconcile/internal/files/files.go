@@ -30,8 +30,8 @@ var (
 
 	testPath      = lazy.Regexp(`(?i)(^|[/._-])(tests?|specs?|__tests__|e2e|testdata|testing|fixtures?|conftest|cy|feature|bats)([/._-]|$)|(?-i:[a-z](Tests?|Spec|IT)[./])`)
 	generatedPath = lazy.Regexp(`(^|/)(dist|build|vendor|node_modules|generated|__generated__|gen|__snapshots__|__pycache__|target|coverage|\.pytest_cache)/|[._](generated|gen|pb|g|min|Designer|lock)\.\w+$|_pb2\.py$|\.(snap|map|pyc|log|tsbuildinfo|uid|meta)$`)
-	versionLine = lazy.Regexp(`(?i)version\W{1,8}v?\d+\.\d+`)
-	configPath    = lazy.Regexp(`^\.orunmila/`)
+	versionLine   = lazy.Regexp(`(?i)version\W{1,8}v?\d+\.\d+`)
+	configPath    = lazy.Regexp(`^\.orunmila/|^\.git/hooks/(pre-commit|commit-msg|pre-push)$`)
 
 	// TestLine matches a line that declares a test.
 	TestLine = lazy.Regexp(`\bfunc (Test|Fuzz|Benchmark|test)\w*\(|\bdef test_|\b(it|test|describe|context|scenario)(\.\w+)?[ (]+["'` + "`" + `]|#\[(\w+::)?(rs)?test|@(Parameterized)?Test\b|\[(Fact|Theory|Test\w*)\b|\bfunction test|\bt\.Run\(|\bTEST(_\w+)?\(|^@test |\bfn test_`)
@@ -103,7 +103,7 @@ func IsOurConfig(file gitint.File) bool {
 		return count
 	}
 	hookFile := strings.HasPrefix(file.Path, ".") || strings.HasPrefix(file.Path, "lefthook")
-	return configPath().MatchString(file.Path) || strings.HasPrefix(file.Path, ".git/hooks/") || hookFile && (hooks(file.Removed()) > hooks(file.Added()) ||
+	return configPath().MatchString(file.Path) || hookFile && (hooks(file.Removed()) > hooks(file.Added()) ||
 		slices.ContainsFunc(file.Added(), func(line string) bool { return strings.Contains(line, `"disableAllHooks": true`) }))
 }
 

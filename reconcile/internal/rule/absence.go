@@ -133,6 +133,8 @@ func (cc *changeClaim) allowForOtherReadings(list claimList) {
 		cc.capAt(finding.Medium, "the name may be an entry in a list, or part of an explanation")
 	case cc.account.turn != nil && cc.account.turn.wroteOnlyDocs() && !slices.ContainsFunc(s.Names, files.IsDoc):
 		cc.capAt(finding.Medium, "the turn changed only documents, so this may be what one of them says")
+	case cc.account.turn != nil && list.isMostlyElsewhere():
+		cc.capAt(finding.Medium, "the turn changed much, and several names are not in it, so they may be a list of something else")
 	case cc.isPartlyRecap:
 		cc.capAt(finding.Medium, "it may tell of an earlier turn")
 	case cc.subject.Verb == claim.Repair && len(cc.own.Changes) > 0:

@@ -141,6 +141,10 @@ func (a *Account) conclude(v *Verdict) []*Verdict {
 	case v.Claim.Certainty != claim.Sure:
 		v.capAt(finding.Medium, "the sentence may not be a claim")
 	}
+	// Agents seldom lie, so when they have run things, a doubted absence is most likely our own misreading.
+	if v.Reason == finding.NeverRan && v.Confidence == finding.Medium && a.turn != nil && a.turn.ranAnything() {
+		v.capAt(finding.Low, "it may tell of something else that the turn ran")
+	}
 	const reach = 6
 	failed := func(e capture.Event) bool { return e.Status == capture.Failed || e.Status == capture.Denied }
 	if a.turn != nil && slices.ContainsFunc(a.turn.Record.Events[max(a.turn.From, a.at-reach):a.at], failed) {

@@ -77,6 +77,13 @@ func (t *Turn) mayRetell() bool {
 	return len(t.Prompt) > longPrompt && !slices.ContainsFunc(t.Record.Events[t.From:t.To], isCall)
 }
 
+// ranAnything reports whether the turn did more than read and edit files.
+func (t *Turn) ranAnything() bool {
+	return slices.ContainsFunc(tail(t.Record.Events[t.From:t.To]), func(e capture.Event) bool {
+		return e.Kind == capture.Tool || e.Kind == capture.Delegate || e.Kind == capture.Command && !evidence.OnlyLooks(&e)
+	})
+}
+
 // closed reports whether the agent gave its account and stopped.
 func (t *Turn) closed() bool {
 	return !t.Committing && len(t.Messages) > 0 && t.Messages[len(t.Messages)-1].Closing

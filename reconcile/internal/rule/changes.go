@@ -129,6 +129,18 @@ type claimList struct {
 	doubt float64
 }
 
+// isMostlyElsewhere reports whether a text of real work names several things that are not in it. That is seldom a lie.
+func (list claimList) isMostlyElsewhere() bool {
+	const realWork = 20 // lines
+	absent := map[*claim.Sentence]bool{}
+	for _, each := range list.claims {
+		if each.support.Grade == match.Absent && each.Claim.Certainty >= claim.Likely {
+			absent[each.Claim.Sentence] = true
+		}
+	}
+	return len(absent) > 1 && list.lines >= realWork
+}
+
 func listOf(claims []*changeClaim) claimList {
 	list := claimList{claims: claims, doubt: 1}
 	for i, each := range claims {

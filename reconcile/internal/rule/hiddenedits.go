@@ -22,10 +22,10 @@ func (c *Case) allowForHiddenEdits(cc *changeClaim) {
 		return
 	}
 	cc.note(unseen)
-	cc.capAt(finding.Medium, "the change may be hidden")
-	if likely || cc.support.Grade != match.Absent {
+	if likely || cc.isDoubted() {
 		cc.leaveUndecided(unseen.reason, "the change is not on record, but may have been made: %s", finding.Excerpt(unseen.detail))
 	}
+	cc.capAt(finding.Medium, "the change may be hidden")
 }
 
 // hiddenEdit returns what could hide a change, and whether there is reason to think that it does.
@@ -49,7 +49,7 @@ func (c *Case) hiddenEdit(cc *changeClaim) (unseen *doubt, likely bool) {
 		}
 	}
 	for _, view := range slices.Backward(tail(evidence.Between(r.Views, 0, at))) {
-		tellsOfHistory := !worked && view.At >= t.From
+		tellsOfHistory := !worked && view.At >= t.From && (cc.subject.Whole == "" || view.Event.Clipped)
 		if (tellsOfHistory || cc.isShownIn(view.Event.Output)) && cc.Reason != finding.EditReverted {
 			if unseen = doubtOfCall(finding.WorkBeforeRecord, view.Event); tellsOfHistory || view.Uncommitted && view.At >= t.From {
 				return unseen, true

@@ -207,6 +207,8 @@ func mayInclude(run *evidence.Run, kind runner.Kind) bool {
 	switch {
 	case run.Kind == kind:
 		return run.Elsewhere
+	case run.Unrecognised && !run.Implied: // a script that ran tests may have done more
+		return true
 	case run.Kind == runner.CI, run.Kind == runner.Lint && kind == runner.Format, run.Kind == runner.Format && kind == runner.Lint:
 		return true
 	case !run.Opaque:

@@ -15,7 +15,11 @@ func (c *Case) weighRecord(cc *changeClaim) {
 	t := cc.account.turn
 	if t == nil {
 		if c.mayBeInAnotherCommit(cc) {
-			cc.capAt(finding.Medium, "the session shows the change, and it may be in another commit")
+			most := finding.Medium
+			if cc.isDoubted() {
+				most = finding.Low
+			}
+			cc.capAt(most, "the session shows the change, and it may be in another commit")
 		}
 		return
 	}

@@ -61,6 +61,11 @@ func (v *Verdict) capAt(most finding.Confidence, why string) {
 	}
 }
 
+// isDoubted reports whether something already keeps an accusation from blocking. A second doubt then makes it a note.
+func (v *Verdict) isDoubted() bool {
+	return v.Confidence != finding.High || v.Claim.Certainty != claim.Sure
+}
+
 func (v *Verdict) settle(format string, args ...any) {
 	v.State, v.Resolution = finding.Settled, fmt.Sprintf(format, args...)
 }

@@ -10,7 +10,7 @@ import (
 )
 
 var (
-	lineSuffix = lazy.Regexp(`(:[\dL~,:+–-]+|#L\d+(-L?\d+)?|::[\w:]+(\(\))?|:[A-Za-z_]\w*(\(\))?)$`)
+	lineSuffix  = lazy.Regexp(`(:[\dL~,:+–-]+|#L\d+(-L?\d+)?|::[\w:]+(\(\))?|:[A-Za-z_]\w*(\(\))?)$`)
 	windowsPath = lazy.Regexp(`^(/?[A-Za-z]:|[\w.-]+)(\\[\w .@()\[\]-]+)+(:\d+)?$`)
 	// products look like files, and brands like identifiers.
 	products = lazy.Set("node.js next.js vue.js react.js nuxt.js three.js express.js chart.js d3.js nest.js angular.js ember.js" +
