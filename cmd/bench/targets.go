@@ -80,7 +80,7 @@ func (b *bench) hooks() {
 
 	b.printRatio("A hook that needs no scan", reading[1], reading[0], target{beside: emptyProgram, ratio: 5})
 	b.printRatio("The same at "+grouped(events)+" events", reading[2], reading[1], target{beside: "a new session", ratio: 1.1})
-	b.printRatio("The end of a turn at "+grouped(events)+" events", ending[0], ending[1], target{beside: emptyProgram, ratio: 25, megabytes: 50})
+	b.printRatio("The end of a turn at "+grouped(events)+" events", ending[0], ending[1], target{beside: emptyProgram, ratio: 15, megabytes: 50})
 }
 
 func (b *bench) repositories() {

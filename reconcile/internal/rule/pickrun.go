@@ -16,7 +16,7 @@ func (cc *checkClaim) candidates() []*evidence.Run {
 	isRecent := func(run *evidence.Run) bool { return cc.isRecent(run.Place) }
 	if named := cc.namedRuns(); len(named) > 0 && (isRecent(last(named)) || !slices.ContainsFunc(runs, isRecent)) {
 		replacesNamed := func(run *evidence.Run) bool { return precedes(last(named).Place, run.Place) && run.Covers(last(named)) }
-		runs = append(named, filter(runs, replacesNamed)...)
+		runs = slices.Concat(named, filter(runs, replacesNamed))
 	}
 	runs = cc.standing(filter(runs, cc.isInNamedLanguage))
 	narrow := func(fits func(*evidence.Run) bool) bool {
