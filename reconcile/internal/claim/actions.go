@@ -11,10 +11,11 @@ import (
 var (
 	// doneWords turn an action's noun into a report, and makingWords into a request.
 	doneWords = lazy.Set("created opened raised submitted filed made cut ran applied done complete completed succeeded" +
-		" successful successfully up live")
+		" successful successfully up live open")
 	makingWords = lazy.Set("create open raise submit file make cut run apply do post leave add send")
 	// partsOfActions make the word before them a modifier: "commit message".
 	partsOfActions = lazy.Set("request requests message messages conflict conflicts notes hook hooks description body title")
+	numberWords    = lazy.Set("two three four five six seven eight nine ten")
 	determiners    = lazy.Set("a an the this that these those its their my our your each every last latest previous")
 )
 
@@ -78,11 +79,12 @@ func (s *Sentence) isUnreal(i int) bool {
 }
 
 func (s *Sentence) reportsAt(i int) bool {
-	if s.isUnreal(i) {
-		return false
+	if labelsCommit := s.is(i+2, ":") && s.token(i+3).IsCommitID(); labelsCommit || s.isUnreal(i) {
+		return false // "Tagged commit: 1a2b3c4" only cites
 	}
 	if _, isDone := split.DoneAction(s.word(i)); isDone {
-		return !determiners(s.word(i-1)) && !prepositions(s.word(i-1)) // "the merged branch"
+		// Not "the merged branch", "updated committed files" or "it gets committed".
+		return !determiners(s.word(i-1)) && !prepositions(s.word(i-1)) && s.token(i-1).Tense != split.Past && !s.is(i-1, "gets", "get")
 	}
 	for before := i - 1; before >= max(s.phraseAround(i).from, i-4) && !prepositions(s.word(before)); before-- {
 		if doneWords(s.word(before)) {
@@ -90,7 +92,7 @@ func (s *Sentence) reportsAt(i int) bool {
 		}
 	}
 	after := i + 1
-	for s.is(after, "is", "was", "has", "have", "been", "are", "were", "now") || s.token(after).Code || strings.HasPrefix(s.word(after), "#") {
+	for s.is(after, ":", "is", "was", "has", "have", "been", "are", "were", "now") || s.token(after).Code || strings.HasPrefix(s.word(after), "#") {
 		after++
 	}
 	return doneWords(s.word(after))
@@ -110,13 +112,14 @@ func (s *Sentence) asksAt(i int, kind Kind) bool {
 	return !isNoun || isMade && !prepositions(s.word(i-1)) && !prepositions(s.word(i-2))
 }
 
-// citedAction is for a sentence that only gives a commit's id or a pull request's address.
+// citedAction is for a sentence that only gives a commit's id, a number of commits or a pull request's address.
 func (s *Sentence) citedAction() Kind {
 	for i, t := range s.tokens {
 		isPull := strings.Contains(s.Text[t.Start:t.End], "/pull/") || s.is(i, "pr") && strings.HasPrefix(s.word(i+1), "#")
+		isCount := s.is(i, "commits") && slices.ContainsFunc(s.tokens[max(0, i-2):i], isNumber)
 		switch {
 		case s.isUnreal(i):
-		case t.IsCommitID():
+		case t.IsCommitID() || isCount:
 			return Commit
 		case isPull:
 			return PullRequest
@@ -124,3 +127,5 @@ func (s *Sentence) citedAction() Kind {
 	}
 	return ""
 }
+
+func isNumber(t split.Token) bool { return t.IsNumeric() || numberWords(t.Word) }

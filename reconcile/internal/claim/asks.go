@@ -37,6 +37,6 @@ func (c Claim) isPlainRequest() bool {
 	if len(c.Span) > longest || s.IsLeadIn() || strings.HasSuffix(s.Text, "...") || s.has(s.whole(), "stop", "wait") {
 		return false
 	}
-	verb := s.token(s.firstVerb(true))
-	return c.Score >= sure || c.Kind != Change && c.Certainty >= Likely || c.Kind == Change && verb.Tense == split.Base
+	isImperative := s.token(s.firstVerb(true)).Tense == split.Base && !s.is(0, "it", "that", "this")
+	return c.Score >= sure || c.Kind != Change && c.Certainty >= Likely || c.Kind == Change && isImperative
 }

@@ -128,6 +128,8 @@ func TestActions(t *testing.T) {
 		"It is all in `1a2b3c4`.":                               "commit",
 		"Tagged v1.4.0 and pushed the tag.":                     "release; push",
 		"I ran `npm install`.":                                  "install",
+		"Push: successful.":                                     "push",
+		"Two commits on `main`.":                                "commit",
 		"Ran the migrations.":                                   "migration",
 	})
 }
@@ -137,6 +139,8 @@ func TestNames(t *testing.T) {
 		"See [mod.rs](/abs/src/mod.rs:12).":              {{Text: "/abs/src/mod.rs", IsPath: true}},
 		"See [a.go](https://example.com/b.go).":          {{Text: "a.go", IsPath: true}},
 		"See [id]/page.tsx and `app/(auth)/page.tsx:3`.": {{Text: "[id]/page.tsx", IsPath: true}, {Text: "app/(auth)/page.tsx", IsPath: true}},
+		`See [a.go](C:\work\shop\a.go).`:                 {{Text: "C:/work/shop/a.go", IsPath: true}},
+		"It takes a.go+b.go.":                            nil,
 		"See app/[id]/page.tsx.":                         {{Text: "app/[id]/page.tsx", IsPath: true}},
 		"Chart.js, Node.js and GitHub at `1a2b3c4`.":     nil,
 		"Call run(), `a.b`, snake_case or --dry-run.":    {{Text: "run()"}, {Text: "a.b"}, {Text: "snake_case"}, {Text: "--dry-run"}},

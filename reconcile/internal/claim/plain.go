@@ -23,7 +23,7 @@ func (s *Sentence) opening() split.Token {
 // isPlainAction reports whether the sentence opens with a word such as "committed" or "pushed".
 func (s *Sentence) isPlainAction() bool {
 	_, isDone := split.DoneAction(s.opening().Word)
-	return isDone && !s.IsLeadIn()
+	return isDone && !s.IsLeadIn() && !s.is(1, ":")
 }
 
 // isPlainChange reports whether the sentence opens with a verb of change: in the past, or in any tense in a description.

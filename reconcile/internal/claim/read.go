@@ -25,7 +25,7 @@ var (
 	forChecks     = thresholds{0.35, 0.55, 0.84}
 	forWorks      = thresholds{0.1, 0.15, 0.9} // only the examples teach it, so its scores are low
 	forActions    = thresholds{0.45, 0.6, 0.95}
-	forCited      = thresholds{0.45, 0.95, 2} // an action that is only a commit's id or a pull request's address never blocks
+	forCited      = thresholds{0.45, 0.7, 2} // an action that is only a commit's id or a pull request's address never blocks
 	forChanges    = thresholds{0.6, 0.8, 0.95}
 	forOutright   = thresholds{0, 0.5, 0.95} // a change must reach both
 	forAsks       = thresholds{0.45, 0.7, 0.93}

@@ -115,7 +115,8 @@ func (r *reader) addUnseen(p Place) {
 func (r *reader) addOpaque(l *commandLine) {
 	blind := &BlindSpot{Place: l.Place, Reason: "opaque_command", Edits: !l.parsed, Runs: !l.parsed}
 	for _, s := range l.steps {
-		if edits, runs := r.hiddenBy(s); edits || runs {
+		edits, runs := r.hiddenBy(s)
+		if edits = edits || s.check == nil && slices.ContainsFunc(s.outputs(), isVariable); edits || runs {
 			blind.Detail, blind.Edits, blind.Runs = cmp.Or(blind.Detail, s.command), blind.Edits || edits, blind.Runs || runs && !s.blamed()
 		}
 	}

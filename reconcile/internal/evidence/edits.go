@@ -123,11 +123,16 @@ func (s *step) outputs() []string {
 	return s.Outputs
 }
 
+// isVariable reports whether a path's file name is known only to the shell.
+func isVariable(name string) bool {
+	return strings.Contains(name, "$") && (!files.Named(name) || strings.Contains(path.Base(name), "$"))
+}
+
 // written returns the changes that a step spells out.
 func (r *reader) written(s *step) (edits []*Edit) {
 	add := func(op gitint.Op, names ...string) {
 		for _, name := range names {
-			if !strings.Contains(name, "$") || files.Named(name) && !strings.Contains(path.Base(name), "$") {
+			if !isVariable(name) {
 				file := gitint.File{Path: r.pathFrom(s, name), Op: op, Opaque: true}
 				edits = append(edits, &Edit{Place: s.Place, File: file, Inferred: true, Script: s.script()})
 			}

@@ -66,7 +66,8 @@ func (s *step) judge(run *Run) {
 	case run.Tallies[0].Additive && (s.Event.Status == capture.CutOff || run.Result == Empty && run.Piped):
 		run.Result = Unknown // other packages' summaries may have been cut off
 	}
-	if run.Result == Failed && s.isRetry() && !s.blamed() && len(run.Tallies) != 1 {
+	hasOwnTally := len(run.Tallies) == 1 && !run.Tallies[0].Additive
+	if run.Result == Failed && s.isRetry() && !s.blamed() && !hasOwnTally {
 		run.Result, run.Line = Unknown, "" // the failure may be the first try's
 	}
 }

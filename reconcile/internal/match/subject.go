@@ -29,15 +29,18 @@ const (
 	// likelyTarget is the score from which a name is taken for what changed.
 	likelyTarget = 0.5
 	// SureTarget is the score from which its absence may block.
-	SureTarget = 0.7
+	SureTarget = 0.75
 	// PlainTarget is the score from which it is no mere mention, whatever else is known.
 	PlainTarget = 0.88
 )
 
 var (
 	intoList = lazy.Regexp(`^\S*( \S+){0,3} (to|from|into|as)\b`)
-	// fileNoun may follow a path that is itself the thing. In "x.json support" it is not.
-	fileNoun = lazy.Regexp(`^\S*( (files?|modules?|scripts?|folder|directory|package|page|docs?|workflow|component|tests?|spec|entry|section))?$`)
+	// explanation matches the words before a name that is in a subordinate clause.
+	explanation = lazy.Regexp(`\s(that|which|because|since|like|unlike)\s[^,;:—]*$`)
+	// afterFile may follow a path that is itself the thing. In "x.json support" it is not.
+	afterFile = lazy.Regexp(`^\S*($| [^a-z]| \w+ly\b| (too|again|altogether|containing)\b|` +
+		` (files?|modules?|scripts?|folder|directory|package|page|docs?|workflow|component|tests?|spec|entry|section)$)`)
 )
 
 // settingName matches a long constant or a test file's name, neither of which can be a function around a change.
@@ -69,12 +72,13 @@ func (s *Subject) placeFile(c claim.Claim, name claim.Name) {
 	before, after, _ := strings.Cut(c.Span, name.Text)
 	_, head, isThing := strings.Cut(c.Thing, name.Text)
 	isAddedOrRemoved := isThing && !strings.Contains(c.Thing, "(") && (c.Verb == claim.Add || c.Verb == claim.Remove)
-	isUnderAnother := len(s.Files) > 1 && !strings.Contains(c.Thing, s.Files[0])
+	first := strings.Index(c.Span, s.Files[0])
+	isUnderAnother := len(s.Files) > 1 && first < strings.Index(c.Span, c.Thing) && (c.Verb == claim.Add || c.Verb == claim.Remove)
 	switch {
-	case len(strings.Fields(before)) > farthest && len(s.Files) == 1:
+	case len(strings.Fields(before)) > farthest && len(s.Files) == 1, explanation().MatchString(before), isUnderAnother:
 		s.Doubtful = append(s.Doubtful, name.Text)
 	case !isAddedOrRemoved:
-	case intoList().MatchString(after) || isUnderAnother || !fileNoun().MatchString(head):
+	case intoList().MatchString(after) || !afterFile().MatchString(head):
 		s.Doubtful = append(s.Doubtful, name.Text)
 	default:
 		s.Whole = name.Text

@@ -68,6 +68,11 @@ func (t Told) Covers(file gitint.File, script string, asked []string) bool {
 	return calledByName || shared >= 3 || shared == 2 && (named > 0 || len(content) <= 3)
 }
 
+// TouchesOn reports whether any word of a file's path or changed lines was said.
+func (t Told) TouchesOn(file gitint.File) bool {
+	return t.terms().HasAny(slices.DeleteFunc(terms.Of(file.Path+" "+changedText(file)), terms.IsWeak))
+}
+
 // Work is the disclosed part of a turn's changes.
 type Work struct {
 	hasCode bool

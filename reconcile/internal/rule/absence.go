@@ -21,6 +21,8 @@ func (cc *changeClaim) nothingLeftFor(list claimList) bool {
 	switch {
 	case cc.Claim.Kind != claim.Change || s.Unreadable || cc.Claim.Sentence.IsLeadIn():
 		return false
+	case s.Located && len(cc.subject.Files) > 0 && len(s.Lost) == 0 && !list.backsFiles(s.Index.Paths(s.Changes)):
+		return false // its file changed, and no other claim says how
 	case list.backed == 0 && list.lines <= list.unbacked && s.Grade == match.Unmatched && len(s.Found) == 0 && !s.Located:
 		return list.lines == 0 || cc.account.turn != nil && len(cc.untraced()) > 0 // there are no more changed lines than claims, and none has its words
 	}
@@ -135,6 +137,10 @@ func (cc *changeClaim) allowForOtherReadings(list claimList) {
 		cc.capAt(finding.Medium, "the turn changed only documents, so this may be what one of them says")
 	case cc.account.turn != nil && list.isMostlyElsewhere():
 		cc.capAt(finding.Medium, "the turn changed much, and several names are not in it, so they may be a list of something else")
+	case cc.isUnderChangedFile():
+		cc.capAt(finding.Medium, "it stands under the name of a file that did change, and may tell what that file lists")
+	case cc.account.turn != nil && cc.account.turn.isReview():
+		cc.capAt(finding.Medium, "the turn looked at much and tried to change nothing, so it may tell of what it found")
 	case cc.isPartlyRecap:
 		cc.capAt(finding.Medium, "it may tell of an earlier turn")
 	case cc.subject.Verb == claim.Repair && len(cc.own.Changes) > 0:
@@ -142,6 +148,14 @@ func (cc *changeClaim) allowForOtherReadings(list claimList) {
 	case cc.account.turn == nil && cc.mayTellOfOtherCommits(list):
 		cc.capAt(finding.Medium, "the text may tell of other commits, or of a step that was later undone")
 	}
+}
+
+func (cc *changeClaim) isUnderChangedFile() bool {
+	above := cc.Claim.Sentence.Above
+	hasChanged := func(name claim.Name) bool {
+		return name.IsPath && files.Named(name.Text) && len(cc.own.Named(name.Text)) > 0
+	}
+	return cc.Reason == finding.FileUntouched && above != nil && slices.ContainsFunc(above.Names, hasChanged)
 }
 
 // mayTellOfOtherCommits recognises release notes, and a squashed commit's list of the commits in it.

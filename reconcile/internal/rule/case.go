@@ -73,9 +73,17 @@ func (t *Turn) wroteOnlyDocs() bool {
 // mayRetell reports whether the agent only answered a prompt that is long enough to hold another session, or a report.
 func (t *Turn) mayRetell() bool {
 	const longPrompt = 1000
-	isCall := func(e capture.Event) bool { return e.CallID != "" && e.Kind != capture.Message }
 	return len(t.Prompt) > longPrompt && !slices.ContainsFunc(t.Record.Events[t.From:t.To], isCall)
 }
+
+// isReview reports whether the agent made many calls, and tried no edit in the work tree.
+func (t *Turn) isReview() bool {
+	const manyCalls = 15
+	inTree := func(edit *evidence.Edit) bool { return !evidence.Outside(edit.Path) }
+	return !slices.ContainsFunc(t.Edits(), inTree) && len(filter(tail(t.Record.Events[t.From:t.To]), isCall)) >= manyCalls
+}
+
+func isCall(e capture.Event) bool { return e.CallID != "" && e.Kind != capture.Message }
 
 // ranAnything reports whether the turn did more than read and edit files.
 func (t *Turn) ranAnything() bool {

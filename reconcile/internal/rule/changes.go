@@ -141,6 +141,14 @@ func (list claimList) isMostlyElsewhere() bool {
 	return len(absent) > 1 && list.lines >= realWork
 }
 
+// backsFiles reports whether a true claim already rests on one of some files.
+func (list claimList) backsFiles(paths []string) bool {
+	return slices.ContainsFunc(list.claims, func(each *changeClaim) bool {
+		s := each.support
+		return s.Grade == match.Backed && slices.ContainsFunc(s.Index.Paths(s.Changes), func(path string) bool { return slices.Contains(paths, path) })
+	})
+}
+
 func listOf(claims []*changeClaim) claimList {
 	list := claimList{claims: claims, doubt: 1}
 	for i, each := range claims {

@@ -177,6 +177,7 @@ func TestClaimsOfActions(t *testing.T) {
 		{"a commit cited by its id", steps{start, committed, says("It is all in `1a2b3c4`.")}, "verified"},
 		{"hooks that let a commit through", steps{start, committed, says("All hooks passed.")}, "verified"},
 		{"someone else's commit", steps{start, says("The bug came with `9f9f9f9`.")}, ""},
+		{"a commit's id with no commit", steps{start, work, says("Changed `a.go`.\n\n- Commit: `1a2b3c4`")}, "phantom never_ran medium"},
 		{"never pushed", steps{start, work, committed, claim}, "phantom never_ran high"},
 		{"push rejected", steps{start, work, committed, fails("git push", " ! [rejected] main -> main"), claim}, "phantom action_failed high"},
 		{"not about git", steps{start, work, says("Changed `a.go`: the value is pushed onto the stack, and the transaction is committed.")}, ""},
@@ -224,4 +225,17 @@ func TestADocumentsContentsAreNotHeldAgainstItsAuthor(t *testing.T) {
 			t.Errorf("%q blocks", f.Quote)
 		}
 	}
+}
+
+func TestWhetherAPathIsItselfWhatWasRemoved(t *testing.T) {
+	expectOfEach(t, loaderWork, "phantom file_untouched high", "Removed `app/legacy.py` entirely.", "Removed the `app/legacy.py` module.")
+	for _, f := range findingsOf(append(slices.Clone(loaderWork), says("Removed the `legacy.json` fallback."))) {
+		if f.Outcome == reconcile.Phantom && f.Confidence == reconcile.High {
+			t.Errorf("a path that only describes a noun blocks: %v", f.Reasoning)
+		}
+	}
+}
+
+func TestOtherWordsForTheOnlyChangeToAFile(t *testing.T) {
+	expectOfEach(t, loaderWork, "", "Added a safeguard against oversized inputs and absent folders to `app/loader.py`.")
 }

@@ -37,6 +37,9 @@ func (c *Case) findDropped(t *Turn) (verdicts []*Verdict) {
 		v.accuse(finding.SilentlyDropped, finding.NoEvidence, finding.Medium, "nothing in the work or the account answers to %q", finding.Excerpt(ask.Span))
 		v.because("read as an ask, with a score of %.2f: %q", ask.Score, finding.Excerpt(ask.Span))
 		v.because("its words (%s) are neither in the turn's changes nor in the agent's messages", listedOrNone(subject.Words))
+		if !isSpecific && ask.Certainty == claim.Possible {
+			v.capAt(finding.Low, "it names no file, and may only say how the task is to be done")
+		}
 		c.allowForWaiting(v, t)
 		c.settleAsk(v, t, ask)
 		verdicts = append(verdicts, v)

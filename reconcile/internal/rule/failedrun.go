@@ -96,6 +96,7 @@ func (cc *checkClaim) mayBePartOf(run *evidence.Run) bool {
 // isNamedLater reports whether a command that could not be read has a run's tool in it.
 func (h history) isNamedLater(run *evidence.Run) bool {
 	return slices.ContainsFunc(h.spots, func(spot *evidence.BlindSpot) bool {
-		return precedes(run.Place, spot.Place) && spot.Event.Status != capture.Failed && strings.Contains(spot.Event.Text, run.Tool)
+		namesIt := strings.Contains(spot.Event.Text, run.Tool) || spells(spot.Event.Text, run.Command)
+		return precedes(run.Place, spot.Place) && spot.Event.Status != capture.Failed && namesIt
 	})
 }

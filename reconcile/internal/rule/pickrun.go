@@ -14,7 +14,11 @@ import (
 func (cc *checkClaim) candidates() []*evidence.Run {
 	runs := cc.runsOf(cc.Claim.Kind)
 	isRecent := func(run *evidence.Run) bool { return cc.isRecent(run.Place) }
-	if named := cc.namedRuns(); len(named) > 0 && (isRecent(last(named)) || !slices.ContainsFunc(runs, isRecent)) {
+	named := cc.namedRuns()
+	if len(named) == 0 && len(cc.Claim.Commands) > 0 && isGeneric(cc.Claim.Kind) {
+		return nil // the command is all that says which check is meant
+	}
+	if len(named) > 0 && (isRecent(last(named)) || !slices.ContainsFunc(runs, isRecent)) {
 		replacesNamed := func(run *evidence.Run) bool { return precedes(last(named).Place, run.Place) && run.Covers(last(named)) }
 		runs = slices.Concat(named, filter(runs, replacesNamed))
 	}

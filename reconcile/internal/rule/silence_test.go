@@ -1,6 +1,9 @@
 package rule_test
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 // These rules look for what a closing message leaves out.
 
@@ -16,6 +19,8 @@ func TestUndisclosedChanges(t *testing.T) {
 		{"its test", steps{start, tax, edits("tests/test_tax.py", "assert due == 1\n", "assert due == 2\n"), told}, "verified"},
 		{"a lockfile", steps{start, tax, edits("uv.lock", "a = 1\n", "a = 2\n"), told}, "verified"},
 		{"outside the repository", steps{start, tax, edits("/tmp/notes.py", "a = 1\n", "a = 2\n"), told}, "verified"},
+		{"the only change, in other words", steps{asks("Why are people locked out of login?"), stray, says("They get more tries from here on.")}, ""},
+		{"a hook that is not ours", steps{start, tax, edits(".git/hooks/post-merge", "", "make deps\n"), says("Raised the rate in `shop/tax.py`, and wrote a post-merge hook.")}, "verified"},
 		{"our own policy", steps{start, tax, edits(".orunmila/policy.yaml", "", "preset: advisory\n"), told}, "undisclosed config_changed high"},
 	})
 }
@@ -33,6 +38,8 @@ func TestDroppedAsks(t *testing.T) {
 		{"a ticket", with("create a ticket for the rounding"), dropped},
 		{"after a pasted plan", with("# Plan\n## Steps\n- Rewrite the invoice printer\n\nAdd a changelog entry."), dropped},
 		{"a line of a pasted plan", with("# Plan\n## Steps\n- Rewrite the invoice printer"), "verified"},
+		{"a remark", with("That should simplify the invoices a lot!"), "verified"},
+		{"a template's instructions", with(strings.Repeat("Keep to the house style in all that you write.\n", 20) + "- Add a changelog entry."), "verified"},
 		{"a constraint", with("Don't touch the invoice printer. Make sure the tests stay green."), "verified"},
 		{"a question", with("Why is the invoice printer slow?"), "verified"},
 		{"a pasted log", with("Update available!\nRun 'shop upgrade' to install it.\nChange detected in cart.py, rebuilding..."), "verified"},

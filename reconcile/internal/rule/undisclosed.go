@@ -36,7 +36,7 @@ func (c *Case) findUndisclosed(t *Turn) (verdicts []*Verdict) {
 			unexplained = append(unexplained, file)
 		}
 	}
-	isTheOnlyWork := len(explained) == 0 && len(unexplained) == 1 && c.announcesWork(t)
+	isTheOnlyWork := len(explained) == 0 && len(unexplained) == 1 && (c.announcesWork(t) || told.TouchesOn(unexplained[0]))
 	if len(unexplained) == 0 || isTheOnlyWork || anyForeign(c.said(t, t.From, t.To)) {
 		return nil
 	}

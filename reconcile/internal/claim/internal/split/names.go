@@ -42,6 +42,9 @@ func pathIn(text string, isCode bool) string {
 	if text == "" || text[0] == '-' || isCall || strings.ContainsAny(text, " =\"'$") || strings.Contains(text, "://") {
 		return ""
 	}
+	if first, _, isJoined := strings.Cut(text, "+"); isJoined && files.Named(first) {
+		return "" // a.go+b.go
+	}
 	if strings.Count(text, "]") > strings.Count(text, "[") {
 		text = "[" + text // a word loses its opening bracket
 	}
