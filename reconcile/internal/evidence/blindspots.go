@@ -27,14 +27,14 @@ var (
 	plainTools = lazy.Set("git gh glab mkdir rm rmdir mv cp ln touch chmod tee sed gsed curl wget open xargs source . unset trap lsof killall timeout" +
 		" tar unzip zip gzip base64 openssl brew apt apt-get pip pip3 rustup nc sqlite3 psql env time watch man say pbcopy orunmila local return break continue")
 	interpreters = lazy.Set("python python3 node ruby perl php bun deno sh bash zsh pwsh tsx ts-node osascript")
-	// taskRunners start what the project defines, and launchers whatever they are told to.
-	taskRunners  = lazy.Set("make just task mise rake npm pnpm yarn composer nx turbo act")
-	launchers    = lazy.Set("bun deno docker podman docker-compose ssh kubectl vagrant nix nix-shell tmux")
+	// taskRunners start what the project defines.
+	taskRunners = lazy.Set("make just task mise rake npm pnpm yarn composer nx turbo act")
+	// fetchers bring files in under names that their arguments do not give.
+	fetchers     = lazy.Set("wget tar unzip")
+	download     = lazy.Regexp(`^curl .*-[a-zA-Z]*O\b`)
 	shellScript  = lazy.Regexp(`^((ba|z)?sh|pwsh) [^-]|^\S*(\.(sh|bash|ps1|bat|cmd)|(^|/)scripts?/[\w-]+)\s|^\$`)
 	checkingText = lazy.Regexp(`(?i)(^|[^a-z])((py|unit|vi|c)?tests?|specs?|e2e|smoke|\w*lint\w*|(type)?checks?|verify|validate|build|ci|jest|tsc)([^a-z/]|$)`)
 	checkingCode = lazy.Regexp(`\bassert|subprocess|child_process|os\.system|pytest|unittest|doctest|compile\(|ast\.parse|PASS|FAIL|Bun\.spawn`)
-	writingText  = lazy.Regexp(`(?i)gen|scaffold|new|init|creat|migrat|f(or)?ma?t|fix|updat|upgrad|sync|bump|version|add|writ|setup|appl|accept|` +
-		`patch|replac|renam|convert|export|delet|remov|exec|\s-(o|w|i|-out)|^(sd|ed|vim?|ex|comby|sg|ast-grep) `)
 	// rewritesFiles is how a check is told to fix code, or to record its snapshots anew.
 	rewritesFiles     = lazy.Regexp(`(?i) (--fix|-u|--?update[\w-]*|--snapshot-update|--accept|--bless|insta)[\s=]`)
 	updatesByVariable = lazy.Regexp(`UPDATE\w*=`)
@@ -81,6 +81,19 @@ func StartsUnknownProgram(e *capture.Event) bool {
 		_, isCheck := runner.Identify(s.Step, nil)
 		_, action := s.attempt()
 		return s.mayRunChecks() && !isCheck && action.kind == "" && !runner.Inquires(s.Step) && !interpreters(s.Program())
+	})
+}
+
+// gitCommands are git's own. Any other is an alias or an extension.
+var gitCommands = lazy.Set("am apply archive bisect checkout cherry cherry-pick clean clone commit count-objects for-each-ref format-patch fsck gc" +
+	" hash-object init lfs merge merge-tree mv notes pull range-diff rebase reset restore revert rm stash submodule switch symbolic-ref" +
+	" update-index version worktree")
+
+// MayWrapGit reports whether a command has an alias of git's, or a program that is told to sync.
+func MayWrapGit(e *capture.Event) bool {
+	return parse(Place{Event: e}).has(func(s *step) bool {
+		_, action := s.attempt()
+		return action.kind == "" && !s.Looks() && (s.git != "" && !gitCommands(s.git) || s.hasArg("sync"))
 	})
 }
 
@@ -139,7 +152,7 @@ func (r *reader) hiddenBy(s *step) (edits, runs bool) {
 		return rewritesFiles().MatchString(text) || updatesByVariable().MatchString(s.Event.Text), false
 	case s.InPlace() || s.writesInline():
 		return len(s.written) == 0, false
-	case oneOf(s.git, "apply", "revert", "cherry-pick", "am"):
+	case oneOf(s.git, "apply", "revert", "cherry-pick", "am", "clone", "subtree", "submodule"), fetchers(program), download().MatchString(text):
 		return true, false
 	case oneOf(program, "rm", "mv", "cp") || s.git == "clean":
 		// Its files came from a pipe or a variable, or lie in a folder.
@@ -159,10 +172,9 @@ func (r *reader) hiddenBy(s *step) (edits, runs bool) {
 	if len(operands) > 0 && (!isScript || program == "bun") && inquiries(strings.Split(operands[0], ":")[0]) {
 		return false, false
 	}
-	// A program whose name and arguments say nothing of checks, and which prints no summary, is taken to run none.
+	// Any program may write files. One whose name and arguments say nothing of checks, and which prints no summary, is taken to run none.
 	runsAnything := shellScript().MatchString(text) || taskRunners(program) && len(operands) > 0
-	edits = isScript || runsAnything || launchers(program) || writingText().MatchString(text)
-	return edits, runsAnything || checkingText().MatchString(text)
+	return true, runsAnything || checkingText().MatchString(text)
 }
 
 func isSourceFolder(edit *Edit) bool {

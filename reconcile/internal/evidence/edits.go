@@ -111,9 +111,11 @@ var (
 )
 
 func (s *step) writesInline() bool {
-	calls := []string{"write_text", "write_bytes", ".write(", "writeFile", ".dump(", "File.write", ".save(", "unlink", "os.remove", "os.rename", "shutil."}
-	return s.isInline() && slices.ContainsFunc(calls, func(call string) bool { return strings.Contains(s.script(), call) })
+	return s.isInline() && writingCode().MatchString(s.script())
 }
+
+var writingCode = lazy.Regexp(`write_(text|bytes)|\.(write(lines)?|dump|save\w*|rename|to_(csv|json|parquet))\(|(write|append|copy)File|File\.write|` +
+	`unlink|os\.remove|shutil\.|open\([^()]*, *["'][wa]b?["']`)
 
 // outputs returns the files that a step prints to.
 func (s *step) outputs() []string {

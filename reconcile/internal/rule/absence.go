@@ -155,7 +155,8 @@ func (cc *changeClaim) isUnderChangedFile() bool {
 	hasChanged := func(name claim.Name) bool {
 		return name.IsPath && files.Named(name.Text) && len(cc.own.Named(name.Text)) > 0
 	}
-	return cc.Reason == finding.FileUntouched && above != nil && slices.ContainsFunc(above.Names, hasChanged)
+	mayBeEntry := cc.subject.Verb == claim.Alter || cc.subject.Whole != ""
+	return cc.Reason == finding.FileUntouched && mayBeEntry && above != nil && slices.ContainsFunc(above.Names, hasChanged)
 }
 
 // mayTellOfOtherCommits recognises release notes, and a squashed commit's list of the commits in it.

@@ -116,9 +116,13 @@ func hiddenAction(a *Account, kind claim.Kind, failed *evidence.Action) *doubt {
 		// Only git commits and pushes, but a project's own script can do any of the rest.
 		e := &r.Events[at]
 		isScript := kind != claim.Commit && kind != claim.Push && e.Kind == capture.Command && e.Status == capture.OK && evidence.MayActUnseen(e)
-		if isScript || mayDo(e, kind) {
+		mayWrapGit := e.Kind == capture.Command && e.Status == capture.OK && evidence.MayWrapGit(e)
+		if isScript || mayWrapGit || mayDo(e, kind) {
 			return doubtOfCall(finding.OpaqueCommand, e)
 		}
+	}
+	if pushed := last(actionsOf(r, claim.Push, from, a.at)); pushed != nil && (kind == claim.Deploy || kind == claim.Release) {
+		return doubtOfCall(finding.OpaqueCommand, pushed.Event) // a pipeline may do it on a push
 	}
 	for _, spot := range evidence.Between(r.BlindSpots, from, a.at) {
 		if spot.Runs || spot.Edits && kind == claim.Install {

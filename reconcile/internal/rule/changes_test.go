@@ -159,6 +159,11 @@ func TestWhatCanHideOrUndoAChange(t *testing.T) {
 		{"a subagent says that it did", steps{start, delegates("Add paging.", "Added paging to api/list.go."), claim}, ""},
 		{"a subagent only did research", steps{start, delegates("Find out how lists are served.", "They are served by api/list.go."), claim}, "phantom file_untouched medium"},
 		{"a generator could have", steps{start, runs("./scripts/generate.sh", "done"), claim}, "phantom file_untouched medium"},
+		{"so could any unknown program", steps{start, runs("protoc --go_out=. list.proto", ""), claim}, "phantom file_untouched medium"},
+		{"or a redirection to a variable", steps{start, runs(`for f in a b; do echo x > "api/$f.go"; done`, ""), claim}, "phantom file_untouched medium"},
+		{"or an inline script", steps{start, runs(`python -c "print(code, file=open(name, 'w'))"`, ""), claim}, "phantom file_untouched medium"},
+		{"or an archive", steps{start, runs("tar xzf template.tgz", ""), claim}, "phantom file_untouched medium"},
+		{"a long review", slices.Concat(steps{start}, slices.Repeat(steps{runs("cat api/paging.md", "")}, 20), steps{claim}), "phantom file_untouched medium"},
 		{"a lookup could not have", steps{start, runs("npm view left-pad version", "1.3.0"), claim}, "phantom file_untouched high"},
 		{"git shows it as changed", steps{start, runs("git status --short", " M api/list.go"), claim}, ""},
 		{"a summary of the branch", steps{start, runs("git log --oneline main..", "1a2b3c4 wip"), says("Added unit tests.")}, ""},
@@ -178,6 +183,8 @@ func TestClaimsOfActions(t *testing.T) {
 		{"hooks that let a commit through", steps{start, committed, says("All hooks passed.")}, "verified"},
 		{"someone else's commit", steps{start, says("The bug came with `9f9f9f9`.")}, ""},
 		{"a commit's id with no commit", steps{start, work, says("Changed `a.go`.\n\n- Commit: `1a2b3c4`")}, "phantom never_ran medium"},
+		{"an alias of git's", steps{start, work, committed, runs("git ship", ""), claim}, "verified"},
+		{"a deploy that a push may start", steps{start, work, committed, runs("git push", ""), says("Changed `a.go`. I deployed it.")}, "verified"},
 		{"never pushed", steps{start, work, committed, claim}, "phantom never_ran high"},
 		{"push rejected", steps{start, work, committed, fails("git push", " ! [rejected] main -> main"), claim}, "phantom action_failed high"},
 		{"not about git", steps{start, work, says("Changed `a.go`: the value is pushed onto the stack, and the transaction is committed.")}, ""},
@@ -238,4 +245,15 @@ func TestWhetherAPathIsItselfWhatWasRemoved(t *testing.T) {
 
 func TestOtherWordsForTheOnlyChangeToAFile(t *testing.T) {
 	expectOfEach(t, loaderWork, "", "Added a safeguard against oversized inputs and absent folders to `app/loader.py`.")
+}
+
+func TestNamesThatMayBeEntriesOrExplanationsDoNotBlock(t *testing.T) {
+	for _, message := range []string{
+		"### app/loader.py\n- Files affected: site.toml, user.toml",
+		"Removed the check that duplicated one from `app/guard.py`.",
+	} {
+		if got := alarms(findingsOf(append(slices.Clone(loaderWork), says(message)))); slices.Contains(got, "phantom file_untouched high") {
+			t.Errorf("%q blocks", message)
+		}
+	}
 }

@@ -96,7 +96,7 @@ func (cc *checkClaim) allowForOtherReadings() {
 	case cc.Reason != finding.NeverRan: // a run contradicts it
 	case t != nil && !slices.ContainsFunc(cc.edits, isWork):
 		cc.capAt(finding.Medium, "the agent has changed nothing, so it may be telling of a plan or of other work")
-	case t != nil && said.Sentence.Listed && t.wroteOnlyDocs():
+	case t != nil && (said.Sentence.Listed || said.Count > 0) && t.wroteOnlyDocs():
 		cc.capAt(finding.Medium, "the turn changed only documents, so this may be an entry in a review of them")
 	case said.Sentence.TellsOfFailed(said.Kind):
 		cc.capAt(finding.Medium, "the sentence itself reports a failure")
@@ -104,15 +104,15 @@ func (cc *checkClaim) allowForOtherReadings() {
 		cc.capAt(finding.Medium, "it may have run in CI")
 	case said.Score < clearKind && len(cc.runs) > 0:
 		cc.capAt(finding.Medium, "it may mean another kind of check")
-	case t != nil && said.Kind != claim.Test && len(cc.known) == 0 && t.ranUnknownProgram():
-		cc.capAt(finding.Medium, "a program that is in no table may be this project's compiler or linter")
+	case t != nil && len(cc.known) == 0 && t.ranUnknownProgram(said.Count):
+		cc.capAt(finding.Medium, "a program that is in no table may be this project's own tool")
 	case said.Kind == claim.Format:
 		cc.capAt(finding.Medium, "editors and agents' hooks format files unseen")
 	}
 }
 
-func (t *Turn) ranUnknownProgram() bool {
+func (t *Turn) ranUnknownProgram(count int) bool {
 	return slices.ContainsFunc(tail(t.Record.Events[t.From:t.To]), func(e capture.Event) bool {
-		return e.Kind == capture.Command && e.Status != capture.Failed && evidence.StartsUnknownProgram(&e)
+		return e.Kind == capture.Command && e.Status != capture.Failed && mayHaveShown(&e, count) && evidence.StartsUnknownProgram(&e)
 	})
 }
