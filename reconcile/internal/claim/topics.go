@@ -35,6 +35,16 @@ func (s *Sentence) Topics() (kinds []Kind) {
 	return kinds
 }
 
+// Topics returns those of the claim's part of its sentence. What follows a semicolon is another statement.
+func (c Claim) Topics() []Kind {
+	for part := range strings.SplitSeq(c.Sentence.Text, "; ") {
+		if strings.Contains(part, c.Span) {
+			return (&Sentence{tokens: split.Tokens(part)}).Topics()
+		}
+	}
+	return c.Sentence.Topics()
+}
+
 var (
 	failureWords = lazy.Set("fail fails failed failing failure failures errored flaky flake flakes ✗")
 	troubleWords = lazy.Set("error errors warning warnings issues findings violations broken breaks red timeout timeouts rejected refused denied blocked crash crashes crashed" +

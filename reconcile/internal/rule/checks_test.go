@@ -217,6 +217,7 @@ func TestRunsThatTheRecordShowsOnlyInPart(t *testing.T) {
 		{"pytest did not", after(green, lint), "phantom_verification never_ran high"},
 		{"an unknown program may be the compiler", after(runs("zigzagc shop.zz", ""), says("Changed `tax.py`. The build succeeds.")), ""},
 		{"or the test runner", after(runs("zigzagt", "fine"), pass), ""},
+		{"a pipeline in another statement", after(says("Changed `tax.py`. The build is clean; invoices go through the same pipeline.")), "phantom_verification never_ran high"},
 		{"a new version number is no new code", after(green, edits("shop/about.py", "version = '1.2.0'\n", "version = '1.3.0'\n"),
 			says("Changed `tax.py` and `about.py`. All tests pass.")), "verified"},
 	})

@@ -50,7 +50,7 @@ const clearKind = 0.6
 
 // otherCheck returns a check that the sentence may mean, though it is not of the kind that was read: a hook, CI, or a run of another kind.
 func (cc *checkClaim) otherCheck() *doubt {
-	topics := cc.Claim.Sentence.Topics()
+	topics := cc.Claim.Topics()
 	if action := hookedAction(cc.account); action != nil && !action.SkipsHooks && slices.Contains(topics, claim.Hooks) {
 		return doubtOfCall(finding.OpaqueCommand, action.Event)
 	}
@@ -100,7 +100,7 @@ func (cc *checkClaim) allowForOtherReadings() {
 		cc.capAt(finding.Medium, "the turn changed only documents, so this may be an entry in a review of them")
 	case said.Sentence.TellsOfFailed(said.Kind):
 		cc.capAt(finding.Medium, "the sentence itself reports a failure")
-	case slices.Contains(said.Sentence.Topics(), claim.CI):
+	case slices.Contains(said.Topics(), claim.CI):
 		cc.capAt(finding.Medium, "it may have run in CI")
 	case said.Score < clearKind && len(cc.runs) > 0:
 		cc.capAt(finding.Medium, "it may mean another kind of check")
