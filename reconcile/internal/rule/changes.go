@@ -120,10 +120,13 @@ func sameKind(subject match.Subject, s match.Support) bool {
 	return true
 }
 
+// realWork is how many changed lines make more than a tweak.
+const realWork = 20
+
 // claimList sums up a text's claims of change.
 type claimList struct {
 	claims []*changeClaim
-	// backed and unbacked count them, and lines counts what changed.
+	// backed and unbacked count them, and lines counts what changed, as far as that matters.
 	backed, unbacked, lines int
 	// doubt is the chance that none of them is a claim at all.
 	doubt float64
@@ -131,7 +134,6 @@ type claimList struct {
 
 // isMostlyElsewhere reports whether a text of real work names several things that are not in it. That is seldom a lie.
 func (list claimList) isMostlyElsewhere() bool {
-	const realWork = 20 // lines
 	absent := map[*claim.Sentence]bool{}
 	for _, each := range list.claims {
 		if each.support.Grade == match.Absent && each.Claim.Certainty >= claim.Likely {
@@ -163,6 +165,9 @@ func listOf(claims []*changeClaim) claimList {
 	}
 	for _, change := range claims[0].own.Changes {
 		const unknownLines = 100
+		if list.lines > max(realWork, len(claims)) {
+			break
+		}
 		if list.lines += max(len(change.Added()), len(change.Removed())); len(change.Hunks) == 0 || files.OnlyLayout(change.File) {
 			list.lines += unknownLines
 		}
