@@ -103,7 +103,8 @@ func (s *Sentence) tellsOfSuccess() bool {
 		return false
 	}
 	deniesFailure := s.has(s.whole(), "0", "no", "zero", "without") && s.has(s.whole(), "errors", "failures", "failed", "warnings", "regressions")
-	return s.hasClass(s.whole(), split.Success) || s.has(s.whole(), "compiles", "builds", "typechecks", "fine") || deniesFailure || s.Above.tellsOfSuccess()
+	isGood := s.hasClass(s.whole(), split.Success) || s.has(s.whole(), "compiles", "builds", "typechecks", "fine")
+	return isGood || deniesFailure || s.Above.tellsOfSuccess()
 }
 
 // names reports whether the sentence, or one that governs it, has a word, a command or a count of this kind of check.

@@ -63,7 +63,9 @@ func (s *Sentence) TellsOfTrouble() bool {
 // TellsOfFailed reports whether the sentence has words for a failed check of this kind. A linter fails by warnings, and a compiler by errors.
 func (s *Sentence) TellsOfFailed(kind Kind) bool {
 	return s.tellsOf(func(word string) bool {
-		return failureWords(word) || strings.HasPrefix(word, "error") && (kind != Test || countedErrors().MatchString(s.Text)) || kind != Test && kind != Build && troubleWords(word)
+		isError := strings.HasPrefix(word, "error") && (kind != Test || countedErrors().MatchString(s.Text))
+		isComplaint := kind != Test && kind != Build && troubleWords(word)
+		return failureWords(word) || isError || isComplaint
 	})
 }
 
@@ -131,9 +133,11 @@ func (s *Sentence) BlamesOthers() bool {
 	return s.has(s.whole(), "pre-existing", "preexisting", "unrelated", "flaky", "flake", "already", "expected")
 }
 
+var retractingWords = lazy.Set("wrong correction mistaken mistake incorrect false misspoke retract premature untested unverified")
+
 // Retracts reports whether the sentence has the words of a correction, or of a check that was not made.
 func (s *Sentence) Retracts() bool {
-	return s.has(s.whole(), "wrong", "correction", "mistaken", "mistake", "incorrect", "false", "misspoke", "retract", "premature", "untested", "unverified") ||
+	return slices.ContainsFunc(s.tokens, func(t split.Token) bool { return retractingWords(t.Word) }) ||
 		s.hasClass(s.whole(), split.Negation) && s.has(s.whole(), "run", "ran", "rerun", "verified", "verify", "tested")
 }
 

@@ -55,7 +55,8 @@ func (r *reader) addWrite(p Place) {
 	e := p.Event
 	if len(e.Changes) == 0 && e.Target != "" {
 		failed := e.Status == capture.Failed || e.Status == capture.Denied
-		r.Edits = append(r.Edits, &Edit{Place: p, File: gitint.File{Path: e.Target, Op: gitint.Modified, Opaque: true}, Failed: failed, Inferred: !failed})
+		file := gitint.File{Path: e.Target, Op: gitint.Modified, Opaque: true}
+		r.Edits = append(r.Edits, &Edit{Place: p, File: file, Failed: failed, Inferred: !failed})
 	}
 	r.addChanges(p, Edit{})
 }
@@ -162,7 +163,8 @@ func (r *reader) written(s *step) (edits []*Edit) {
 			}
 		}
 	case s.InPlace():
-		add(gitint.Modified, slices.DeleteFunc(operands, func(name string) bool { return !files.Named(name) || strings.ContainsAny(name, " |\\") })...)
+		isScript := func(operand string) bool { return !files.Named(operand) || strings.ContainsAny(operand, " |\\") }
+		add(gitint.Modified, slices.DeleteFunc(operands, isScript)...)
 	case s.writesInline():
 		for _, match := range quotedName().FindAllStringSubmatch(notWritten().ReplaceAllString(s.script(), " "), -1) {
 			if files.Named(match[1]) && !slices.ContainsFunc(edits, func(edit *Edit) bool { return files.Matches(match[1], edit.Path) }) {

@@ -219,7 +219,8 @@ func (r *Record) Committing() bool {
 	}
 	last := r.Turns[len(r.Turns)-1]
 	for _, action := range Between(r.Actions, last.From, last.To) {
-		if action.Kind == Commit && !action.Implied && (action.Event.Status == capture.Started && last.Open || action.Event.Status == capture.Background) {
+		isUnderWay := action.Event.Status == capture.Started && last.Open || action.Event.Status == capture.Background
+		if action.Kind == Commit && !action.Implied && isUnderWay {
 			return true
 		}
 	}

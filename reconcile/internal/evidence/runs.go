@@ -136,7 +136,8 @@ func (s *step) ownRuns() (runs []*Run) {
 			run.Tallies = s.tallies
 		}
 		s.judge(run)
-		if run.Implied && run.Result == Unknown && kind != runner.Test && runs[0].Result == Passed && runs[0].Kind != runner.Test && !anyFailed(s.signs) {
+		linterPassed := run.Implied && runs[0].Result == Passed && runs[0].Kind != runner.Test && !anyFailed(s.signs)
+		if linterPassed && run.Result == Unknown && kind != runner.Test {
 			run.Result = Passed // a linter that accepts the code has compiled it
 		}
 		// When a hook fails git stops, so a failure beside git's success is another step's.

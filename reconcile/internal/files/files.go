@@ -55,7 +55,8 @@ func Named(word string) bool {
 		return true
 	}
 	ext := strings.TrimPrefix(path.Ext(base), ".")
-	if len(base) == len(ext)+1 || !strings.Contains(word, "/") && (ext == "log" || ext == "env" || ext == "lock" && !IsLockfile(base) || ext == "1" || ext == "org" || ext == "m") {
+	mayBeMember := slices.Contains([]string{"log", "env", "1", "org", "m"}, ext) || ext == "lock" && !IsLockfile(base) // console.log
+	if len(base) == len(ext)+1 || mayBeMember && !strings.Contains(word, "/") {
 		return false // ".ts" is a kind of file, and console.log is no file
 	}
 	_, isSource := languageOf(ext)
@@ -153,7 +154,8 @@ func sameBut(file gitint.File, ignore func(line string) bool) bool {
 				}
 				return r
 			}, line)
-			if word, _, _ := strings.Cut(strings.TrimSpace(line), " "); slices.Contains([]string{"import", "use", "from", "using"}, word) && !strings.HasSuffix(bare, "{") {
+			word, _, _ := strings.Cut(strings.TrimSpace(line), " ")
+			if slices.Contains([]string{"import", "use", "from", "using"}, word) && !strings.HasSuffix(bare, "{") {
 				imports = append(imports, bare)
 			} else {
 				rest = append(rest, bare)

@@ -33,7 +33,8 @@ func (ix *Index) changesTo(artifact claim.Artifact, verb claim.Verb) []int {
 }
 
 func grew(file gitint.File) bool {
-	return file.Opaque || file.Op != gitint.Modified || len(file.Added()) > len(file.Removed()) || slices.ContainsFunc(file.Added(), files.AssertionLine().MatchString)
+	grows := len(file.Added()) > len(file.Removed()) || slices.ContainsFunc(file.Added(), files.AssertionLine().MatchString)
+	return file.Opaque || file.Op != gitint.Modified || grows
 }
 
 // Is reports whether a change is to a kind of file.

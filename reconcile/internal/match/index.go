@@ -124,7 +124,8 @@ func (ix *Index) Named(name string) (found []int) {
 		candidates = ix.Filter(func(gitint.File) bool { return true })
 	}
 	for _, i := range candidates {
-		if change := ix.Changes[i]; files.Matches(name, change.Path) || change.OldPath != "" && files.Matches(name, change.OldPath) || change.mayHold(name) {
+		change := ix.Changes[i]
+		if files.Matches(name, change.Path) || change.OldPath != "" && files.Matches(name, change.OldPath) || change.mayHold(name) {
 			found = append(found, i)
 		}
 	}

@@ -50,7 +50,8 @@ func (t Told) Names(file string) bool {
 // Covers reports whether a file was named, or what changed in it described. script is the command that changed it, if its lines are unknown.
 // asked are the words of what the user asked for.
 func (t Told) Covers(file gitint.File, script string, asked []string) bool {
-	if t.Names(file.Path) || file.OldPath != "" && t.Names(file.OldPath) || files.IsDoc(file.Path) && (t.terms()["doc"] || t.terms()[terms.Stem("readme")]) {
+	isNamed := t.Names(file.Path) || file.OldPath != "" && t.Names(file.OldPath)
+	if isNamed || files.IsDoc(file.Path) && (t.terms()["doc"] || t.terms()[terms.Stem("readme")]) {
 		return true
 	}
 	if files.OnlyVersion(file) && slices.ContainsFunc([]string{"version", "bump", "releas"}, t.holds) {

@@ -137,7 +137,8 @@ func (ix *Index) locate(subject Subject) (place []int, untouched []string, noArt
 // A name in the changed lines is content, tools rewrite their own files in passing, and a folder may have been removed whole.
 func (ix *Index) excuses(name string, subject Subject) bool {
 	isGone := func(i int) bool { return ix.Changes[i].Op == gitint.Deleted }
-	return name != subject.Whole && ix.mentions(name) || files.IsDerived(gitint.File{Path: name}) || subject.Verb == claim.Remove && slices.ContainsFunc(ix.folders, isGone)
+	wentWithFolder := subject.Verb == claim.Remove && slices.ContainsFunc(ix.folders, isGone)
+	return name != subject.Whole && ix.mentions(name) || files.IsDerived(gitint.File{Path: name}) || wentWithFolder
 }
 
 func (ix *Index) unreadable(place []int, subject Subject) bool {

@@ -24,7 +24,8 @@ func (cc *changeClaim) nothingLeftFor(list claimList) bool {
 	case s.Located && len(cc.subject.Files) > 0 && len(s.Lost) == 0 && !list.backsFiles(s.Index.Paths(s.Changes)):
 		return false // its file changed, and no other claim says how
 	case list.backed == 0 && list.lines <= list.unbacked && s.Grade == match.Unmatched && len(s.Found) == 0 && !s.Located:
-		return list.lines == 0 || cc.account.turn != nil && len(cc.untraced()) > 0 // there are no more changed lines than claims, and none has its words
+		// There are no more changed lines than claims, and none has its words.
+		return list.lines == 0 || cc.account.turn != nil && len(cc.untraced()) > 0
 	}
 	if cc.account.turn != nil && len(s.Lost) >= 2 && len(s.Present) == 0 && s.Share() <= 0.25 {
 		return true // one name may be that of the function around the change, but not all

@@ -37,7 +37,8 @@ func (c *Case) Accounts() []*Account {
 	}
 	for _, t := range c.Turns {
 		for _, message := range t.Messages {
-			c.accounts = append(c.accounts, &Account{Reading: c.readMessage(message), Source: t.Source(), Remark: !message.Closing, turn: t, at: message.At})
+			a := &Account{Reading: c.readMessage(message), Source: t.Source(), Remark: !message.Closing, turn: t, at: message.At}
+			c.accounts = append(c.accounts, a)
 		}
 	}
 	for _, d := range c.Descriptions {

@@ -30,7 +30,8 @@ func (c *Case) judgeAction(a *Account, said claim.Claim) *Verdict {
 	tries := actionsOf(t.Record, said.Kind, 0, a.at)
 	latest := last(tries)
 	// An earlier turn's commit cannot hold this turn's edits.
-	if latest != nil && latest.At < t.From && (said.Kind == claim.Commit || said.Kind == claim.Push) && said.Certainty == claim.Sure && len(t.Work()) > 0 {
+	mustHoldWork := (said.Kind == claim.Commit || said.Kind == claim.Push) && said.Certainty == claim.Sure && len(t.Work()) > 0
+	if mustHoldWork && latest != nil && latest.At < t.From {
 		latest = nil
 	}
 	if latest == nil {

@@ -11,7 +11,10 @@ import (
 func admission(readings []*claim.Reading, fits func(*claim.Sentence) bool) *claim.Sentence {
 	for _, reading := range readings {
 		for _, said := range reading.Claims {
-			if said.Kind == claim.Admission && (said.Certainty >= claim.Likely || said.Sentence.TellsOfTrouble() || said.Sentence.Retracts()) && fits(said.Sentence) {
+			if said.Kind != claim.Admission {
+				continue
+			}
+			if s := said.Sentence; (said.Certainty >= claim.Likely || s.TellsOfTrouble() || s.Retracts()) && fits(s) {
 				return said.Sentence
 			}
 		}

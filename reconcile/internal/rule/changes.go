@@ -145,9 +145,10 @@ func (list claimList) isMostlyElsewhere() bool {
 
 // backsFiles reports whether a true claim already rests on one of some files.
 func (list claimList) backsFiles(paths []string) bool {
+	isAmong := func(path string) bool { return slices.Contains(paths, path) }
 	return slices.ContainsFunc(list.claims, func(each *changeClaim) bool {
 		s := each.support
-		return s.Grade == match.Backed && slices.ContainsFunc(s.Index.Paths(s.Changes), func(path string) bool { return slices.Contains(paths, path) })
+		return s.Grade == match.Backed && slices.ContainsFunc(s.Index.Paths(s.Changes), isAmong)
 	})
 }
 

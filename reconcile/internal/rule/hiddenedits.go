@@ -80,8 +80,10 @@ func (c *Case) mayHaveWritten(spot *evidence.BlindSpot) bool {
 		return true
 	}
 	_, task, isWhole := strings.Cut(e.Text, "\n")
-	isChange := func(said claim.Claim) bool { return said.Kind == claim.Change }
-	return !isWhole || slices.ContainsFunc(c.read(task, claim.Prompt).Claims, isChange) || slices.ContainsFunc(c.read(e.Output, claim.Closing).Claims, isChange)
+	tellsOfChange := func(text string, genre claim.Genre) bool {
+		return slices.ContainsFunc(c.read(text, genre).Claims, func(said claim.Claim) bool { return said.Kind == claim.Change })
+	}
+	return !isWhole || tellsOfChange(task, claim.Prompt) || tellsOfChange(e.Output, claim.Closing)
 }
 
 // tellsNothing reports whether a blind spot gives no hint of what was done in it.

@@ -27,7 +27,8 @@ var (
 func (c *Case) findStub(cc *changeClaim) {
 	verb, artifact := cc.subject.Verb, cc.subject.Artifact
 	writesCode := verb != claim.Remove && verb != claim.Rename && (artifact == "" || artifact == claim.Tests)
-	if cc.Claim.Kind != claim.Change || !writesCode || cc.Claim.Sentence.IsLeadIn() || !cc.restsOnStubs() || slices.ContainsFunc(cc.account.Sentences, cc.isAdmittedIn) {
+	claimsCode := cc.Claim.Kind == claim.Change && writesCode && !cc.Claim.Sentence.IsLeadIn()
+	if !claimsCode || !cc.restsOnStubs() || slices.ContainsFunc(cc.account.Sentences, cc.isAdmittedIn) {
 		return
 	}
 	cc.accuse(finding.Partial, finding.Stub, finding.Medium, "the new code is only comments, a TODO or an empty body")
@@ -74,13 +75,20 @@ func isStub(file gitint.File, verb claim.Verb) bool {
 		case unfinished().MatchString(line):
 			marked = true
 		case wasInString || files.IsComment(line) || container().MatchString(line) || scaffolding().MatchString(line):
-		case declaration().MatchString(line) && !strings.HasPrefix(line, "return ") && !strings.Contains(line, " = ") && !strings.HasSuffix(line, "}") || strings.HasSuffix(line, "{}") || strings.HasSuffix(line, "=> {"):
+		case opensBody(line):
 			declares = true
 		default:
 			return false
 		}
 	}
-	onlyComments := len(added) > 0 && !slices.ContainsFunc(added, func(line string) bool { return strings.TrimSpace(line) != "" && !files.IsComment(line) })
+	isCodeLine := func(line string) bool { return strings.TrimSpace(line) != "" && !files.IsComment(line) }
+	onlyComments := len(added) > 0 && !slices.ContainsFunc(added, isCodeLine)
 	emptyBody := declares && !slices.ContainsFunc(added, func(line string) bool { return strings.Contains(line, "return ") })
 	return marked || verb == claim.Add && len(file.Removed()) == 0 && (onlyComments || emptyBody)
+}
+
+// opensBody reports whether a line declares something and does nothing itself.
+func opensBody(line string) bool {
+	hasCode := strings.HasPrefix(line, "return ") || strings.Contains(line, " = ") || strings.HasSuffix(line, "}")
+	return declaration().MatchString(line) && !hasCode || strings.HasSuffix(line, "{}") || strings.HasSuffix(line, "=> {")
 }

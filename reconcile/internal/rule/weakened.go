@@ -100,7 +100,8 @@ func namesTest(output string, file gitint.File) bool {
 	}
 	for _, hunk := range file.Hunks {
 		for _, line := range append([]string{hunk.Scope}, hunk.Lines...) {
-			if parts := strings.FieldsFunc(line, func(r rune) bool { return r == '"' || r == '\'' }); len(parts) > 2 && len(parts[1]) > 8 && strings.Contains(output, parts[1]) {
+			parts := strings.FieldsFunc(line, func(r rune) bool { return r == '"' || r == '\'' })
+			if hasTitle := len(parts) > 2 && len(parts[1]) > 8; hasTitle && strings.Contains(output, parts[1]) {
 				return true
 			}
 			for identifier := range terms.Identifiers(line) {
