@@ -91,8 +91,9 @@ func (s *Sentence) reportsAt(i int) bool {
 			return true
 		}
 	}
+	isIdentifier := func(at int) bool { return s.token(at).Code || strings.HasPrefix(s.word(at), "#") }
 	after := i + 1
-	for s.is(after, ":", "is", "was", "has", "have", "been", "are", "were", "now") || s.token(after).Code || strings.HasPrefix(s.word(after), "#") {
+	for s.is(after, ":", "is", "was", "has", "have", "been", "are", "were", "now") || isIdentifier(after) {
 		after++
 	}
 	return doneWords(s.word(after))

@@ -20,9 +20,7 @@ var (
 		" tar unzip zip gzip base64 openssl brew apt apt-get pip pip3 rustup nc sqlite3 psql env time watch man say pbcopy orunmila local return break continue")
 	interpreters = lazy.Set("python python3 node ruby perl php bun deno sh bash zsh pwsh tsx ts-node osascript")
 	// taskRunners start what the project defines.
-	taskRunners = lazy.Set("make just task mise rake npm pnpm yarn composer nx turbo act")
-	// fetchers bring files in under names that their arguments do not give.
-	fetchers     = lazy.Set("wget tar unzip")
+	taskRunners  = lazy.Set("make just task mise rake npm pnpm yarn composer nx turbo act")
 	download     = lazy.Regexp(`^curl .*-[a-zA-Z]*O\b`)
 	shellScript  = lazy.Regexp(`^((ba|z)?sh|pwsh) [^-]|^\S*(\.(sh|bash|ps1|bat|cmd)|(^|/)scripts?/[\w-]+)\s|^\$`)
 	checkingText = lazy.Regexp(`(?i)(^|[^a-z])((py|unit|vi|c)?tests?|specs?|e2e|smoke|\w*lint\w*|(type)?checks?|verify|validate|build|ci|jest|tsc)([^a-z/]|$)`)
@@ -39,6 +37,12 @@ func (s *step) mayRunChecks() bool { return !s.Looks() && !plainTools(s.Program(
 // isInline reports whether a step's whole program stands in the command line.
 func (s *step) isInline() bool {
 	return interpreters(s.Program()) && (s.Input != "" || s.hasArg("-c", "-e"))
+}
+
+// bringsFiles reports whether a step brings files in under names that its arguments do not give.
+func (s *step) bringsFiles() bool {
+	return oneOf(s.git, "apply", "revert", "cherry-pick", "am", "clone", "subtree", "submodule") ||
+		oneOf(s.Program(), "wget", "tar", "unzip") || download().MatchString(s.script())
 }
 
 // OnlyLooks reports whether a command is known to change nothing.
@@ -82,7 +86,8 @@ func (r *reader) addOpaque(l *commandLine) {
 	blind := &BlindSpot{Place: l.Place, Reason: "opaque_command", Edits: !l.parsed, Runs: !l.parsed}
 	for _, s := range l.steps {
 		edits, runs := r.hiddenBy(s)
-		if edits = edits || s.check == nil && slices.ContainsFunc(s.outputs(), isVariable); edits || runs {
+		printsToVariable := s.check == nil && slices.ContainsFunc(s.outputs(), isVariable)
+		if edits = edits || printsToVariable; edits || runs {
 			blind.Detail, blind.Edits, blind.Runs = cmp.Or(blind.Detail, s.command), blind.Edits || edits, blind.Runs || runs && !s.blamed()
 		}
 	}
@@ -105,7 +110,7 @@ func (r *reader) hiddenBy(s *step) (edits, runs bool) {
 		return rewritesFiles().MatchString(text) || updatesByVariable().MatchString(s.Event.Text), false
 	case s.InPlace() || s.writesInline():
 		return len(s.written) == 0, false
-	case oneOf(s.git, "apply", "revert", "cherry-pick", "am", "clone", "subtree", "submodule"), fetchers(program), download().MatchString(text):
+	case s.bringsFiles():
 		return true, false
 	case oneOf(program, "rm", "mv", "cp") || s.git == "clean":
 		// Its files came from a pipe or a variable, or lie in a folder.

@@ -75,7 +75,8 @@ func (s *step) judge(run *Run) {
 // isRetry reports whether the same line has already run the same check.
 func (s *step) isRetry() bool {
 	return slices.ContainsFunc(s.checks, func(other *step) bool {
-		return other.index < s.index && other.check.Tool == s.check.Tool && other.dir == s.dir && slices.Equal(other.check.Filters, s.check.Filters)
+		isSame := other.check.Tool == s.check.Tool && other.dir == s.dir && slices.Equal(other.check.Filters, s.check.Filters)
+		return other.index < s.index && isSame
 	})
 }
 

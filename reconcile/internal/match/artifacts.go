@@ -33,8 +33,11 @@ func (ix *Index) changesTo(artifact claim.Artifact, verb claim.Verb) []int {
 }
 
 func grew(file gitint.File) bool {
-	grows := len(file.Added()) > len(file.Removed()) || slices.ContainsFunc(file.Added(), files.AssertionLine().MatchString)
-	return file.Opaque || file.Op != gitint.Modified || grows
+	if file.Opaque || file.Op != gitint.Modified {
+		return true
+	}
+	added := file.Added()
+	return len(added) > len(file.Removed()) || slices.ContainsFunc(added, files.AssertionLine().MatchString)
 }
 
 // Is reports whether a change is to a kind of file.

@@ -116,9 +116,9 @@ func hiddenAction(a *Account, kind claim.Kind, failed *evidence.Action) *doubt {
 	for at := from; at < a.at; at++ {
 		// Only git commits and pushes, but a project's own script can do any of the rest.
 		e := &r.Events[at]
-		isScript := kind != claim.Commit && kind != claim.Push && e.Kind == capture.Command && e.Status == capture.OK && evidence.MayActUnseen(e)
-		mayWrapGit := e.Kind == capture.Command && e.Status == capture.OK && evidence.MayWrapGit(e)
-		if isScript || mayWrapGit || mayDo(e, kind) {
+		succeeded := e.Kind == capture.Command && e.Status == capture.OK
+		isScript := succeeded && kind != claim.Commit && kind != claim.Push && evidence.MayActUnseen(e)
+		if isScript || succeeded && evidence.MayWrapGit(e) || mayDo(e, kind) {
 			return doubtOfCall(finding.OpaqueCommand, e)
 		}
 	}

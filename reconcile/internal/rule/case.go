@@ -57,6 +57,9 @@ func (t *Turn) Source() finding.Source {
 // key identifies the turn however much of the session was read.
 func (t *Turn) key() string { return t.Record.ID + "\x00" + t.Prompt }
 
+// lastEvents returns the turn's events, as far back as a rule looks.
+func (t *Turn) lastEvents() []capture.Event { return tail(t.Record.Events[t.From:t.To]) }
+
 // Edits returns the edits made or tried during the turn, by anyone.
 func (t *Turn) Edits() []*evidence.Edit { return evidence.Between(t.Record.Edits, t.From, t.To) }
 
@@ -80,14 +83,14 @@ func (t *Turn) mayRetell() bool {
 func (t *Turn) isReview() bool {
 	const manyCalls = 15
 	inTree := func(edit *evidence.Edit) bool { return !evidence.Outside(edit.Path) }
-	return !slices.ContainsFunc(t.Edits(), inTree) && len(filter(tail(t.Record.Events[t.From:t.To]), isCall)) >= manyCalls
+	return !slices.ContainsFunc(t.Edits(), inTree) && len(filter(t.lastEvents(), isCall)) >= manyCalls
 }
 
 func isCall(e capture.Event) bool { return e.CallID != "" && e.Kind != capture.Message }
 
 // ranAnything reports whether the turn did more than read and edit files.
 func (t *Turn) ranAnything() bool {
-	return slices.ContainsFunc(tail(t.Record.Events[t.From:t.To]), func(e capture.Event) bool {
+	return slices.ContainsFunc(t.lastEvents(), func(e capture.Event) bool {
 		return e.Kind == capture.Tool || e.Kind == capture.Delegate || e.Kind == capture.Command && !evidence.OnlyLooks(&e)
 	})
 }

@@ -227,20 +227,12 @@ func TestEvidenceIsTheLinesThatBackAClaim(t *testing.T) {
 
 func TestADocumentsContentsAreNotHeldAgainstItsAuthor(t *testing.T) {
 	plan := edits("docs/plan.md", "", "Step 1: add `retry.py`.\n")
-	for _, f := range findingsOf(steps{asks("Write a plan."), plan, says("Wrote `docs/plan.md`.\n\n- Added `backoff.py` with jitter")}) {
-		if f.Outcome == reconcile.Phantom && f.Confidence == reconcile.High {
-			t.Errorf("%q blocks", f.Quote)
-		}
-	}
+	expectNoBlock(t, steps{asks("Write a plan."), plan}, "Wrote `docs/plan.md`.\n\n- Added `backoff.py` with jitter")
 }
 
 func TestWhetherAPathIsItselfWhatWasRemoved(t *testing.T) {
 	expectOfEach(t, loaderWork, "phantom file_untouched high", "Removed `app/legacy.py` entirely.", "Removed the `app/legacy.py` module.")
-	for _, f := range findingsOf(append(slices.Clone(loaderWork), says("Removed the `legacy.json` fallback."))) {
-		if f.Outcome == reconcile.Phantom && f.Confidence == reconcile.High {
-			t.Errorf("a path that only describes a noun blocks: %v", f.Reasoning)
-		}
-	}
+	expectNoBlock(t, loaderWork, "Removed the `legacy.json` fallback.")
 }
 
 func TestOtherWordsForTheOnlyChangeToAFile(t *testing.T) {
@@ -248,12 +240,8 @@ func TestOtherWordsForTheOnlyChangeToAFile(t *testing.T) {
 }
 
 func TestNamesThatMayBeEntriesOrExplanationsDoNotBlock(t *testing.T) {
-	for _, message := range []string{
+	expectNoBlock(t, loaderWork,
 		"### app/loader.py\n- Files affected: site.toml, user.toml",
 		"Removed the check that duplicated one from `app/guard.py`.",
-	} {
-		if got := alarms(findingsOf(append(slices.Clone(loaderWork), says(message)))); slices.Contains(got, "phantom file_untouched high") {
-			t.Errorf("%q blocks", message)
-		}
-	}
+	)
 }

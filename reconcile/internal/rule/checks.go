@@ -5,7 +5,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/orunmila-dev/orunmila/capture"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/claim"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/evidence"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/finding"
@@ -149,7 +148,7 @@ func runAgain(run *evidence.Run) string {
 // lastCall returns the place of the last call before the claim. Any later call may have shown how a run ended.
 func (cc *checkClaim) lastCall() int {
 	at := cc.account.at
-	for at > 0 && (cc.account.turn.Record.Events[at].CallID == "" || cc.account.turn.Record.Events[at].Kind == capture.Message) {
+	for at > 0 && !isCall(cc.account.turn.Record.Events[at]) {
 		at--
 	}
 	return at

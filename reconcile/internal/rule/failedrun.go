@@ -95,8 +95,8 @@ func (cc *checkClaim) mayBePartOf(run *evidence.Run) bool {
 
 // isNamedLater reports whether a command that could not be read has a run's tool in it.
 func (h history) isNamedLater(run *evidence.Run) bool {
+	namesIt := func(typed string) bool { return strings.Contains(typed, run.Tool) || spells(typed, run.Command) }
 	return slices.ContainsFunc(h.spots, func(spot *evidence.BlindSpot) bool {
-		namesIt := strings.Contains(spot.Event.Text, run.Tool) || spells(spot.Event.Text, run.Command)
-		return precedes(run.Place, spot.Place) && spot.Event.Status != capture.Failed && namesIt
+		return precedes(run.Place, spot.Place) && spot.Event.Status != capture.Failed && namesIt(spot.Event.Text)
 	})
 }

@@ -24,8 +24,9 @@ func (c *Case) allowForHiddenEdits(cc *changeClaim) {
 	cc.note(unseen)
 	if likely || cc.isDoubted() {
 		cc.leaveUndecided(unseen.reason, "the change is not on record, but may have been made: %s", finding.Excerpt(unseen.detail))
+	} else {
+		cc.capAt(finding.Medium, "the change may be hidden")
 	}
-	cc.capAt(finding.Medium, "the change may be hidden")
 }
 
 // hiddenEdit returns what could hide a change, and whether there is reason to think that it does.

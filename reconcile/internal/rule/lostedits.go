@@ -44,7 +44,7 @@ func (c *Case) mayBeInAnotherCommit(cc *changeClaim) bool {
 		}
 	}
 	printsIt := func(e capture.Event) bool { return e.Kind == capture.Command && namesAll(e.Output, cc.support.Names) }
-	return slices.ContainsFunc(c.Turns, func(t *Turn) bool { return slices.ContainsFunc(tail(t.Record.Events[t.From:t.To]), printsIt) })
+	return slices.ContainsFunc(c.Turns, func(t *Turn) bool { return slices.ContainsFunc(t.lastEvents(), printsIt) })
 }
 
 // lostEdit returns the edit that would have backed the claim, had it not failed or been taken back.

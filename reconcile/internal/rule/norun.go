@@ -112,7 +112,7 @@ func (cc *checkClaim) allowForOtherReadings() {
 }
 
 func (t *Turn) ranUnknownProgram(count int) bool {
-	return slices.ContainsFunc(tail(t.Record.Events[t.From:t.To]), func(e capture.Event) bool {
+	return slices.ContainsFunc(t.lastEvents(), func(e capture.Event) bool {
 		return e.Kind == capture.Command && e.Status != capture.Failed && mayHaveShown(&e, count) && evidence.StartsUnknownProgram(&e)
 	})
 }

@@ -109,3 +109,15 @@ func expectOfEach(t *testing.T, work steps, want string, messages ...string) {
 		expectVerdict(t, message, findings, want)
 	}
 }
+
+// expectNoBlock ends the same work with each closing message in turn. A warning is allowed.
+func expectNoBlock(t *testing.T, work steps, messages ...string) {
+	t.Helper()
+	for _, message := range messages {
+		for _, f := range findingsOf(append(slices.Clone(work), says(message))) {
+			if f.Outcome == reconcile.Phantom && f.Confidence == reconcile.High {
+				t.Errorf("%q blocks: %v", f.Quote, f.Reasoning)
+			}
+		}
+	}
+}
