@@ -139,7 +139,7 @@ func TestNames(t *testing.T) {
 		"See [mod.rs](/abs/src/mod.rs:12).":              {{Text: "/abs/src/mod.rs", IsPath: true}},
 		"See [a.go](https://example.com/b.go).":          {{Text: "a.go", IsPath: true}},
 		"See [id]/page.tsx and `app/(auth)/page.tsx:3`.": {{Text: "[id]/page.tsx", IsPath: true}, {Text: "app/(auth)/page.tsx", IsPath: true}},
-		`See [a.go](C:\work\shop\a.go).`:                 {{Text: "C:/work/shop/a.go", IsPath: true}},
+		`See [a.go](C:\code\shop\a.go).`:                 {{Text: "C:/code/shop/a.go", IsPath: true}},
 		"It takes a.go+b.go.":                            nil,
 		"See app/[id]/page.tsx.":                         {{Text: "app/[id]/page.tsx", IsPath: true}},
 		"Chart.js, Node.js and GitHub at `1a2b3c4`.":     nil,
