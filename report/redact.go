@@ -6,10 +6,10 @@ import (
 
 	"github.com/orunmila-dev/orunmila/capture"
 	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/secret"
 	"github.com/orunmila-dev/orunmila/policy"
 	"github.com/orunmila-dev/orunmila/reconcile"
 	"github.com/orunmila-dev/orunmila/report/internal/mask"
-	"github.com/orunmila-dev/orunmila/report/internal/secret"
 )
 
 // RedactOptions say what a Redactor hides besides secrets.

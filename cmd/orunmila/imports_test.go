@@ -10,6 +10,7 @@ import (
 const module = "github.com/orunmila-dev/orunmila/"
 
 var mayImport = map[string][]string{
+	"internal":  {},
 	"gitint":    {},
 	"capture":   {"gitint"},
 	"reconcile": {"capture", "gitint"},
@@ -44,11 +45,12 @@ func TestPackagesImportOnlyWhatLiesBelowThem(t *testing.T) {
 		}
 		for _, imported := range imports {
 			ours, isOurs := strings.CutPrefix(imported, module)
-			if other, _, _ := strings.Cut(ours, "/"); isOurs && other != top && !slices.Contains(allowed, other) {
+			if other, _, _ := strings.Cut(ours, "/"); isOurs && other != top && other != "internal" && !slices.Contains(allowed, other) {
 				t.Errorf("%s imports %s", name, ours)
 			}
 			isTrainer := strings.HasSuffix(name, "/train") || strings.HasSuffix(name, "/examples") // neither is linked into the product
-			if top == "reconcile" && !isTrainer && slices.Contains([]string{"os", "os/exec", "net", "net/http", "io/fs"}, imported) {
+			isPure := top == "reconcile" && !isTrainer || name == "internal/secret"
+			if isPure && slices.Contains([]string{"os", "os/exec", "net", "net/http", "io/fs"}, imported) {
 				t.Errorf("%s must stay pure, but imports %s", name, imported)
 			}
 		}

@@ -9,7 +9,7 @@ import (
 
 	"github.com/orunmila-dev/orunmila/capture"
 	"github.com/orunmila-dev/orunmila/gitint"
-	"github.com/orunmila-dev/orunmila/report/internal/secret"
+	"github.com/orunmila-dev/orunmila/internal/secret"
 )
 
 // File masks one file's change. A file that was moved out of a hidden path is hidden too.
@@ -21,7 +21,7 @@ func (m *Masker) File(file gitint.File) gitint.File {
 	file.Hunks = slices.Clone(file.Hunks)
 	for i := range file.Hunks {
 		hunk := &file.Hunks[i]
-		if hunk.Lines, hunk.Scope = m.Lines(file.Path, hunk.Lines), m.Text(hunk.Scope); secret.InFile(file.Path) {
+		if hunk.Lines, hunk.Scope = m.Lines(file.Path, hunk.Lines), m.Text(hunk.Scope); secret.File(file.Path) {
 			hunk.Scope = ""
 		}
 	}
@@ -34,7 +34,7 @@ func (m *Masker) Lines(name string, lines []string) []string {
 	if len(lines) == 0 || m.Hides(name) {
 		return nil
 	}
-	contents, onlySecrets := make([]string, len(lines)), secret.InFile(name)
+	contents, onlySecrets := make([]string, len(lines)), secret.File(name)
 	for i, line := range lines {
 		if contents[i] = strings.ReplaceAll(line[min(1, len(line)):], "\n", " "); onlySecrets {
 			contents[i] = m.secretLine(contents[i])
@@ -98,13 +98,13 @@ func namesSecretFile(line string) bool {
 	if !slices.ContainsFunc([]string{".env", ".pem", ".key", ".p8", ".netrc", ".pgpass", "id_"}, func(cue string) bool { return strings.Contains(line, cue) }) {
 		return false
 	}
-	return slices.ContainsFunc(strings.FieldsFunc(line, endsWord), secret.InFile)
+	return slices.ContainsFunc(strings.FieldsFunc(line, endsWord), secret.File)
 }
 
 // printsOnlySecrets reports whether a command line does no more than print secret files.
 func printsOnlySecrets(line string) bool {
 	steps, _ := capture.ParseCommand(line)
-	return len(steps) > 0 && slices.Contains([]string{"cat", "head", "tail", "sed"}, steps[0].Program()) && slices.ContainsFunc(steps[0].Operands(), secret.InFile) &&
+	return len(steps) > 0 && slices.Contains([]string{"cat", "head", "tail", "sed"}, steps[0].Program()) && slices.ContainsFunc(steps[0].Operands(), secret.File) &&
 		!slices.ContainsFunc(steps[:len(steps)-1], func(step capture.Step) bool { return !step.Piped })
 }
 
@@ -130,7 +130,7 @@ func (m *Masker) withoutQuotedFiles(output string) string {
 		// A search prints FILE:TEXT, or FILE-NUMBER-TEXT for context, or NUMBER:TEXT under the file's name.
 		bare := strings.TrimSpace(line)
 		file, _, isMatch := strings.Cut(bare, ":")
-		if at := contextNumber().FindStringIndex(file); at != nil && (m.isHiddenName(file[:at[0]]) || secret.InFile(file[:at[0]])) {
+		if at := contextNumber().FindStringIndex(file); at != nil && (m.isHiddenName(file[:at[0]]) || secret.File(file[:at[0]])) {
 			file, isMatch = file[:at[0]], true
 		}
 		number := bare[:len(bare)-len(strings.TrimLeft(bare, "0123456789"))]
@@ -142,7 +142,7 @@ func (m *Masker) withoutQuotedFiles(output string) string {
 			}
 		case inHidden:
 			continue
-		case isSetting && (inSecret || isMatch && secret.InFile(file)):
+		case isSetting && (inSecret || isMatch && secret.File(file)):
 			line = m.secretLine(line) + "\n"
 		case underHidden && number != "":
 			line = number + ":" + leftOut + "\n"

@@ -10,7 +10,7 @@ import (
 
 	"github.com/orunmila-dev/orunmila/capture"
 	"github.com/orunmila-dev/orunmila/gitint"
-	"github.com/orunmila-dev/orunmila/report/internal/secret"
+	"github.com/orunmila-dev/orunmila/internal/secret"
 )
 
 // Redacted stands where a hidden path was, and leftOut where its content was.
@@ -119,7 +119,7 @@ func (m *Masker) learn(sessions []capture.Session, files []gitint.File) {
 	paths := map[string]bool{}
 	learnFiles := func(files []gitint.File) {
 		for _, file := range files {
-			if paths[file.Path], paths[file.OldPath] = true, true; secret.InFile(file.Path) {
+			if paths[file.Path], paths[file.OldPath] = true, true; secret.File(file.Path) {
 				m.learnValues(append(file.Added(), file.Removed()...))
 			}
 		}

@@ -68,15 +68,6 @@ func TestMaskLeavesCodeAndProseAlone(t *testing.T) {
 	}
 }
 
-func TestInFile(t *testing.T) {
-	for name, want := range map[string]bool{".env": true, "api/.env.local": true, "prod.env": true, "tls/server.key": true, "~/.ssh/id_rsa": true,
-		".env.example": false, "id_rsa.pub": false, "process.env": false, "environment.py": false} {
-		if InFile(name) != want {
-			t.Errorf("InFile(%q) is not %t", name, want)
-		}
-	}
-}
-
 func FuzzMask(f *testing.F) {
 	for _, leak := range leaks {
 		f.Add(strings.Replace(leak.text, "¤", leak.secret, 1))

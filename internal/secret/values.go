@@ -1,7 +1,6 @@
 package secret
 
 import (
-	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -49,19 +48,6 @@ func isBareValue(groups []string) bool {
 	isPassword := strings.Contains(strings.ToLower(name), "pass") || strings.Contains(strings.ToLower(name), "secret")
 	isIdentifier := value != groups[2] || strings.ContainsAny(value, "._") || strings.Contains(strings.ToLower(value), "pass")
 	return hasDigit(value) && (isPassword || strings.ContainsFunc(value, unicode.IsLetter)) || isPassword && !isIdentifier
-}
-
-// InFile reports whether a file's name says that it holds nothing but secrets.
-func InFile(name string) bool {
-	base := path.Base(name)
-	switch path.Ext(base) {
-	case ".example", ".sample", ".template", ".dist", ".pub":
-		return false
-	case ".pem", ".key", ".p8":
-		return true
-	}
-	return strings.HasSuffix(base, ".env") && base != "process.env" && base != "import.meta.env" || strings.HasPrefix(base, ".env.") ||
-		slices.Contains([]string{".envrc", ".netrc", ".pgpass", "id_rsa", "id_ecdsa", "id_ed25519"}, base)
 }
 
 // Setting splits a line such as `export NAME="value"` before its value. Whatever a tool printed in front of the name stays with it.
