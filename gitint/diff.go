@@ -31,7 +31,13 @@ type File struct {
 	// Generated marks a file whose header says that a tool wrote it.
 	Generated bool   `json:"generated,omitempty"`
 	Hunks     []Hunk `json:"hunks,omitempty"`
+	// From and To identify the content before and after, where a scan saw both. They show a revert whose lines are unknown.
+	From string `json:"from,omitempty"`
+	To   string `json:"to,omitempty"`
 }
+
+// Restores reports whether the change is known to leave the file as it was before an earlier one.
+func (f File) Restores(earlier File) bool { return f.To != "" && f.To == earlier.From }
 
 // Hunk is a run of changed lines with their context.
 type Hunk struct {

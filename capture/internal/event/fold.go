@@ -46,7 +46,7 @@ func Fold(events []Event) []Event {
 
 // Complete joins a result to a started call as Fold would, and reports false if it is not that call's.
 func Complete(call *Event, result Event) bool {
-	ends := call.identified() && call.Status == Started && result.CallID == call.CallID && result.Kind == call.Kind
+	ends := call.Identified() && call.Status == Started && result.CallID == call.CallID && result.Kind == call.Kind
 	if ends {
 		call.update(result)
 	}
@@ -73,7 +73,7 @@ func (e *Event) update(part Event) {
 	if tellsMore {
 		e.Status, e.Exit = part.Status, part.Exit
 	}
-	if e.Kind == Write && e.Status == OK && part.Status == Failed && part.CallID == e.CallID && e.identified() { // a hook may not tell that an edit was rejected
+	if e.Kind == Write && e.Status == OK && part.Status == Failed && part.CallID == e.CallID && e.Identified() { // a hook may not tell that an edit was rejected
 		e.Status, e.Changes = Failed, nil
 	}
 	if part.Output != "" && (tellsMore || part.Kind == "" || e.Output == "") {
@@ -110,5 +110,5 @@ func (e Event) echoes(first Event) bool {
 	if e.Kind != first.Kind || e.CallID != first.CallID || e.Status != first.Status || e.Text != first.Text {
 		return false
 	}
-	return !e.identified() && e.Kind != "" && e.Kind != Disk && e.Time.Equal(first.Time) || e.Kind == Prompt && e.Time.Sub(first.Time) < time.Second
+	return !e.Identified() && e.Kind != "" && e.Kind != Disk && e.Time.Equal(first.Time) || e.Kind == Prompt && e.Time.Sub(first.Time) < time.Second
 }

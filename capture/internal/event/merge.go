@@ -36,7 +36,7 @@ const unpaired = -1
 func pair(recorded, transcript []Event) []int {
 	twins, byID, taken := make([]int, len(transcript)), make(map[string]int, len(recorded)), make([]bool, len(recorded))
 	for at := range recorded {
-		if e := &recorded[at]; e.identified() {
+		if e := &recorded[at]; e.Identified() {
 			byID[e.CallID] = at
 		}
 	}
@@ -62,7 +62,7 @@ func pair(recorded, transcript []Event) []int {
 			switch {
 			case len(seen) > len(told) && apart(seen[len(seen)-2], i) < apart(at, i):
 				seen = seen[:len(seen)-1]
-			case len(told) > len(seen) && apart(at, told[len(told)-2]) < apart(at, i), recorded[at].identified() && transcript[i].identified():
+			case len(told) > len(seen) && apart(at, told[len(told)-2]) < apart(at, i), recorded[at].Identified() && transcript[i].Identified():
 				told = told[:len(told)-1]
 			default:
 				twins[i], seen, told = at, seen[:len(seen)-1], told[:len(told)-1]
@@ -72,7 +72,8 @@ func pair(recorded, transcript []Event) []int {
 	return twins
 }
 
-func (e Event) identified() bool { return e.CallID != "" && !e.provisional() }
+// Identified reports whether the event has a call id that a later part can name.
+func (e Event) Identified() bool { return e.CallID != "" && !e.provisional() }
 
 type likeness struct {
 	kind Kind

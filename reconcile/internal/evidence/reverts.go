@@ -1,8 +1,8 @@
 package evidence
 
 import (
+	"cmp"
 	"hash/maphash"
-	"slices"
 
 	"github.com/orunmila-dev/orunmila/gitint"
 )
@@ -35,9 +35,9 @@ func (e *Edit) undone(earlier []*Edit) int {
 		return len(earlier)
 	}
 	sum := e.effect
-	for n := 1; n <= min(len(earlier), mostUndone) && !e.Opaque; n++ {
+	for n := 1; n <= min(len(earlier), mostUndone); n++ {
 		old := earlier[len(earlier)-n]
-		if sum += old.effect; sum == 0 && !old.Opaque {
+		if sum += old.effect; sum == 0 && !e.Opaque && !old.Opaque || e.Restores(old.File) {
 			return n
 		}
 	}
@@ -47,10 +47,19 @@ func (e *Edit) undone(earlier []*Edit) int {
 // Cancel reports whether some edits, taken together, leave every line as it was.
 func Cancel(edits []*Edit) bool {
 	var sum uint64
+	first, last := map[string]*Edit{}, map[string]*Edit{}
 	for _, edit := range edits {
-		sum += edit.effect
+		first[edit.Path], last[edit.Path] = cmp.Or(first[edit.Path], edit), edit
 	}
-	return sum == 0 && !slices.ContainsFunc(edits, func(edit *Edit) bool { return edit.Opaque })
+	for _, edit := range edits {
+		if last[edit.Path].Restores(first[edit.Path].File) {
+			continue
+		}
+		if sum += edit.effect; edit.Opaque {
+			return false
+		}
+	}
+	return sum == 0
 }
 
 func effectOf(file gitint.File) (sum uint64) {
