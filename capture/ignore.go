@@ -10,41 +10,64 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/git-pkgs/gitignore"
+
 	"github.com/orunmila-dev/orunmila/capture/internal/adapter"
 	"github.com/orunmila-dev/orunmila/capture/internal/event"
 )
 
-// Fragments is a list such as .orunmila/ignore: one piece of a path a line, with # comments.
-type Fragments []string
+// PathList is a list such as .orunmila/ignore, or several appended. A "!" line reaches only into its own list.
+type PathList []listFile
+
+// listFile reads each line both as a piece of a path and as a gitignore pattern.
+type listFile struct {
+	fragments []string
+	patterns  *gitignore.Matcher
+}
 
 const largestList = 1 << 20
 
-// ReadFragments reads such a list.
-func ReadFragments(r io.Reader) (Fragments, error) {
+// ReadPathList reads one list.
+func ReadPathList(r io.Reader) (PathList, error) {
 	data, err := io.ReadAll(io.LimitReader(adapter.Text(r), largestList+1))
 	if len(data) > largestList {
 		return nil, fmt.Errorf("larger than %d MiB", largestList>>20)
 	} else if slices.Contains(data, 0) {
 		return nil, errors.New("not text; save it as UTF-8")
 	}
-	var list Fragments
-	for line := range strings.Lines(string(data)) {
-		line, _, _ = strings.Cut(strings.ReplaceAll(line, "\t#", " #"), " #")
+	list := listFile{patterns: gitignore.New("")}
+	for line := range strings.Lines(strings.NewReplacer("\r", "\n", "\t#", " #").Replace(string(data))) {
+		line, _, _ = strings.Cut(line, " #")
 		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
-			list = append(list, strings.TrimPrefix(filepath.ToSlash(line), "./"))
+			list.fragments = append(list.fragments, strings.TrimPrefix(filepath.ToSlash(line), "./"))
+			list.patterns.AddPatterns([]byte(strings.TrimPrefix(line, "./")), "")
 		}
 	}
-	return list, err
+	if len(list.fragments) == 0 {
+		return nil, err
+	}
+	return PathList{list}, err
 }
 
-// Match reports whether a path holds one of the fragments. A leading slash also matches the path's start.
-func (f Fragments) Match(path string) bool {
-	return slices.ContainsFunc(f, func(fragment string) bool { return strings.Contains("/"+path, fragment) })
+// Match reports whether a path from the repository's root matches the patterns, or holds one of the fragments.
+func (l PathList) Match(path string) bool {
+	holds := func(fragment string) bool { return strings.Contains("/"+path, fragment) }
+	return slices.ContainsFunc(l, func(file listFile) bool {
+		return slices.ContainsFunc(file.fragments, holds) || file.patterns.Match(path)
+	})
+}
+
+// Lines returns the entries as text.
+func (l PathList) Lines() (lines []string) {
+	for _, file := range l {
+		lines = append(lines, file.fragments...)
+	}
+	return lines
 }
 
 const ignoreList = ".orunmila/ignore"
 
-func readIgnoreList(path string) (Fragments, error) {
+func readIgnoreList(path string) (PathList, error) {
 	if info, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	} else if err == nil && !info.Mode().IsRegular() { // to open a pipe would hang the hook
@@ -55,7 +78,7 @@ func readIgnoreList(path string) (Fragments, error) {
 		return nil, err
 	}
 	defer file.Close()
-	return ReadFragments(file)
+	return ReadPathList(file)
 }
 
 // ignoredIn returns what scans leave out: the work tree's ignore list, and the ledger's

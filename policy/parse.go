@@ -2,16 +2,20 @@ package policy
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"maps"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 	"go.yaml.in/yaml/v3"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/orunmila-dev/orunmila/reconcile"
 )
@@ -25,20 +29,44 @@ const (
 var checkKinds = []string{"test", "build", "lint", "types", "format"}
 
 // Parse reads a policy file. Its errors start with name and give the line.
+// Beside an error it returns what the rest of the file asks for, so that one mistake does not void it all.
 func Parse(name string, data []byte) (Policy, error) {
 	p := Default()
 	p.name = name
 	if len(data) > largestFile {
-		return Default(), fmt.Errorf("%s: larger than %d MiB", name, largestFile>>20)
+		return p, fmt.Errorf("%s: larger than %d MiB", name, largestFile>>20)
 	}
 	root, err := onlyDocument(data)
-	if err == nil && root != nil {
+	if err != nil {
+		p.readEachEntry(data)
+	} else if root != nil {
 		err = p.read(root)
 	}
 	if err != nil {
-		return Default(), fmt.Errorf("%s: %s", name, strings.TrimPrefix(err.Error(), "yaml: "))
+		return p, fmt.Errorf("%s: %s", name, strings.TrimPrefix(err.Error(), "yaml: "))
 	}
 	return p, nil
+}
+
+// readEachEntry reads a file that is not YAML as a whole, one top-level key at a time.
+func (p *Policy) readEachEntry(data []byte) {
+	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	const mostEntries = 100
+	starts := regexp.MustCompile(`(?m)^["']?\w+["']? *:`).FindAllIndex(text, mostEntries)
+	for i, start := range starts {
+		entry := text[start[0]:]
+		if i+1 < len(starts) {
+			entry = text[start[0]:starts[i+1][0]]
+		}
+		root, err := onlyDocument(entry)
+		if err != nil { // the mistake may lie in the lines below the key's own
+			line, _, _ := bytes.Cut(entry, []byte("\n"))
+			root, _ = onlyDocument(line)
+		}
+		if root != nil {
+			_ = p.read(root) // the file's first error is reported
+		}
+	}
 }
 
 // onlyDocument returns nil for a file that holds nothing but comments.
@@ -77,13 +105,17 @@ func (p *Policy) read(root *yaml.Node) error {
 		"paths":    eachItem(p.readPathRule),
 		"checks":   p.readChecks,
 		"require": eachItem(func(n *yaml.Node) error {
-			p.Require = append(p.Require, "")
-			return oneOf(&p.Require[len(p.Require)-1], checkKinds...)(n)
+			var kind string
+			err := oneOf(&kind, checkKinds...)(n)
+			if kind != "" {
+				p.Require = append(p.Require, kind)
+			}
+			return err
 		}),
 		"on_stop":  oneOf(&p.OnStop, StopOff, StopNotify, StopFeedback),
-		"on_error": either(&p.FailOnError, "pass", "fail"),
+		"on_error": safeguard(&p.FailOnError, "pass", "fail"),
 		"receipts": either(&p.Receipts, "false", "true"),
-		"retain":   either(&p.MetadataOnly, "all", "metadata"),
+		"retain":   safeguard(&p.MetadataOnly, "all", "metadata"),
 	})
 }
 
@@ -99,6 +131,7 @@ func (r *rules) read(n *yaml.Node) error {
 				"min_confidence": oneOf(&own.minConfidence, confidences...),
 				"max": func(n *yaml.Node) (err error) {
 					if own.max, err = strconv.Atoi(n.Value); err != nil || own.max < 0 {
+						own.max = 0
 						return problem(n, "max must be a whole number, 0 or more")
 					}
 					return nil
@@ -137,16 +170,18 @@ func (p *Policy) readChecks(n *yaml.Node) error {
 	kinds := fields{}
 	for _, kind := range checkKinds {
 		kinds[kind] = eachItem(func(n *yaml.Node) error {
-			if p.Checks[kind] = append(p.Checks[kind], n.Value); strings.TrimSpace(n.Value) == "" {
+			if strings.TrimSpace(n.Value) == "" {
 				return problem(n, "expected a command")
 			}
+			p.Checks[kind] = append(p.Checks[kind], n.Value)
 			return nil
 		})
 	}
 	return readMapping(n, kinds)
 }
 
-func readMapping(n *yaml.Node, known fields) error {
+// readMapping goes on past a mistake, and returns the first.
+func readMapping(n *yaml.Node, known fields) (err error) {
 	if n = resolved(n); n.Tag == "!!null" {
 		return nil
 	}
@@ -157,19 +192,30 @@ func readMapping(n *yaml.Node, known fields) error {
 	seen := map[string]bool{}
 	for pair := range slices.Chunk(n.Content, 2) {
 		key := pair[0]
-		read, ok := known[key.Value]
-		switch {
-		case !ok:
-			return problem(key, "unknown key %q; %s", key.Value, choices(keys))
-		case seen[key.Value]:
-			return problem(key, "%q is given twice", key.Value)
+		if seen[key.Value] {
+			err = cmp.Or(err, problem(key, "%q is given twice", key.Value))
 		}
 		seen[key.Value] = true
-		if err := read(resolved(pair[1])); err != nil {
-			return err
+		if read, ok := known[key.Value]; ok {
+			err = cmp.Or(err, read(resolved(pair[1])))
+		} else if key.Tag == "!!merge" {
+			err = cmp.Or(err, eachItem(func(merged *yaml.Node) error { return readMapping(merged, known.without(n)) })(resolved(pair[1])))
+		} else {
+			err = cmp.Or(err, problem(key, "unknown key %q; %s", key.Value, choices(keys)))
 		}
 	}
-	return nil
+	return err
+}
+
+// without skips the keys that a mapping gives itself, since those outrank the ones that "<<" brings in.
+func (f fields) without(mapping *yaml.Node) fields {
+	rest := maps.Clone(f)
+	for pair := range slices.Chunk(mapping.Content, 2) {
+		if key := pair[0].Value; f[key] != nil {
+			rest[key] = func(*yaml.Node) error { return nil }
+		}
+	}
+	return rest
 }
 
 func resolved(n *yaml.Node) *yaml.Node {
@@ -181,33 +227,57 @@ func resolved(n *yaml.Node) *yaml.Node {
 
 // eachItem reads a list, or one item written without brackets.
 func eachItem(read func(*yaml.Node) error) func(*yaml.Node) error {
-	return func(n *yaml.Node) error {
+	return func(n *yaml.Node) (err error) {
 		items := n.Content
 		if n.Kind != yaml.SequenceNode && n.Tag != "!!null" {
 			items = []*yaml.Node{n}
 		}
 		for _, item := range items {
-			if err := read(resolved(item)); err != nil {
-				return err
-			}
+			err = cmp.Or(err, read(resolved(item)))
 		}
-		return nil
+		return err
 	}
 }
 
+// booleans holds YAML's words for each truth value. Formatters swap them, so that `off` may come back as `false`.
+var booleans = [][]string{{"true", "yes", "on", "y"}, {"false", "no", "off", "n"}}
+
+// oneOf keeps the default for an empty value, and for a mistake.
 func oneOf[T ~string](into *T, allowed ...T) func(*yaml.Node) error {
 	return func(n *yaml.Node) error {
-		if *into = T(n.Value); !slices.Contains(allowed, *into) {
+		if n.Tag == "!!null" {
+			return nil
+		}
+		spellings := []string{strings.ToLower(strings.TrimSpace(n.Value))}
+		for _, words := range booleans {
+			if slices.Contains(words, spellings[0]) {
+				spellings = words
+			}
+		}
+		i := slices.IndexFunc(allowed, func(value T) bool { return slices.Contains(spellings, string(value)) })
+		if i < 0 {
 			return problem(n, "unknown value %q; %s", n.Value, choices(allowed))
 		}
+		*into = allowed[i]
 		return nil
 	}
 }
 
 func either(into *bool, no, yes string) func(*yaml.Node) error {
 	return func(n *yaml.Node) error {
-		*into = n.Value == yes
-		return oneOf(new(string), no, yes)(n)
+		var value string
+		err := oneOf(&value, no, yes)(n)
+		*into = *into || value == yes
+		return err
+	}
+}
+
+// safeguard is either, where a mistaken value counts as yes: few write such a key to ask for the default.
+func safeguard(into *bool, no, yes string) func(*yaml.Node) error {
+	return func(n *yaml.Node) error {
+		err := either(into, no, yes)(n)
+		*into = *into || err != nil
+		return err
 	}
 }
 

@@ -89,6 +89,38 @@ func TestAMistakeIsNamedWithItsLine(t *testing.T) {
 	}
 }
 
+func TestOrdinaryYAMLSpellings(t *testing.T) {
+	for plain, others := range map[string][]string{
+		"receipts: true":  {"receipts: True", "receipts: TRUE", "receipts: yes", "receipts: On", `"receipts": 'true'`, "{receipts: !!bool true}"},
+		"receipts: false": {"receipts: False", "receipts: no", "receipts: off", "receipts:", "receipts: ~"},
+		"on_stop: off":    {"on_stop: Off", "on_stop: false", "on_stop: no"},
+		"on_error: fail":  {"on_error: Fail", "on_error: >\n  fail\n", "<<: {on_error: fail}", "on_error: fail\n<<: {on_error: pass}"},
+		"outcomes: {phantom: {level: note, max: 1}, partial: {level: note, max: 2}}": {
+			"outcomes: {phantom: &soft {level: note, max: 1}, partial: {max: 2, <<: *soft}}",
+		},
+	} {
+		for _, text := range others {
+			if got := mustParse(t, text); !reflect.DeepEqual(got, mustParse(t, plain)) {
+				t.Errorf("%q: got %+v", text, got)
+			}
+		}
+	}
+}
+
+func TestAMistakeDoesNotVoidTheRest(t *testing.T) {
+	const sound = "retain: metadata\non_error: fail\nrequire:\n- test\n"
+	texts := []string{"retain: metdata\non_error: block\nrequire: [tests, test]", "<<<<<<< ours\n" + sound + "preset: strict\n=======\n>>>>>>> theirs\n"}
+	for _, mistake := range []string{"recipts: true\n", "receipts: maybe\n", "paths: [\n", "checks:\n\ttest: x\n", "retain: all\n", "preset: 'strict\n"} {
+		texts = append(texts, mistake+sound, sound+mistake)
+	}
+	for _, text := range texts {
+		p, err := Parse("policy.yaml", []byte(text))
+		if err == nil || !p.MetadataOnly || !p.FailOnError || fmt.Sprint(p.Require) != "[test]" {
+			t.Errorf("%q: got %+v, %v", text, p, err)
+		}
+	}
+}
+
 func TestWithPreset(t *testing.T) {
 	if p, err := mustParse(t, "preset: strict").WithPreset("advisory"); err != nil || p.String() != "policy.yaml (advisory)" {
 		t.Errorf("got %v, %v", p, err)

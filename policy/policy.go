@@ -72,6 +72,26 @@ func (p Policy) WithPreset(name string) (Policy, error) {
 	return p, nil
 }
 
+// Tightened returns the policy with each safeguard that the other one asks for.
+func (p Policy) Tightened(other Policy) Policy {
+	p.FailOnError, p.MetadataOnly = p.FailOnError || other.FailOnError, p.MetadataOnly || other.MetadataOnly
+	checks := map[string][]string{}
+	for _, kind := range checkKinds {
+		checks[kind] = slices.Concat(p.Checks[kind], other.Checks[kind])
+		if slices.Contains(other.Require, kind) && !slices.Contains(p.Require, kind) {
+			p.Require = append(slices.Clip(p.Require), kind)
+		}
+	}
+	p.Checks = checks
+	if other.preset == presetStrict {
+		p.preset = presetStrict
+	}
+	if other.OnStop == StopFeedback {
+		p.OnStop = StopFeedback
+	}
+	return p
+}
+
 // String says where the policy came from.
 func (p Policy) String() string {
 	if p.preset == presetDefault {

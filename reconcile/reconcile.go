@@ -41,7 +41,7 @@ type Options struct {
 	// Require lists the kinds of check that agent-written code must have passed.
 	Require []string
 	// Ignore holds the paths that are never undisclosed.
-	Ignore capture.Fragments
+	Ignore capture.PathList
 }
 
 // Change is a diff, with what git knows about it.

@@ -17,7 +17,7 @@ type RedactOptions struct {
 	// Homes are the folders to write as ~.
 	Homes []string
 	// Paths are hidden, and so are the contents of their files.
-	Paths capture.Fragments
+	Paths capture.PathList
 	// Sessions and Files teach it the names of hidden files and the values in .env files, so that it knows them out of context.
 	Sessions []capture.Session
 	Files    []gitint.File

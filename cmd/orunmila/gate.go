@@ -73,11 +73,7 @@ func (r request) gate() error {
 func (r request) gateBroke(cause error) error {
 	warn(cause)
 	repo, _ := gitint.Find(".")
-	own, invalid := r.settings(repo, "")
-	if invalid != nil {
-		own, _ = r.settings(repo, "HEAD")
-	}
-	if own.policy.FailOnError {
+	if own, _ := r.settings(repo, ""); own.policy.FailOnError {
 		warn(errors.New("this commit could not be checked, and the policy has on_error: fail"))
 		return exitFailed
 	}

@@ -32,8 +32,11 @@ func gateCall(commit *capture.Commit) (problem error) {
 		text.WriteString("this commit could not be checked: " + report.Harmless(broke.Error()))
 		refuse = refuse || own.policy.FailOnError
 	}
+	if problem != nil {
+		text.WriteString("\n" + report.Harmless(problem.Error()))
+	}
 	if text.Len() == 0 {
-		return problem
+		return nil
 	}
 	reply, unrecorded := commit.Reply("orunmila: "+strings.TrimSpace(text.String()), refuse)
 	_, err := os.Stdout.Write(reply)

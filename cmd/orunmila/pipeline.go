@@ -56,6 +56,8 @@ type judgement struct {
 	repo   *gitint.Repo
 	input  reconcile.Input
 	policy policy.Policy
+	// bases are the revisions, other than HEAD, whose redact lists apply.
+	bases []string
 }
 
 // judge is the one pipeline: gather, reconcile, apply the policy.
@@ -91,17 +93,16 @@ func (r request) decide(repo *gitint.Repo, in reconcile.Input) (judgement, error
 	}
 	own, err := r.settings(repo, "")
 	if err != nil && r.onInvalidPolicy != nil {
-		r.onInvalidPolicy(fmt.Errorf("%w; using the committed policy, or else the default", err))
-		own, _ = r.settings(repo, "HEAD")
+		r.onInvalidPolicy(withFallback(err))
 	} else if err != nil {
 		return judgement{}, err
 	}
 	j, err := own.apply(repo, in)
-	if err != nil || !j.ConfigChanged || repo == nil {
-		return j, err
+	if err == nil && j.ConfigChanged && repo != nil {
+		j, err = r.committedSettings(repo, own).apply(repo, in)
 	}
-	committed, _ := r.settings(repo, "HEAD")
-	return committed.apply(repo, in)
+	j.bases = rangeEnds(r.commitRange)
+	return j, err
 }
 
 func (r request) decideProposal(repo *gitint.Repo, in reconcile.Input) (judgement, error) {
@@ -112,9 +113,11 @@ func (r request) decideProposal(repo *gitint.Repo, in reconcile.Input) (judgemen
 		if !r.proposal.changes(r.proposal.policyPath) {
 			return judgement{}, err
 		}
-		r.onInvalidPolicy(fmt.Errorf("%w; using the default policy", err))
+		r.onInvalidPolicy(fmt.Errorf("%w; using the rest of it", err))
 	}
-	return base.apply(repo, in)
+	j, err := base.apply(repo, in)
+	j.bases = []string{r.proposal.target, r.proposal.commits.Base}
+	return j, err
 }
 
 func (p proposal) changes(path string) bool {
@@ -124,7 +127,7 @@ func (p proposal) changes(path string) bool {
 // settings is what a repository keeps in .orunmila.
 type settings struct {
 	policy policy.Policy
-	ignore capture.Fragments
+	ignore capture.PathList
 }
 
 func (s settings) options() reconcile.Options {

@@ -1,10 +1,13 @@
 package main
 
 import (
-	"bytes"
+	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"regexp"
+	"slices"
+	"strings"
 
 	"github.com/orunmila-dev/orunmila/capture"
 	"github.com/orunmila-dev/orunmila/gitint"
@@ -29,31 +32,44 @@ func newRedactor(j judgement, keepHome bool) (*report.Redactor, error) {
 }
 
 // redactedPaths joins the lists of this repository and of any other that a transcript worked in.
-func redactedPaths(j judgement) (paths capture.Fragments, err error) {
-	repos, revisions := []*gitint.Repo{j.repo}, []string{""}
+func redactedPaths(j judgement) (capture.PathList, error) {
+	paths, err := redactedIn(j.repo, j.bases)
+	seen := map[string]bool{"": true}
+	if j.repo != nil {
+		seen[j.repo.Root] = true
+	}
 	for _, session := range j.input.Sessions {
-		if session.Root != "" && (j.repo == nil || session.Root != j.repo.Root) {
+		if !seen[session.Root] {
+			seen[session.Root] = true
 			other, _ := gitint.Find(session.Root) // it may be on another machine
-			repos = append(repos, other)
+			list, unreadable := redactedIn(other, nil)
+			paths, err = append(paths, list...), errors.Join(err, unreadable)
 		}
 	}
-	if j.ConfigChanged { // an agent's edit to the list reveals nothing
-		revisions = append(revisions, "HEAD")
-	}
-	for _, repo := range repos {
-		for _, revision := range revisions {
-			data, err := settingsFile(repo, revision, redactPath)
-			if err != nil {
-				return nil, err
-			}
-			list, err := capture.ReadFragments(bytes.NewReader(data))
-			if err != nil {
-				return nil, err
-			}
-			paths = append(paths, list...)
+	for _, file := range j.Files { // a bare diff has no base to read
+		if file.Path == redactPath || file.OldPath == redactPath {
+			removed, _ := capture.ReadPathList(strings.NewReader(strings.Join(file.Removed(), "\n")))
+			paths = append(paths, removed...)
 		}
 	}
-	return paths, nil
+	return paths, err
+}
+
+// redactedIn adds the committed lists to the work tree's, so that a change to the list reveals nothing.
+func redactedIn(repo *gitint.Repo, bases []string) (capture.PathList, error) {
+	paths, err := pathList(repo, "", redactPath)
+	mended := len(paths) > 0
+	for _, revision := range append([]string{"HEAD"}, bases...) {
+		list, unreadable := pathList(repo, revision, redactPath)
+		if paths = append(paths, list...); !mended {
+			err = cmp.Or(err, unreadable)
+		}
+	}
+	return paths, err
+}
+
+func rangeEnds(spec string) []string {
+	return slices.DeleteFunc(strings.Split(strings.Replace(spec, "...", "..", 1), ".."), func(end string) bool { return end == "" })
 }
 
 // homesIn returns the user's home folder and those that the sessions worked under, which may be another machine's.

@@ -68,10 +68,10 @@ func runAndRecord(args []string) error {
 // sealOwnRun drops the run's output at once under `retain: metadata`, since no turn's end may follow.
 func sealOwnRun(store capture.Store, repo *gitint.Repo) error {
 	own, err := request{}.settings(repo, "")
-	if err != nil || !own.policy.MetadataOnly {
+	if !own.policy.MetadataOnly {
 		return err
 	}
-	return sealContent(store, repo, nil, own.options())
+	return errors.Join(err, sealContent(store, repo, nil, own.options()))
 }
 
 func commandLine(args []string) string {

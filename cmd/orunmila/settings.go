@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -16,31 +17,74 @@ import (
 const ignorePath = ".orunmila/ignore"
 
 // settings reads the policy and the ignore list at a revision, or in the work tree if that is "".
-// Beside an error it returns the defaults for what it could not read.
-func (r request) settings(repo *gitint.Repo, revision string) (settings, error) {
-	s := settings{policy: policy.Default()}
+// Beside an error it returns what is to stand in for them.
+func (r request) settings(repo *gitint.Repo, revision string) (s settings, err error) {
+	s.policy, _, err = r.readPolicy(repo, revision)
+	if err != nil && revision == "" {
+		if committed, exists, _ := r.readPolicy(repo, "HEAD"); exists {
+			s.policy = committed.Tightened(s.policy)
+		}
+	}
+	var unknownPreset, unreadable error
+	if r.preset != "" {
+		s.policy, unknownPreset = s.policy.WithPreset(r.preset)
+	}
+	s.ignore, unreadable = pathList(repo, revision, ignorePath)
+	return s, cmp.Or(err, unknownPreset, unreadable)
+}
+
+func (r request) readPolicy(repo *gitint.Repo, revision string) (p policy.Policy, exists bool, err error) {
 	name := policy.Path
 	if r.proposal != nil {
 		name = r.proposal.policyPath
 	}
 	data, err := settingsFile(repo, revision, name)
-	if r.policyFile != "" {
+	if name = nameAt(revision, name); r.policyFile != "" {
 		name = r.policyFile
 		data, err = readInput("policy", name)
-	} else if revision != "" {
-		name += fmt.Sprintf(" at %.7s", revision)
 	}
-	if data != nil && err == nil {
-		s.policy, err = policy.Parse(name, data)
+	if data == nil || err != nil {
+		return policy.Default(), false, err
 	}
-	if r.preset != "" && err == nil {
-		s.policy, err = s.policy.WithPreset(r.preset)
+	p, err = policy.Parse(name, data)
+	return p, true, err
+}
+
+// committedSettings stands in for settings that an agent has changed. If HEAD's are broken, the change may be what mends them.
+func (r request) committedSettings(repo *gitint.Repo, changed settings) settings {
+	committed, err := r.settings(repo, "HEAD")
+	if err != nil {
+		committed.policy = committed.policy.Tightened(changed.policy)
+		if r.onInvalidPolicy == nil {
+			r.onInvalidPolicy = warn
+		}
+		r.onInvalidPolicy(withFallback(err))
 	}
-	list, unreadable := settingsFile(repo, revision, ignorePath)
-	if unreadable == nil {
-		s.ignore, unreadable = capture.ReadFragments(bytes.NewReader(list))
+	return committed
+}
+
+// withFallback adds to an error from settings what applies in the meantime.
+func withFallback(err error) error {
+	return fmt.Errorf("%w; using the committed policy, if any, and the safeguards that can be read", err)
+}
+
+func pathList(repo *gitint.Repo, revision, path string) (capture.PathList, error) {
+	data, err := settingsFile(repo, revision, path)
+	if err != nil {
+		return nil, err
 	}
-	return s, errors.Join(err, unreadable)
+	list, err := capture.ReadPathList(bytes.NewReader(data))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", nameAt(revision, path), err)
+	}
+	return list, nil
+}
+
+func nameAt(revision, path string) string {
+	if revision == "" {
+		return path
+	}
+	return fmt.Sprintf("%s at %.7s", path, revision)
 }
 
 // settingsFile returns nil for a file that is not there.

@@ -1,8 +1,10 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"os"
+	"strings"
 
 	"github.com/orunmila-dev/orunmila/capture"
 	"github.com/orunmila-dev/orunmila/gitint"
@@ -14,29 +16,35 @@ import (
 // endTurn judges the turn that just ended, and tells the user or the agent if something is wrong.
 func endTurn(store capture.Store, stop *capture.Stop) error {
 	own, unreadable := store.Own(stop.Repo)
-	r := request{onInvalidPolicy: func(err error) { unreadable = errors.Join(unreadable, err) }}
+	var invalid error
+	r := request{onInvalidPolicy: func(err error) { invalid = cmp.Or(invalid, err) }}
 	j, err := r.decide(stop.Repo, reconcile.Input{Sessions: []capture.Session{stop.Session}, Own: own, LastTurn: true})
-	if err != nil {
-		return errors.Join(unreadable, err)
+	if err == nil {
+		err = errors.Join(answerStop(stop, j, invalid), noteTurn(store, stop, j.Findings))
 	}
-	err = errors.Join(unreadable, answerStop(stop, j), noteTurn(store, stop, j.Findings))
 	if j.policy.MetadataOnly {
 		err = errors.Join(err, sealContent(store, stop.Repo, stop, j.input.Options))
 	}
-	return err
+	return errors.Join(unreadable, invalid, err)
 }
 
-func answerStop(stop *capture.Stop, j judgement) error {
-	if j.policy.OnStop == policy.StopOff || report.Line(j.Verdict) == "" {
+// answerStop tells of broken settings even under `on_stop: off`. It never sends the agent back for them.
+func answerStop(stop *capture.Stop, j judgement, invalid error) error {
+	troubled := j.policy.OnStop != policy.StopOff && report.Line(j.Verdict) != ""
+	if !troubled && invalid == nil {
 		return nil
 	}
-	redactor, err := redactorFor(j)
-	if err != nil {
-		return err
+	var lines []string
+	redactor, unredacted := redactorFor(j)
+	if troubled && unredacted == nil {
+		lines = append(lines, report.Line(redactor.Verdict(policy.Verdict{Result: reconcile.Result{Findings: j.Findings}})))
 	}
-	line := report.Line(redactor.Verdict(policy.Verdict{Result: reconcile.Result{Findings: j.Findings}}))
-	_, err = os.Stdout.Write(stop.Reply(line, j.policy.OnStop == policy.StopFeedback && !stop.SentBack))
-	return err
+	sendBack := len(lines) > 0 && j.policy.OnStop == policy.StopFeedback && !stop.SentBack
+	if problem := cmp.Or(invalid, unredacted); problem != nil {
+		lines = append(lines, "orunmila: "+report.Harmless(problem.Error()))
+	}
+	_, err := os.Stdout.Write(stop.Reply(strings.Join(lines, "\n"), sendBack))
+	return errors.Join(unredacted, err)
 }
 
 // sealContent carries out `retain: metadata`. With no stop, it seals only the person's own runs.

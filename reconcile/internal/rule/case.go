@@ -26,7 +26,7 @@ type Case struct {
 	Descriptions []Description
 	Commits      []receipt.Commit
 	Require      []string
-	Ignore       capture.Fragments
+	Ignore       capture.PathList
 
 	accounts []*Account
 	readings map[text]*claim.Reading

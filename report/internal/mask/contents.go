@@ -121,7 +121,7 @@ func (m *Masker) withoutSecretLines(text string, all bool) string {
 
 // withoutQuotedFiles masks what a diff or a search printed of hidden files and of secret ones.
 func (m *Masker) withoutQuotedFiles(output string) string {
-	if len(m.fragments) == 0 && !strings.Contains(output, ".env") {
+	if len(m.hidden) == 0 && !strings.Contains(output, ".env") {
 		return output
 	}
 	var out strings.Builder

@@ -21,8 +21,10 @@ const (
 
 // Masker hides things, and remembers what it hid.
 type Masker struct {
-	homes     []string
-	fragments capture.Fragments
+	homes  []string
+	hidden capture.PathList
+	// files tells of each known path in the repository whether it is hidden.
+	files map[string]bool
 	// names holds the base names that only hidden files have.
 	names map[string]bool
 	// spaced holds the hidden paths and fragments that do not read as one word. values holds what .env files are known to hold.
@@ -40,8 +42,8 @@ type Tally struct {
 }
 
 // New returns a Masker that knows the hidden files and the secret values in the sessions and the files.
-func New(homes []string, fragments capture.Fragments, sessions []capture.Session, files []gitint.File) *Masker {
-	m := &Masker{fragments: fragments, names: map[string]bool{}, secrets: map[string]bool{}, paths: map[string]bool{}, shownAs: map[string]string{}}
+func New(homes []string, hidden capture.PathList, sessions []capture.Session, files []gitint.File) *Masker {
+	m := &Masker{hidden: hidden, names: map[string]bool{}, secrets: map[string]bool{}, paths: map[string]bool{}, shownAs: map[string]string{}}
 	for _, home := range homes {
 		m.homes = append(m.homes, spellingsOf(home)...)
 	}
@@ -136,7 +138,7 @@ func (m *Masker) learn(sessions []capture.Session, files []gitint.File) {
 		}
 	}
 	m.values = longestFirst(m.values)
-	if len(m.fragments) > 0 {
+	if len(m.hidden) > 0 {
 		m.learnNames(slices.Collect(maps.Keys(paths)))
 	}
 }

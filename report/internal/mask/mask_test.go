@@ -17,7 +17,8 @@ func testMasker() *Masker {
 		{Kind: capture.Read, Target: "docs/index.md"},
 		{Kind: capture.Command, Text: "cat .env", Output: "MODE=production\nSALT=k7f2m9q4z1"},
 	}
-	return New([]string{"/home/dev/", "/root", `C:\Users\dev`, "/", ""}, capture.Fragments{"deals/"}, []capture.Session{{Events: events}}, nil)
+	hidden, _ := capture.ReadPathList(strings.NewReader("deals/"))
+	return New([]string{"/home/dev/", "/root", `C:\Users\dev`, "/", ""}, hidden, []capture.Session{{Events: events}}, nil)
 }
 
 func TestText(t *testing.T) {

@@ -2,14 +2,29 @@ package mask
 
 import (
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
 )
 
-// Hides reports whether a path is hidden.
+// Hides reports whether a path is hidden. Text may put folders before the repository's root, so each tail of
+// the path is tried, down to one that is a known file.
 func (m *Masker) Hides(name string) bool {
-	return name != "" && len(m.fragments) > 0 && m.fragments.Match(strings.ReplaceAll(name, `\`, "/"))
+	if len(m.hidden) == 0 {
+		return false
+	}
+	const deepest = 32 // keeps a word of many slashes cheap
+	tail := strings.ReplaceAll(name, `\`, "/")
+	for depth := 0; tail != "" && depth < deepest; depth++ {
+		if hidden, known := m.files[tail]; known {
+			return hidden
+		} else if m.hidden.Match(tail) {
+			return true
+		}
+		_, tail, _ = strings.Cut(tail, "/")
+	}
+	return false
 }
 
 // Path returns a path as it may be shown.
@@ -30,6 +45,12 @@ func (m *Masker) Path(name string) string {
 func (m *Masker) foundPath(name string) { m.paths[path.Base(name)] = true }
 
 func (m *Masker) learnNames(paths []string) {
+	m.files = map[string]bool{}
+	for _, name := range paths {
+		if filepath.IsLocal(name) {
+			m.files[name] = m.hidden.Match(name)
+		}
+	}
 	for _, name := range paths {
 		if base := path.Base(name); m.Hides(name) && strings.Contains(base, ".") {
 			m.names[base] = true
@@ -40,7 +61,7 @@ func (m *Masker) learnNames(paths []string) {
 			delete(m.names, path.Base(name))
 		}
 	}
-	for _, name := range slices.Concat(paths, m.fragments) {
+	for _, name := range slices.Concat(paths, m.hidden.Lines()) {
 		if m.Hides(name) && strings.ContainsFunc(name, endsWord) {
 			m.spaced = append(m.spaced, name)
 		}
@@ -63,7 +84,7 @@ func (m *Masker) hidesWord(word string) bool {
 
 // withoutPaths replaces each word that is a hidden path.
 func (m *Masker) withoutPaths(text string) string {
-	if len(m.fragments) == 0 {
+	if len(m.hidden) == 0 {
 		return text
 	}
 	const joined = "\uf8ff" // a private-use character, which makes one word of a path with spaces
@@ -92,7 +113,7 @@ func (m *Masker) withoutPaths(text string) string {
 
 // namesHidden reports whether a command line names a hidden file or folder.
 func (m *Masker) namesHidden(line string) bool {
-	if len(m.fragments) == 0 {
+	if len(m.hidden) == 0 {
 		return false
 	}
 	for word := range strings.FieldsFuncSeq(line, endsWord) {
@@ -100,5 +121,25 @@ func (m *Masker) namesHidden(line string) bool {
 			return true
 		}
 	}
-	return slices.ContainsFunc(m.spaced, func(name string) bool { return strings.Contains(line, name) })
+	return slices.ContainsFunc(strings.FieldsFunc(line, endsGlob), m.expandsToHidden) ||
+		slices.ContainsFunc(m.spaced, func(name string) bool { return strings.Contains(line, name) })
+}
+
+func endsGlob(r rune) bool { return r != '*' && endsWord(r) }
+
+// expandsToHidden is true of a shell pattern such as hr/* when the list has hr/*.csv.
+func (m *Masker) expandsToHidden(word string) bool {
+	if !strings.Contains(word, "*") || !strings.Contains(word, "/") {
+		return false
+	}
+	covers := func(name string) bool {
+		matched, _ := path.Match(path.Clean(word), strings.TrimPrefix(name, "/"))
+		return matched
+	}
+	for name, hidden := range m.files {
+		if hidden && covers(name) {
+			return true
+		}
+	}
+	return m.Hides(word) || slices.ContainsFunc(m.hidden.Lines(), covers)
 }

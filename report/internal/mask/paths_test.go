@@ -1,0 +1,27 @@
+package mask
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/orunmila-dev/orunmila/capture"
+	"github.com/orunmila-dev/orunmila/gitint"
+)
+
+func TestAPatternHidesAPathHoweverTextSpellsIt(t *testing.T) {
+	hidden, _ := capture.ReadPathList(strings.NewReader("hr/*.csv\n!hr/open.csv"))
+	m := New(nil, hidden, nil, []gitint.File{{Path: "hr/pay.csv"}, {Path: "hr/open.csv"}, {Path: "web/hr/form.csv"}})
+	for name, want := range map[string]bool{
+		"hr/pay.csv": true, "./hr/new.csv": true, "b/hr/pay.csv": true, "/srv/shop/hr/new.csv": true, `C:\shop\hr\pay.csv`: true,
+		"hr/open.csv": false, "web/hr/form.csv": false, "/srv/shop/web/hr/form.csv": false, "hr/notes.md": false,
+	} {
+		if m.Hides(name) != want {
+			t.Errorf("%s: want %v", name, want)
+		}
+	}
+	for command, want := range map[string]string{"cat hr/*": leftOut, "cat ./hr/p*": leftOut, "cd hr; cat pay.csv": leftOut, "cat web/*": "rows"} {
+		if _, output := m.Call(command, "", "rows"); output != want {
+			t.Errorf("%s: got %s", command, output)
+		}
+	}
+}
