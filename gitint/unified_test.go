@@ -18,8 +18,9 @@ func TestADiffFromGitGivesTheStagedChange(t *testing.T) {
 		printf 'PNG\000' >'lo go'; : >empty; for name in ./-rf 'a b' new?line quo* tab* ọ̀r*/*; do echo y >"$name"; done; git add -A; `
 	for _, command := range []string{
 		"git diff --cached", "git diff --cached -U0", "git diff --cached --binary", "git diff --cached --no-prefix", "git diff --cached --stat -p",
+		"git diff --cached --color", "git diff --cached --src-prefix=before/ --dst-prefix=later_/",
 		"git -c diff.mnemonicPrefix=true -c core.quotePath=false diff --cached",
-		"git commit -qm Change -m '- a list' -m '@@ not a hunk'; git format-patch -1 --stdout >../patch; git reset -q --soft HEAD^; cat ../patch",
+		"git commit -qm Change -m '- a list' -m '@@ -1 +1 @@' -m 'Only in a: b'; git format-patch -1 --stdout >../patch; git reset -q --soft HEAD^; cat ../patch",
 	} {
 		t.Run(command, func(t *testing.T) {
 			t.Parallel()
@@ -34,9 +35,32 @@ func TestADiffFromGitGivesTheStagedChange(t *testing.T) {
 func TestADiffFromDiff(t *testing.T) {
 	const trees = `git init -q; mkdir -p old/src new/src; echo one >old/src/a; echo two >new/src/a; echo x >old/gone; echo y >new/fresh; printf '\000' >new/logo; `
 	eachScenario(t, map[string]scenario{
-		"two files":   {`git init -q; echo one >a.orig; echo two >a; diff -u a.orig a >"$SEEN" || true`, editedA},
-		"two folders": {trees + `diff -ruN old new >"$SEEN" || true`, "added fresh [] [y]\ndeleted gone [x] []\nmodified logo opaque\nmodified src/a [one] [two]"},
+		"two files":                    {`git init -q; echo one >a.orig; echo two >a; diff -u a.orig a >"$SEEN" || true`, editedA},
+		"folders far apart":            {`git init -q; mkdir -p x/y/old new; echo one >x/y/old/a; echo two >new/a; diff -ru "$PWD/x/y/old" new >"$SEEN" || true`, editedA},
+		"an emptied file":              {`git init -q; echo one >a.orig; : >a; diff -u a.orig a >"$SEEN" || true`, "modified a [one] []"},
+		"a folder named like a prefix": {`git init -q; mkdir b; echo x >b/f; git add b; git diff --cached --no-prefix >"$SEEN"`, "added b/f [] [x]"},
+		"two folders":                  {trees + `diff -ruN old new >"$SEEN" || true`, "added fresh [] [y]\ndeleted gone [x] []\nmodified logo opaque\nmodified src/a [one] [two]"},
 	}, func(_ *gitint.Repo, diff string) string { return parsed(diff) })
+}
+
+func TestASeriesGivesItsNetChange(t *testing.T) {
+	const series = `git init -q; seq 100 >long; seq 200 230 >first; echo x >undone; echo old >remade; seq 300 330 >doomed; save Base; git tag base
+		echo y >brief; echo one >grown; echo y >undone; git mv first second; rm remade; (seq 50; echo debug; seq 51 100) >long; save One
+		git mv second third; git mv doomed moved; (seq 401 420; cat long) >new; mv new long; printf '\000' >logo; save Two
+		rm brief moved; echo two >>grown; echo x >undone; echo 231 >>third; echo new >remade; grep -v debug long >new; mv new long; save Three
+		`
+	for _, command := range []string{
+		"git format-patch --stdout base", "git format-patch --stdout -U0 base", "git log -p base..", "git log -p --reverse --stat base..",
+		"git log -p --oneline --color base..",
+	} {
+		t.Run(command, func(t *testing.T) {
+			t.Parallel()
+			repo, diff := play(t, series+command+` >"$SEEN"`)
+			if got, want := parsed(diff), summary(repo.Between("base", "HEAD")); got != want {
+				t.Errorf("got\n%s\nwant\n%s", got, want)
+			}
+		})
+	}
 }
 
 const smallDiff = "diff --git a/a b/a\n--- a/a\n+++ b/a\n@@ -1,4 +1,4 @@ func f() {\n start\n\n-one\n+two\n \n"
@@ -44,7 +68,7 @@ const smallDiff = "diff --git a/a b/a\n--- a/a\n+++ b/a\n@@ -1,4 +1,4 @@ func f(
 func TestADiffAsPeopleSaveIt(t *testing.T) {
 	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(smallDiff)
 	for name, text := range map[string]string{
-		"CRLF": strings.ReplaceAll(smallDiff, "\n", "\r\n"), "a byte-order mark": "\ufeff" + smallDiff, "UTF-16": wide,
+		"CRLF": strings.ReplaceAll(smallDiff, "\n", "\r\n"), "CR": strings.ReplaceAll(smallDiff, "\n", "\r"), "a byte-order mark": "\ufeff" + smallDiff, "UTF-16": wide,
 		"blank lines around": "\n\n" + smallDiff + "\n\n", "trimmed": strings.TrimSpace(smallDiff),
 		"spaces after headers": strings.ReplaceAll(smallDiff, "/a\n", "/a  \n"),
 	} {
@@ -57,19 +81,25 @@ func TestADiffAsPeopleSaveIt(t *testing.T) {
 func TestABrokenDiffIsRefused(t *testing.T) {
 	const header = "--- a/a\n+++ b/a\n"
 	for text, want := range map[string]string{
-		"Some prose.\n":                            "not a unified diff",
-		"\x1b[1mdiff --git a/a b/a\x1b[m\n":        "--no-color",
-		strings.ReplaceAll(smallDiff, "\n", "\r"):  "line 1: the diff is cut off after a header",
-		"diff --cc a\n":                            "line 1: a merge's combined diff",
-		"@@ -1 +1 @@\n-x\n+y\n":                    "line 1: a hunk comes before any file header",
-		header + "@@ -x +1 @@\n":                   "line 3: malformed hunk header",
-		header + "@@ -1,-1 +1 @@\n+x\n":            "line 3: malformed hunk header",
-		header + "@@ -1 +1,9 @@\n-x\n+y\n":         "line 5: the diff is cut off",
-		header + "@@ -1,2 +1,2 @@\n-x\n+y\ntext\n": "line 6: the hunk is shorter",
-		header + "@@ -1 +1 @@\n-x\n+y\n\n+z\n":     "line 7: the hunk is longer",
-		header + "@@ -1 +1 @@\n+x\n+y\n-z\n":       "line 5: the hunk is longer",
-		"--- \n+++ \n":                             "names no file",
-		header + strings.Repeat("\n", 5_000_000):   "more than 5 million lines",
+		"Some prose.\n":                                           "not a unified diff",
+		"diff --git a/a b/a\n":                                    "line 1: the diff is cut off after a header",
+		"Only in new: pkg\n" + header:                             "diff -ruN",
+		"Common subdirectories: a/b and c/b\n":                    "diff -ruN",
+		"*** a\n--- b\n***************\n":                         "line 3: this is diff's context or normal format",
+		"Binary files a and b differ\n1,2c1\n":                    "line 2: this is diff's context or normal format",
+		header + "@@ -1 +1 @@\n  [-x-]{+y+}\n":                    "--word-diff",
+		strings.Repeat(header+"@@ -1 +1 @@\n-x\n+y\n", 2):         "do not follow one another",
+		strings.Repeat(header+"@@ -999999999 +1 @@\n-x\n+y\n", 2): "too long",
+		"diff --cc a\n":                                           "line 1: a merge's combined diff",
+		"@@ -1 +1 @@\n-x\n+y\n":                                   "line 1: a hunk comes before any file header",
+		header + "@@ -x +1 @@\n":                                  "line 3: malformed hunk header",
+		header + "@@ -1,-1 +1 @@\n+x\n":                           "line 3: malformed hunk header",
+		header + "@@ -1 +1,9 @@\n-x\n+y\n":                        "line 5: the diff is cut off",
+		header + "@@ -1,2 +1,2 @@\n-x\n+y\ntext\n":                "line 6: the hunk is shorter",
+		header + "@@ -1 +1 @@\n-x\n+y\n\n+z\n":                    "line 7: the hunk is longer",
+		header + "@@ -1 +1 @@\n+x\n+y\n-z\n":                      "line 5: the hunk is longer",
+		"--- \n+++ \n":                                            "names no file",
+		header + strings.Repeat("\n", 5_000_000):                  "more than 5 million lines",
 	} {
 		if got := parsed(text); !strings.HasPrefix(got, "error: ") || !strings.Contains(got, want) {
 			t.Errorf("%.60q: got %q, want %q", text, got, want)
