@@ -73,7 +73,7 @@ type position struct {
 
 func (p position) following(proven []int) position {
 	const mostGuards = 64
-	p.after = slices.Concat(p.after, proven)
+	p.after = slices.Concat(p.after, proven[max(0, len(proven)-mostGuards):])
 	p.after = p.after[max(0, len(p.after)-mostGuards):]
 	return p
 }

@@ -43,6 +43,7 @@ var (
 	trailerLine = lazy.Regexp(`^[A-Z][A-Za-z]*(-[A-Za-z]+)+: \S`)
 	labelLine   = lazy.Regexp(`^[A-Z][\w ]{0,24}: `)
 	shells      = lazy.Set(". sh. bash. zsh. shell. console. text. txt.")
+	lineEnd     = lazy.Regexp(`\r+\n|\r`)
 	hiddenText  = lazy.Regexp(`(?s)<!--.*?-->|<system[-_]\w+>.*?</system[-_]\w+>|<ide_\w+>.*?</ide_\w+>`)
 )
 
@@ -61,9 +62,12 @@ func readBlocks(text string) []*block {
 	if strings.Contains(text, "<") {
 		text = hiddenText().ReplaceAllString(text, "")
 	}
+	if strings.Contains(text, "\r") {
+		text = lineEnd().ReplaceAllString(text, "\n")
+	}
 	r := &blockReader{}
 	for line := range strings.Lines(strings.TrimPrefix(text, "\ufeff")) {
-		r.read(strings.ReplaceAll(strings.TrimRight(line, " \t\r\n"), "\t", "    "))
+		r.read(strings.ReplaceAll(strings.TrimRight(line, " \t\n"), "\t", "    "))
 	}
 	return r.blocks
 }

@@ -93,7 +93,9 @@ func appendNext(tokens []Token, text string) ([]Token, int) {
 	switch {
 	case enclosed:
 		return append(tokens, Token{Text: strings.TrimSpace(inner), Code: r == '`'}), len(text) - len(rest)
-	case unicode.IsSpace(r) || strings.ContainsRune("*`\"“”\ufe0f", r):
+	case r == '`':
+		return tokens, len(text) - len(strings.TrimLeft(text, "`"))
+	case unicode.IsSpace(r) || strings.ContainsRune("*\"“”\ufe0f", r):
 		return tokens, size
 	case isPunctuation(r):
 		return append(tokens, Token{Text: text[:size], Word: canonicalMark(r)}), size
