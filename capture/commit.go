@@ -22,6 +22,9 @@ type Commit struct {
 	recorder recorder
 }
 
+// Amending reports whether the git commit that runs this process as its hook replaces HEAD, and whether that can be told.
+func Amending() (amends, known bool) { return gitcall.Amending() }
+
 func (r recorder) commitIn(events []Event) *Commit {
 	i := slices.IndexFunc(events, func(e Event) bool { return e.Kind == Command && e.Status == Started })
 	if i < 0 {

@@ -20,7 +20,7 @@ type Commit struct {
 }
 
 // Receipt returns what a commit of the judged change hands on to CI: a trailer for its message, and the
-// receipt that the trailer names. head is HEAD's own diff, since nothing tells a hook that it is being amended.
+// receipt that the trailer names. head is HEAD's own diff, in case the commit is amended or squashed into it.
 // Reasons for acknowledgements are its only free text, and pass through mask.
 func (r Result) Receipt(head []gitint.File, mask func(string) string) (id, trailer string, content []byte) {
 	return receipt.Write(r.Files, head, r.runs, r.Findings, mask)
@@ -28,6 +28,9 @@ func (r Result) Receipt(head []gitint.File, mask func(string) string) (id, trail
 
 // ReceiptIDs returns the ids of the receipts that a commit message names.
 func ReceiptIDs(message string) []string { return receipt.IDs(message) }
+
+// LostTrailers returns the receipt trailers of a commit's old message that its new one must be given.
+func LostTrailers(before, after string) []string { return receipt.Lost(before, after) }
 
 func openReceipts(in Input) (commits []receipt.Commit, unread []BlindSpot) {
 	for _, c := range in.Commits {

@@ -71,8 +71,10 @@ type Description struct {
 	// Name says which it is, such as "commit message".
 	Name string
 	Text string
-	// Also is a second diff that may back it: HEAD's, for a message that may amend it, or a commit's own.
+	// Also is a second diff that may back it: the whole commit's, for an amend or for one commit of a range.
 	Also []gitint.File
+	// Replaces is the message of the commit that it amends.
+	Replaces string
 }
 
 // TestReport is the content of a JUnit XML file.

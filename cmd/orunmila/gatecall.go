@@ -53,6 +53,7 @@ func (r request) judgeCall(commit *capture.Commit) (judgement, error) {
 	if commit.Message != "" && !commit.Repo.Replaying() {
 		message := reconcile.Description{Name: "the commit message", Text: commit.Message}
 		if commit.Amends {
+			message.Replaces = commit.Repo.HeadMessage()
 			if message.Also, err = commit.Repo.Between("HEAD^", "HEAD"); err != nil {
 				return judgement{}, err
 			}

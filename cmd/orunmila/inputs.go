@@ -52,7 +52,24 @@ func (r request) gather(repo *gitint.Repo) (in reconcile.Input, err error) {
 	if in.TestReports, err = readTestReports(r.junit); err != nil {
 		return in, err
 	}
-	return in, r.gatherSessions(repo, base, &in)
+	if err = r.gatherSessions(repo, base, &in); err != nil {
+		return in, err
+	}
+	if willBeJudged := len(in.Descriptions) > 0 && (len(in.Sessions) > 0 || !r.forCommit); willBeJudged && r.judgesNextCommit() {
+		err = allowForAmend(repo, &in.Descriptions[0])
+	}
+	return in, err
+}
+
+// allowForAmend lets the next commit's message describe HEAD's change too, unless the commit is known to be a new one.
+func allowForAmend(repo *gitint.Repo, message *reconcile.Description) (err error) {
+	if amends, known := capture.Amending(); amends || !known {
+		message.Replaces = repo.HeadMessage()
+	}
+	if message.Replaces != "" {
+		message.Also, err = repo.Amended()
+	}
+	return err
 }
 
 func (r request) nextCommit(repo *gitint.Repo) (*reconcile.Change, error) {

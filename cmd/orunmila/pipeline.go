@@ -71,14 +71,6 @@ func (r request) judge() (judgement, error) {
 	if err != nil {
 		return judgement{}, err
 	}
-	j, err := r.decide(repo, in)
-	if err != nil || !r.judgesNextCommit() || !slices.ContainsFunc(j.Findings, func(f reconcile.Finding) bool { return f.Outcome == reconcile.Phantom && f.Source.Turn == 0 }) {
-		return j, err
-	}
-	// Nothing tells a hook that a commit amends HEAD. Its diff can be large, so it is read only now.
-	if previous, err := repo.Between("HEAD^", "HEAD"); err == nil {
-		in.Descriptions[0].Also = previous
-	}
 	return r.decide(repo, in)
 }
 

@@ -11,6 +11,7 @@ import (
 
 	"github.com/mattn/go-isatty"
 
+	"github.com/orunmila-dev/orunmila/capture"
 	"github.com/orunmila-dev/orunmila/gitint"
 	"github.com/orunmila-dev/orunmila/reconcile"
 )
@@ -18,9 +19,24 @@ import (
 // transferDeadline bounds the pushing or fetching of receipts, which nothing depends on.
 const transferDeadline = 30 * time.Second
 
-// addReceipt keeps a receipt of the commit being made, if it is due one, and names it in the message.
+// addReceipt keeps a receipt of the commit being made, if it is due one, and names it in the message. An amend also keeps HEAD's.
 func addReceipt(j judgement, messageFile string) error {
-	if !j.policy.Receipts || len(j.Turns) == 0 || len(j.input.Descriptions) == 0 || j.repo.Aborts(j.input.Descriptions[0].Text) {
+	if !j.policy.Receipts || messageFile == "" {
+		return nil
+	}
+	message, err := readDescription(j.repo, messageFile)
+	if err != nil || j.repo.Aborts(message.Text) {
+		return err
+	}
+	amends, known := capture.Amending()
+	if amends = amends || !known && j.repo.ReusesAuthorDate(); amends {
+		for _, trailer := range reconcile.LostTrailers(j.repo.HeadMessage(), message.Text) {
+			if err := j.repo.AddTrailer(messageFile, trailer); err != nil {
+				return err
+			}
+		}
+	}
+	if len(j.Turns) == 0 || !amends && j.repo.Replaying() {
 		return nil
 	}
 	redactor, err := redactorFor(j)

@@ -90,7 +90,7 @@ func (c *Commit) commit(args []string, input string) (checked bool) {
 		switch {
 		case option == "-n" || option == "--no-verify" || option == "--dry-run":
 			return false
-		case option == "--amend":
+		case isAmend(option):
 			c.Amends = true
 		case option == "-a" || option == "--all":
 			c.tracked = true

@@ -24,7 +24,7 @@ func (s Step) Git() (subcommand string, args []string) {
 		return "", nil
 	}
 	for i := 1; i < len(s.Args); i++ {
-		if arg := s.Args[i]; arg == "-C" || arg == "-c" {
+		if arg := s.Args[i]; listed(" -C -c --git-dir --work-tree --namespace ", arg) {
 			i++
 		} else if !strings.HasPrefix(arg, "-") {
 			return arg, s.Args[i+1:]

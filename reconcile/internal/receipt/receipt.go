@@ -151,6 +151,18 @@ func IDs(message string) (ids []string) {
 	return ids
 }
 
+// Lost returns the trailers of a commit's old message, unless its new one has kept the last of them.
+func Lost(before, after string) (trailers []string) {
+	values := trailersIn(before)
+	if len(values) == 0 || slices.Contains(trailersIn(after), values[len(values)-1]) {
+		return nil
+	}
+	for _, value := range values {
+		trailers = append(trailers, trailerKey+": "+value)
+	}
+	return trailers
+}
+
 // trailersIn searches the whole message, since a squash indents trailers and leaves them in the middle.
 func trailersIn(message string) (values []string) {
 	if !strings.Contains(message, trailerKey) {

@@ -25,6 +25,8 @@ type Account struct {
 	// also is a description's second diff, and squashed means that it joins the messages of several commits.
 	also     *match.Index
 	squashed bool
+	// replaces is the message of the commit that a description amends.
+	replaces string
 }
 
 // squashedTitle matches how git hosts list each commit of a squash.
@@ -43,7 +45,7 @@ func (c *Case) Accounts() []*Account {
 	}
 	for _, d := range c.Descriptions {
 		c.accounts = append(c.accounts, &Account{Reading: c.read(d.Text, claim.Description), Source: finding.Source{Description: d.Name},
-			also: match.NewDiff(d.Also).Index, squashed: len(squashedTitle().FindAllStringIndex(d.Text, 2)) > 1})
+			also: match.NewDiff(d.Also).Index, replaces: d.Replaces, squashed: len(squashedTitle().FindAllStringIndex(d.Text, 2)) > 1})
 	}
 	return c.accounts
 }

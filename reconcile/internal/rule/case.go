@@ -37,8 +37,10 @@ type Case struct {
 // Description is a commit message or a pull request's text.
 type Description struct {
 	Name, Text string
-	// Also is a second diff that may back it: HEAD's, for a message that may amend it, or a commit's own.
+	// Also is a second diff that may back it: the whole commit's, for an amend or for one commit of a range.
 	Also []gitint.File
+	// Replaces is the message of the commit that it amends.
+	Replaces string
 }
 
 // Turn is a turn that is being judged.

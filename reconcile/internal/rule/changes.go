@@ -86,7 +86,9 @@ func (c *Case) findSupport(cc *changeClaim) {
 			}
 		}
 	}
-	if c.Change != nil {
+	if rewords := a.replaces != "" && len(c.Change.Files) == 0; rewords {
+		consider(a.also, false)
+	} else if c.Change != nil {
 		consider(c.Change.Index, cc.isPartlyRecap)
 	} else if a.turn == nil {
 		for _, r := range c.Records {
@@ -191,9 +193,6 @@ func (c *Case) judgeChange(cc *changeClaim, list claimList) {
 		cc.Next = "make the change, or correct the claim"
 		if list.doubt < 0.02 && cc.Claim.Certainty == claim.Likely {
 			cc.Claim.Certainty = claim.Sure // any one of its claims is enough
-		}
-		if len(cc.account.also.Changes) > 0 {
-			cc.capAt(finding.Medium, "this may only reword an earlier commit")
 		}
 	case cc.subject.IsVague() || s.Grade != match.Absent && cc.Claim.Sentence.IsHedged():
 		cc.leaveUndecided(finding.TooVague, "the claim names nothing that could be checked")

@@ -8,6 +8,7 @@ import (
 	"github.com/orunmila-dev/orunmila/reconcile/internal/claim"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/evidence"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/finding"
+	"github.com/orunmila-dev/orunmila/reconcile/internal/receipt"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/runner"
 )
 
@@ -29,7 +30,7 @@ func (c *Case) weighAbsence(cc *checkClaim, old *evidence.Run) {
 	}
 	hidden := cc.hiddenRun(cc.Claim.Kind, since, cc.Claim.Count)
 	if t := cc.account.turn; t == nil {
-		hidden = cmp.Or(hidden, c.outsideRecord())
+		hidden = cmp.Or(hidden, c.outsideRecord(), c.claimedBeforeAmend(cc))
 	} else if since.Event == nil && slices.ContainsFunc(runner.Tallies(t.Prompt), cc.agreesWith) {
 		hidden = cmp.Or(hidden, &doubt{reason: finding.RunByUser, detail: "the prompt holds a test summary"})
 	} else if at := cc.lastCommand(); at != nil && isGeneric(cc.Claim.Kind) {
@@ -82,6 +83,18 @@ func (c *Case) outsideRecord() *doubt {
 		return &doubt{reason: finding.UnseenCommitCall, detail: "the command that makes this commit is not on record"}
 	}
 	return nil
+}
+
+// claimedBeforeAmend allows an amend that changes no code to repeat its commit's claim. The run may be another session's.
+func (c *Case) claimedBeforeAmend(cc *checkClaim) *doubt {
+	if cc.account.replaces == "" || len(receipt.ChangedCode(c.Change.Files)) > 0 {
+		return nil
+	}
+	isSameKind := func(earlier claim.Claim) bool { return earlier.Kind == cc.Claim.Kind }
+	if !slices.ContainsFunc(c.read(cc.account.replaces, claim.Description).Claims, isSameKind) {
+		return nil
+	}
+	return &doubt{reason: finding.NoRecord, detail: "the commit that is being amended made this claim already"}
 }
 
 // allowForOtherReadings lowers an accusation about a check that need not have left a run here.
