@@ -27,47 +27,47 @@ If a plugin writes that ledger, send to the plugin's inbox instead: two writers 
 			if (vault == "") == (inbox == "") {
 				return errors.New("give one of --vault DIR and --inbox FILE")
 			}
-			receipts, err := exportable(store)
+			journal, err := maskedJournal(store)
 			if err != nil {
 				return err
 			} else if inbox != "" {
-				return exportToInbox(store, inbox, receipts)
+				return exportToInbox(store, inbox, journal)
 			}
-			return exportToVault(store, audit.Vault(vault), receipts, days)
+			return exportToVault(store, audit.Vault(vault), journal, days)
 		}),
 	}
-	cmd.Flags().StringVar(&vault, "vault", "", "write to the vault in `DIR`")
+	cmd.Flags().StringVar(&vault, "vault", "", "write to the vault in `DIR`, which is made if it is missing")
 	cmd.Flags().StringVar(&inbox, "inbox", "", "send to the OM-1 inbox `FILE`")
 	cmd.Flags().IntVar(&days, "days", 1, "let the vault's digest cover the last `N` times 24 hours")
 	return cmd
 }
 
-func exportable(store capture.Store) ([]capture.Receipt, error) {
+func maskedJournal(store capture.Store) (audit.Journal, error) {
 	redactor, err := journalRedactor()
-	if err != nil {
-		return nil, err
-	}
-	receipts, err := store.Query(capture.Query{OldestFirst: true})
-	redactReceipts(redactor, receipts)
-	return receipts, warnOfDamage(err)
+	return func(visit func(capture.Receipt)) error {
+		return warnOfDamage(store.EachReceipt(capture.Filter{}, func(r capture.Receipt) {
+			r.Subject, r.Summary = redactor.Text(r.Subject), redactor.Text(r.Summary)
+			visit(r)
+		}))
+	}, err
 }
 
-func exportToInbox(store capture.Store, inbox string, receipts []capture.Receipt) error {
-	sent, err := audit.Send(store, inbox, receipts)
+func exportToInbox(store capture.Store, inbox string, journal audit.Journal) error {
+	count, err := audit.Send(store, inbox, journal)
 	if err == nil {
-		fmt.Printf("Sent %s; %d had been sent before, or came from there.\n", quantity(sent, "receipt"), len(receipts)-sent)
+		fmt.Printf("Sent %s; %d had been sent before, or came from there.\n", quantity(count.Added, "receipt"), count.Had)
 	}
 	return err
 }
 
-func exportToVault(store capture.Store, vault audit.Vault, receipts []capture.Receipt, days int) error {
+func exportToVault(store capture.Store, vault audit.Vault, journal audit.Journal, days int) error {
 	digest, err := digestOf(store, days)
 	if err != nil {
 		return err
 	}
-	added, err := vault.Export(store, receipts, digest)
+	count, err := vault.Export(store, journal, digest)
 	if err == nil {
-		fmt.Printf("Exported %s; the vault had %d already.\n", quantity(added, "receipt"), len(receipts)-added)
+		fmt.Printf("Exported %s; the vault had %d already.\n", quantity(count.Added, "receipt"), count.Had)
 	}
 	return err
 }

@@ -27,7 +27,7 @@ func BenchmarkMillionEvents(b *testing.B) {
 			store := capture.Store{Dir: b.TempDir()}
 			kind.fill(b, store)
 			multiply(b, store, 1_000_000)
-			for _, command := range []string{"query", "query --status error --order asc", "digest"} {
+			for _, command := range []string{"query", "query --status error --order asc", "digest", "export --vault vault"} {
 				b.Run(command, func(b *testing.B) { measure(b, store, command) })
 			}
 		})

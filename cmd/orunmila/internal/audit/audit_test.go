@@ -103,11 +103,44 @@ func receiptAt(id, agent, at string) capture.Receipt {
 }
 
 func exportTo(t *testing.T, v Vault, receipts ...capture.Receipt) int {
-	added, err := v.Export(capture.Store{Dir: filepath.Join(string(v), ".store")}, receipts, "digest")
+	count, err := v.Export(capture.Store{Dir: filepath.Join(string(v), ".store")}, journalOf(receipts), "digest")
 	if err != nil {
 		t.Error(err)
 	}
-	return added
+	return count.Added
+}
+
+func journalOf(receipts []capture.Receipt) Journal {
+	return func(visit func(capture.Receipt)) error {
+		for _, r := range receipts {
+			visit(r)
+		}
+		return nil
+	}
+}
+
+func TestAnExportLargerThanItsBuffers(t *testing.T) {
+	const total = 3000
+	var receipts []capture.Receipt
+	for n := range total {
+		r := receiptAt(fmt.Sprint("rcp_", n), "a", "2026-03-01T10:00:00Z")
+		r.Recorded, r.Summary = r.Recorded.Add(time.Duration(n*7%total)*time.Minute), strings.Repeat("words ", 200)
+		receipts = append(receipts, r)
+	}
+	v := Vault(filepath.Join(t.TempDir(), "new", "vault"))
+	if first, second := exportTo(t, v, receipts...), exportTo(t, v, receipts...); first != total || second != 0 {
+		t.Errorf("exported %d, and then %d", first, second)
+	}
+	if found, _ := v.Verify(); found.Lines != total || found.Flaws != nil {
+		t.Errorf("found %+v", found)
+	}
+	inbox := filepath.Join(t.TempDir(), "inbox.md")
+	for _, want := range []Exported{{Added: total / 2}, {Added: total / 2, Had: total / 2}} {
+		got, err := Send(capture.Store{Dir: t.TempDir()}, inbox, journalOf(receipts[:want.Added+want.Had]))
+		if got != want || err != nil {
+			t.Errorf("sent %+v, %v; want %+v", got, err, want)
+		}
+	}
 }
 
 func flawsOf(t *testing.T, v Vault) (flaws []string) {

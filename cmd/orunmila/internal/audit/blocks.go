@@ -4,11 +4,14 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
+
+	"github.com/orunmila-dev/orunmila/capture"
 )
 
 // The markers of the two kinds of file.
@@ -47,13 +50,42 @@ func readBlocks(data []byte, marker string) (blocks []block) {
 	return blocks
 }
 
+// eachBlock reads a file of any size, if it exists, and returns its mending. last marks the block that mending will close.
+func eachBlock(path, marker string, visit func(b block, last bool)) (mend string, err error) {
+	file, err := os.Open(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return "", nil
+	} else if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	var data bytes.Buffer
+	for {
+		_, err := io.CopyN(&data, file, int64(max(batchSize, data.Len())))
+		if err != nil && !errors.Is(err, io.EOF) {
+			return "", err
+		}
+		blocks, ended := readBlocks(data.Bytes(), marker), err != nil
+		for i, b := range blocks {
+			if last := i == len(blocks)-1; !last || ended {
+				visit(b, last)
+			} else {
+				data.Next(b.offset) // it may go on in the next batch
+			}
+		}
+		if ended {
+			return mending(data.Bytes(), blocks, marker), nil
+		}
+	}
+}
+
 // inert keeps text from opening or closing a comment. Inside a JSON string, the escapes read back as what they replace.
 func inert(text string) string {
 	return strings.ReplaceAll(strings.ReplaceAll(text, "-->", `--\u003e`), "<!--", `\u003c!--`)
 }
 
 // oneLine encodes a struct whose fields are declared in the order of their JSON names.
-func oneLine[T entry | envelope | body | state](value T) string {
+func oneLine[T entry | envelope | body | state | capture.Receipt](value T) string {
 	var out strings.Builder
 	encoder := json.NewEncoder(&out)
 	encoder.SetEscapeHTML(false)
@@ -98,6 +130,32 @@ func appendTo(path, text string) error {
 	}
 	_, err = file.WriteString(text)
 	return errors.Join(err, file.Close())
+}
+
+const batchSize = 256 << 10
+
+// appender adds blocks to a file in batches. No block is split between writes, since other programs may append too.
+type appender struct {
+	path string
+	// preface goes before the first block.
+	preface string
+	batch   strings.Builder
+}
+
+func (a *appender) add(block string) error {
+	if a.batch.WriteString(block); a.batch.Len() < batchSize {
+		return nil
+	}
+	return a.flush()
+}
+
+func (a *appender) flush() error {
+	if a.batch.Len() == 0 {
+		return nil
+	}
+	text := a.preface + a.batch.String()
+	*a = appender{path: a.path}
+	return appendTo(a.path, text)
 }
 
 // replace leaves the old content in place until the new one is whole. Its caller holds a lock.

@@ -1,12 +1,11 @@
 package audit
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"strings"
+	"io"
 	"time"
 
 	"github.com/orunmila-dev/orunmila/capture"
@@ -72,42 +71,41 @@ func receiptOf(e envelope, b block) (capture.Receipt, error) {
 }
 
 // Send appends a message for each receipt that has not been sent to this inbox, and did not come from it.
-func Send(store capture.Store, inbox string, receipts []capture.Receipt) (sent int, err error) {
+func Send(store capture.Store, inbox string, journal Journal) (Exported, error) {
 	m, err := remember(store, "export", inbox)
 	if err != nil {
-		return 0, err
+		return Exported{}, err
 	}
 	defer m.release()
-	data, err := readIfThere(inbox)
-	remembered, unreadable := readIfThere(m.path) // an inbox may be emptied once it has been read
-	if err = errors.Join(err, unreadable); err != nil {
-		return 0, err
-	}
-	known, blocks := map[string]bool{}, readBlocks(data, inboxMarker)
-	for _, id := range strings.Fields(string(remembered)) {
-		known[id] = true
-	}
-	for _, b := range blocks {
-		if earlier := readMessage(b); earlier.problem == nil {
-			known[earlier.id] = true
-		}
-	}
-	var messages strings.Builder
-	var ids bytes.Buffer
-	for _, r := range receipts {
-		id := messageID(r.ID)
-		if fmt.Fprintln(&ids, id); !known[id] && !known[r.SourceID] {
-			messages.WriteString(messageOf(r))
-			sent++
-		}
-	}
-	if sent > 0 {
-		err = appendTo(inbox, mending(data, blocks, inboxMarker)+messages.String())
-	}
+	unsent, err := newBacklog(m)
+	defer unsent.discard()
 	if err != nil {
-		return 0, err
+		return Exported{}, err
 	}
-	return sent, m.save(ids.Bytes())
+	mend, err := eachBlock(inbox, inboxMarker, func(b block, _ bool) {
+		if earlier := readMessage(b); earlier.problem == nil {
+			unsent.exclude(earlier.id)
+		}
+	})
+	// An inbox may be emptied once it has been read.
+	if err = errors.Join(err, m.eachLine(unsent.exclude)); err != nil {
+		return Exported{}, err
+	}
+	var count Exported
+	err = m.rewrite(func(ids io.Writer) error {
+		noted := func(visit func(capture.Receipt)) error {
+			return journal(func(r capture.Receipt) {
+				fmt.Fprintln(ids, messageID(r.ID))
+				visit(r)
+			})
+		}
+		out := appender{path: inbox, preface: mend}
+		if count, err = unsent.deliver(noted, func(r capture.Receipt) error { return out.add(messageOf(r)) }); err != nil {
+			return err
+		}
+		return out.flush()
+	})
+	return count, err
 }
 
 func messageOf(r capture.Receipt) string {

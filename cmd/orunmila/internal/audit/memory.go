@@ -1,10 +1,13 @@
 package audit
 
 import (
+	"bufio"
 	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"time"
@@ -46,9 +49,37 @@ func remember(store capture.Store, purpose, target string) (memory, error) {
 
 func (m memory) release() { _ = m.lock.Unlock() }
 
-func (m memory) save(data []byte) error {
-	if err := os.WriteFile(m.path+".new", data, 0o600); err != nil {
+func (m memory) eachLine(visit func(string)) error {
+	file, err := os.Open(m.path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
 		return err
 	}
-	return os.Rename(m.path+".new", m.path)
+	defer file.Close()
+	lines := bufio.NewScanner(file)
+	for lines.Scan() {
+		visit(lines.Text())
+	}
+	return lines.Err()
+}
+
+// rewrite keeps the old content unless write succeeds.
+func (m memory) rewrite(write func(io.Writer) error) error {
+	file, err := os.OpenFile(m.path+".new", os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+	if err != nil {
+		return err
+	}
+	out := bufio.NewWriter(file)
+	if err := errors.Join(write(out), out.Flush(), file.Close()); err != nil {
+		return err
+	}
+	return os.Rename(file.Name(), m.path)
+}
+
+func (m memory) save(data []byte) error {
+	return m.rewrite(func(out io.Writer) error {
+		_, err := out.Write(data)
+		return err
+	})
 }

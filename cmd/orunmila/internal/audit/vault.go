@@ -3,11 +3,9 @@ package audit
 import (
 	"encoding/json"
 	"errors"
-	"io/fs"
-	"maps"
+	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -21,33 +19,19 @@ func (v Vault) path(names ...string) string {
 	return filepath.Join(append([]string{string(v), "Audit"}, names...)...)
 }
 
-// dayFile is one file of a vault's ledger.
-type dayFile struct {
-	day, path string
-	data      []byte
-	blocks    []block
-}
-
-// eachDay passes the day files to visit, oldest first.
-func (v Vault) eachDay(visit func(dayFile)) error {
+// days returns the days that have a file in the ledger, oldest first.
+func (v Vault) days() (days []string, err error) {
 	files, err := os.ReadDir(v.path("ledger"))
-	if err != nil {
-		return err
-	}
 	for _, file := range files {
 		day, isNote := strings.CutSuffix(file.Name(), ".md")
-		if _, err := time.Parse(time.DateOnly, day); err != nil || !isNote {
-			continue
+		if _, err := time.Parse(time.DateOnly, day); err == nil && isNote {
+			days = append(days, day)
 		}
-		path := v.path("ledger", file.Name())
-		data, err := os.ReadFile(path)
-		if err != nil {
-			return err
-		}
-		visit(dayFile{day, path, data, readBlocks(data, ledgerMarker)})
 	}
-	return nil
+	return days, err
 }
+
+func (v Vault) dayPath(day string) string { return v.path("ledger", day+".md") }
 
 // state is the plugin's note of each agent's last seq. It trusts that file, so it must not be left behind the ledger.
 type state struct {
@@ -73,79 +57,79 @@ func (s state) next(agent string) int64 {
 	return 0
 }
 
-// export is what a vault holds, and what is about to be added to it.
+// export is what is known of a vault while receipts are added to it.
 type export struct {
+	vault Vault
 	state state
-	ids   map[string]bool
 	days  map[string]*dayEnd
+	// today is the day that is being added to.
+	today *dayEnd
 }
 
 type dayEnd struct {
+	appender
 	latest time.Time
-	// preface goes before the first new block.
-	preface string
-	added   strings.Builder
-	// unfinished means that an earlier export broke off inside a block.
-	unfinished bool
 }
 
-// Export appends the receipts that the vault lacks, which must come oldest first, and replaces its digest.
-func (v Vault) Export(store capture.Store, receipts []capture.Receipt, digest string) (added int, err error) {
-	if _, err := os.Stat(string(v)); err != nil {
-		return 0, err
+// Export appends the receipts that the vault lacks, and replaces its digest.
+func (v Vault) Export(store capture.Store, journal Journal, digest string) (Exported, error) {
+	if err := os.MkdirAll(v.path("ledger"), 0o777); err != nil {
+		return Exported{}, fmt.Errorf("vault %s: %w", v, err)
 	}
 	m, err := remember(store, "export", v.path())
 	if err != nil {
-		return 0, err
+		return Exported{}, err
 	}
 	defer m.release()
-	x, err := v.beginExport()
+	lacking, err := newBacklog(m)
+	defer lacking.discard()
 	if err != nil {
-		return 0, err
+		return Exported{}, err
 	}
-	for _, r := range receipts {
-		if x.add(r) {
-			added++
-		}
+	x, err := v.beginExport(lacking)
+	if err != nil {
+		return Exported{}, err
 	}
-	for _, day := range slices.Sorted(maps.Keys(x.days)) { // in order, so that an interruption leaves no hole in the numbers
-		if end := x.days[day]; end.added.Len() > 0 || end.unfinished {
-			if err := appendTo(v.path("ledger", day+".md"), end.preface+end.added.String()); err != nil {
-				return 0, err
-			}
-		}
+	count, err := lacking.deliver(journal, x.add)
+	if err = errors.Join(err, x.today.flush()); err != nil {
+		return count, err
 	}
 	x.state.Updated = formatTime(time.Now())
-	return added, errors.Join(os.MkdirAll(v.path("ledger"), 0o777), replace(v.path("state.json"), oneLine(x.state)+"\n"), replace(v.path("digest.md"), digest))
+	return count, errors.Join(replace(v.path("state.json"), oneLine(x.state)+"\n"), replace(v.path("digest.md"), digest))
 }
 
-func (v Vault) beginExport() (*export, error) {
-	x := &export{ids: map[string]bool{}, days: map[string]*dayEnd{}}
+func (v Vault) beginExport(lacking backlog) (*export, error) {
+	x := &export{vault: v, days: map[string]*dayEnd{}, today: &dayEnd{}}
 	if data, _ := os.ReadFile(v.path("state.json")); json.Unmarshal(data, &x.state) != nil || x.state.Agents == nil {
 		x.state = state{Agents: map[string]agentState{}}
 	}
 	x.state.Version = 1
-	err := v.eachDay(x.learn)
-	if errors.Is(err, fs.ErrNotExist) {
-		return x, nil
+	days, err := v.days()
+	for _, day := range days {
+		err = errors.Join(err, x.learn(day, lacking))
 	}
 	return x, err
 }
 
-func (x *export) learn(file dayFile) {
-	end := &dayEnd{preface: mending(file.data, file.blocks, ledgerMarker)}
-	x.days[file.day] = end
-	for i, b := range file.blocks {
-		// Mending will close the last block, and then it counts. Any other open one is lost to readers.
-		if !b.closed && i == len(file.blocks)-1 {
-			b.closed, end.unfinished = true, true
+// learn reads a day's file, and closes a block in which an earlier export broke off.
+func (x *export) learn(day string, lacking backlog) (err error) {
+	end, unfinished := &dayEnd{appender: appender{path: x.vault.dayPath(day)}}, false
+	x.days[day] = end
+	end.preface, err = eachBlock(end.path, ledgerMarker, func(b block, last bool) {
+		if !b.closed && last { // any other open one is lost to readers
+			b.closed, unfinished = true, true
 		}
 		if e, recorded, err := parseEntry(b); err == nil {
-			x.ids[e.ID], x.ids[e.SourceID] = true, true
+			lacking.exclude(e.ID)
+			lacking.exclude(e.SourceID)
 			x.state.note(e.Agent, *e.Seq)
 			end.latest = later(end.latest, recorded)
 		}
+	})
+	if unfinished && err == nil {
+		err, end.preface = appendTo(end.path, end.preface), ""
 	}
+	return err
 }
 
 func later(a, b time.Time) time.Time {
@@ -155,20 +139,22 @@ func later(a, b time.Time) time.Time {
 	return b
 }
 
-func (x *export) add(r capture.Receipt) bool {
-	// It may also have reached the vault through an inbox.
-	if x.ids[r.ID] || x.ids[messageID(r.ID)] || r.SourceID != "" && x.ids[r.SourceID] {
-		return false
-	}
+const dayHeading = "# Audit ledger — %s\n\nEach block is one receipt. Programs read the comments, so add to this note and change nothing in it.\n\n"
+
+func (x *export) add(r capture.Receipt) error {
 	day := r.Recorded.UTC().Format(time.DateOnly)
 	if x.days[day] == nil {
-		x.days[day] = &dayEnd{preface: "# Audit ledger — " + day + "\n\nEach block is one receipt. Programs read the comments, so add to this note and change nothing in it.\n\n"}
+		x.days[day] = &dayEnd{appender: appender{path: x.vault.dayPath(day), preface: fmt.Sprintf(dayHeading, day)}}
 	}
 	end := x.days[day]
+	if end != x.today { // in order, so that an interruption leaves no hole in the numbers
+		if err := x.today.flush(); err != nil {
+			return err
+		}
+		x.today = end
+	}
 	end.latest = later(end.latest, r.Recorded) // within a file, the times may not go back
 	e := entryOf(r, x.state.next(r.Agent), end.latest)
-	x.ids[r.ID] = true
 	x.state.note(e.Agent, *e.Seq)
-	end.added.WriteString(frame(ledgerMarker, oneLine(e), e.prose()))
-	return true
+	return end.add(frame(ledgerMarker, oneLine(e), e.prose()))
 }

@@ -3,6 +3,7 @@ package audit
 import (
 	"fmt"
 	"maps"
+	"os"
 	"slices"
 	"time"
 
@@ -26,8 +27,16 @@ type vaultCheck struct {
 // Verify checks the vault's ledger as far as a format without hashes allows. Its Lines are blocks.
 func (v Vault) Verify() (capture.Verification, error) {
 	c := vaultCheck{ids: map[string]place{}, seqs: map[string]map[int64]place{}}
-	if err := v.eachDay(c.checkDay); err != nil {
+	days, err := v.days()
+	if err != nil {
 		return c.Verification, err
+	}
+	for _, day := range days {
+		data, err := os.ReadFile(v.dayPath(day))
+		if err != nil {
+			return c.Verification, err
+		}
+		c.checkDay(v.dayPath(day), readBlocks(data, ledgerMarker))
 	}
 	for _, agent := range slices.Sorted(maps.Keys(c.seqs)) {
 		numbers := slices.Sorted(maps.Keys(c.seqs[agent]))
@@ -44,13 +53,13 @@ func (c *vaultCheck) flaw(at place, format string, args ...any) {
 	c.Flaws = append(c.Flaws, capture.Flaw{File: at.file, Line: at.line, Message: fmt.Sprintf(format, args...)})
 }
 
-func (c *vaultCheck) checkDay(file dayFile) {
+func (c *vaultCheck) checkDay(path string, blocks []block) {
 	c.Files++
 	var latest time.Time
 	lastSeq := map[string]int64{}
-	for _, b := range file.blocks {
+	for _, b := range blocks {
 		c.Lines++
-		here := place{file.path, b.line}
+		here := place{path, b.line}
 		e, recorded, err := parseEntry(b)
 		if err != nil {
 			c.flaw(here, "malformed block: %v", err)
