@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strconv"
+	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -20,13 +22,20 @@ type junitNode struct {
 	Status   string      `xml:"status,attr"`
 	Type     string      `xml:"type,attr"`
 	Children []junitNode `xml:",any"`
+	// A suite's totals.
+	Tests    string `xml:"tests,attr"`
+	Failures string `xml:"failures,attr"`
+	Errors   string `xml:"errors,attr"`
+	Skipped  string `xml:"skipped,attr"`
+	Skips    string `xml:"skips,attr"`
+	Disabled string `xml:"disabled,attr"`
 }
 
 // notMarkup is what the counts do not depend on, and a strict parser may refuse: the declaration, entities, and all
 // but printable ASCII. Runners copy tests' output in raw, with colour codes and stray bytes.
 var notMarkup = lazy.Regexp(`<\?xml[^>]*>|[^\s -%'-~]+|\f`)
 
-// ReadJUnit counts the test cases of a JUnit XML report.
+// ReadJUnit counts the test cases of a JUnit XML report. A suite that lists none, or only its failures, is read by its totals.
 func ReadJUnit(data []byte) (Tally, error) {
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	if err != nil {
@@ -72,5 +81,16 @@ func (n junitNode) tally() (t Tally) {
 	default:
 		t.Passed++
 	}
+	if listsEveryCase := t.Passed > 0 || t.Skipped > 0 && t.Failed == 0; listsEveryCase || n.is("testcase") {
+		return t
+	}
+	t.Failed = max(t.Failed, total(n.Failures)+total(n.Errors))
+	t.Skipped = max(t.Skipped, total(n.Skipped)+total(n.Skips)+total(n.Disabled))
+	t.Passed = max(0, total(n.Tests)-t.Failed-t.Skipped)
 	return t
+}
+
+func total(attribute string) int {
+	count, _ := strconv.ParseUint(strings.TrimSpace(attribute), 10, 24)
+	return int(count)
 }

@@ -46,6 +46,11 @@ func TestReadJUnit(t *testing.T) {
 		"known failure":        {suite(`<testcase><skipped type="todo"/><failure/></testcase>`), "0 passed, 0 failed, 1 skipped"},
 		"failed, then skipped": {suite(`<testcase><failure/><skipped/></testcase>`), oneFailed},
 		"disabled":             {suite(`<testcase status="notrun"/>`), "0 passed, 0 failed, 1 skipped"},
+		"only totals":          {`<testsuites tests="3"><testsuite tests="3" failures="0" errors="1" skipped="1"/></testsuites>`, oneOfEach},
+		"totals at the top":    {`<testsuites tests="1" failures=""/>`, onePassed},
+		"only failures listed": {`<testsuite tests="3" failures="1" skips="1"><testcase><failure/></testcase></testsuite>`, oneOfEach},
+		"totals count a retry": {`<testsuite tests="2" failures="1"><testcase><flakyFailure/></testcase></testsuite>`, onePassed},
+		"totals without skips": {`<testsuite tests="1"><testcase><skipped/></testcase></testsuite>`, "0 passed, 0 failed, 1 skipped"},
 		"no tests":             {`<testsuites/>`, "0 passed, 0 failed, 0 skipped"},
 	} {
 		if tally, err := runner.ReadJUnit([]byte(c.xml)); err != nil || tally.Line != c.want {
@@ -71,7 +76,7 @@ func TestReadJUnitRefuses(t *testing.T) {
 func FuzzReadJUnit(f *testing.F) {
 	f.Add([]byte(report))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		if tally, err := runner.ReadJUnit(data); err == nil && tally.Passed+tally.Failed+tally.Skipped > len(data) {
+		if tally, err := runner.ReadJUnit(data); err == nil && min(tally.Passed, tally.Failed, tally.Skipped) < 0 {
 			t.Errorf("counted %s in %d bytes", tally.Line, len(data))
 		}
 	})
