@@ -42,19 +42,39 @@ func (s Step) Program() string {
 }
 
 const (
-	longestLine = 1 << 20
+	longestLine = 256 << 10
 	mostNesting = 2000 // the parser recurses on brackets
+	mostSteps   = 500  // readers set each step against the others
 	mostShells  = 4    // sh -c inside sh -c
 )
 
-// Parse returns the steps of a line in order. It reports false if the line is not shell syntax.
+// Parse returns the steps of a line in order. It reports false if the line is not shell syntax, or is beyond the limits.
 func Parse(line string) ([]Step, bool) {
 	if steps, ok := searchSteps(line); ok && withinLimits(line) {
-		return steps, true
+		return lastSteps(steps), true
 	}
-	w := &walker{}
-	_, ok := w.script(line, position{decides: true})
-	return w.steps, ok
+	w := &walker{room: longestLine + 4*len(line)}
+	if _, ok := w.script(line, position{decides: true}); !ok || w.room < 0 {
+		return nil, false
+	}
+	return lastSteps(w.steps), true
+}
+
+// lastSteps keeps the end of a very long line, which decides its status. One unknown program stands for the rest.
+func lastSteps(steps []Step) []Step {
+	dropped := len(steps) - mostSteps
+	if dropped <= 0 {
+		return steps
+	}
+	kept := slices.Clone(steps[dropped:])
+	kept[0] = Step{Args: []string{"$()"}, Decides: true}
+	for i, step := range kept {
+		kept[i].After = nil
+		for _, earlier := range step.After {
+			kept[i].After = append(kept[i].After, max(0, earlier-dropped))
+		}
+	}
+	return kept
 }
 
 type walker struct {
@@ -63,6 +83,14 @@ type walker struct {
 	pipefail, errexit bool
 	shells            int
 	variables         map[string]string
+	// room is how much more text the steps may hold. Variables, folders, pipes and redirections all repeat text.
+	room int
+}
+
+// fits takes room for a text, and reports whether there was any.
+func (w *walker) fits(text string) bool {
+	w.room -= len(text) + 1
+	return w.room >= 0
 }
 
 // position is what a statement inherits from the constructs around it.
@@ -106,10 +134,10 @@ func nesting(text string) (deepest int) {
 	depth := 0
 	for _, c := range []byte(text) {
 		switch c {
-		case '(', '{':
+		case '(', '{', '[':
 			depth++
 			deepest = max(deepest, depth)
-		case ')', '}':
+		case ')', '}', ']':
 			depth = max(0, depth-1)
 		}
 	}
@@ -130,6 +158,9 @@ func (w *walker) list(statements []*syntax.Stmt, at position) (proven []int) {
 }
 
 func (w *walker) statement(statement *syntax.Stmt, at position) (proven []int) {
+	if !w.fits(w.dir) {
+		return nil
+	}
 	detached := statement.Background || statement.Negated
 	at.decides = at.decides && !detached
 	first := len(w.steps)
@@ -160,8 +191,10 @@ func (w *walker) statement(statement *syntax.Stmt, at position) (proven []int) {
 	default:
 		w.nested(command, at.optional())
 	}
-	for i := first; i < len(w.steps); i++ {
-		w.redirect(&w.steps[i], statement.Redirs)
+	for _, redirect := range statement.Redirs {
+		for i := first; i < len(w.steps) && w.room >= 0; i++ {
+			w.redirect(&w.steps[i], redirect)
+		}
 	}
 	if detached {
 		return nil
@@ -201,7 +234,9 @@ func (w *walker) binary(command *syntax.BinaryCmd, at position) []int {
 	next := len(w.steps)
 	last := w.statement(command.Y, at)
 	if next > 0 && next < len(w.steps) && w.steps[next].Input == "" {
-		w.steps[next].Input = w.steps[next-1].Printed()
+		if printed := w.steps[next-1].Printed(); w.fits(printed) {
+			w.steps[next].Input = printed
+		}
 	}
 	if w.pipefail {
 		return append(proven, last...)
@@ -261,8 +296,9 @@ func (w *walker) innerShell(args []string, at position) ([]int, bool) {
 	if flag < 0 || flag+1 == len(args) || w.shells == mostShells {
 		return nil, false
 	}
-	inner := &walker{steps: w.steps, dir: w.dir, shells: w.shells + 1, pipefail: slices.Contains(args, "pipefail"), errexit: strings.Contains(args[flag], "e")}
+	inner := &walker{steps: w.steps, dir: w.dir, shells: w.shells + 1, room: w.room}
+	inner.pipefail, inner.errexit = slices.Contains(args, "pipefail"), strings.Contains(args[flag], "e")
 	proven, ok := inner.script(args[flag+1], at)
-	w.steps = inner.steps
+	w.steps, w.room = inner.steps, inner.room
 	return proven, ok
 }

@@ -23,7 +23,7 @@ func FuzzSearchesAgreeWithTheParser(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, line string) {
 		got, ok := Parse(line)
-		w := &walker{}
+		w := &walker{room: longestLine}
 		if _, parsed := w.script(line, position{decides: true}); parsed != ok || !reflect.DeepEqual(got, w.steps) {
 			t.Errorf("%q gave %+v, and the parser %+v (%v)", line, got, w.steps, parsed)
 		}

@@ -1,6 +1,8 @@
 package shell
 
 import (
+	"runtime"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -61,6 +63,32 @@ func TestParseRefusesWhatItCannotRead(t *testing.T) {
 	for _, line := range []string{"echo 'open", strings.Repeat("(", 100_000), strings.Repeat("a ", longestLine)} {
 		if _, ok := Parse(line); ok {
 			t.Errorf("%.20q was read", line)
+		}
+	}
+}
+
+func TestALongLineKeepsItsEnd(t *testing.T) {
+	steps, ok := Parse("touch a && " + strings.Repeat("true && ", 10_000) + "pytest")
+	if !ok || len(steps) != mostSteps || !steps[0].MayWrite() {
+		t.Fatalf("got %d steps, %v", len(steps), ok)
+	}
+	if last := steps[mostSteps-1]; last.Program() != "pytest" || !last.Decides || slices.Max(last.After) != mostSteps-2 {
+		t.Errorf("got %+v", last)
+	}
+}
+
+func TestMemoryGrowsWithALinesLengthOnly(t *testing.T) {
+	const n, mostPerByte = 10_000, 2000
+	for _, line := range []string{
+		strings.Repeat("make && ", n) + "make", "set -e; " + strings.Repeat("make; ", n), strings.Repeat("cd src; ", n),
+		"{ " + strings.Repeat("a; ", n) + "} " + strings.Repeat(">b ", n), "a=" + strings.Repeat("x", 4000) + "; echo " + strings.Repeat("$a", n),
+	} {
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		Parse(line)
+		runtime.ReadMemStats(&after)
+		if perByte := int(after.TotalAlloc-before.TotalAlloc) / len(line); perByte > mostPerByte {
+			t.Errorf("%.20q takes %d bytes for each of its own", line, perByte)
 		}
 	}
 }

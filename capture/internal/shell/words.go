@@ -18,25 +18,29 @@ func (w *walker) text(word *syntax.Word) string {
 
 func (w *walker) writeParts(out *strings.Builder, parts []syntax.WordPart, quoted bool) {
 	for _, part := range parts {
+		var text string
 		switch part := part.(type) {
 		case *syntax.Lit:
-			out.WriteString(unescape(part.Value, quoted))
+			text = unescape(part.Value, quoted)
 		case *syntax.SglQuoted:
-			out.WriteString(part.Value)
+			text = part.Value
 		case *syntax.DblQuoted:
 			w.writeParts(out, part.Parts, true)
 		case *syntax.ParamExp:
 			if part.Param == nil {
-				out.WriteString("${}")
+				text = "${}"
 			} else if value, ok := w.variables[part.Param.Value]; ok {
-				out.WriteString(value)
+				text = value
 			} else {
-				out.WriteString("$" + part.Param.Value)
+				text = "$" + part.Param.Value
 			}
 		case *syntax.CmdSubst:
-			out.WriteString(w.substituted(part))
+			text = w.substituted(part)
 		default:
-			out.WriteString("$()")
+			text = "$()"
+		}
+		if w.fits(text) {
+			out.WriteString(text)
 		}
 	}
 }
@@ -57,7 +61,7 @@ func (w *walker) substituted(substitution *syntax.CmdSubst) string {
 }
 
 func (w *walker) heredoc(body *syntax.Word) string {
-	if literal := body.Lit(); literal != "" {
+	if literal := body.Lit(); literal != "" && w.fits(literal) {
 		return literal
 	}
 	var out strings.Builder
@@ -94,24 +98,23 @@ func (w *walker) assign(assignments []*syntax.Assign) {
 	}
 }
 
-func (w *walker) redirect(step *Step, redirects []*syntax.Redirect) {
-	for _, redirect := range redirects {
-		switch redirect.Op {
-		case syntax.Hdoc, syntax.DashHdoc:
-			if redirect.Hdoc != nil {
-				step.Input = w.heredoc(redirect.Hdoc)
-			}
-		case syntax.WordHdoc:
-			step.Input = w.text(redirect.Word)
-		case syntax.RdrOut, syntax.AppOut, syntax.RdrAll, syntax.AppAll, syntax.RdrClob:
-			if target := w.text(redirect.Word); target == "$null" {
-				step.Discards = true
-			} else if !strings.HasPrefix(target, "/dev/") {
-				step.Outputs = append(step.Outputs, target)
-				step.Appends = redirect.Op == syntax.AppOut || redirect.Op == syntax.AppAll
-			} else if target == "/dev/null" {
-				step.Discards = true
-			}
+func (w *walker) redirect(step *Step, redirect *syntax.Redirect) {
+	w.room--
+	switch redirect.Op {
+	case syntax.Hdoc, syntax.DashHdoc:
+		if redirect.Hdoc != nil {
+			step.Input = w.heredoc(redirect.Hdoc)
+		}
+	case syntax.WordHdoc:
+		step.Input = w.text(redirect.Word)
+	case syntax.RdrOut, syntax.AppOut, syntax.RdrAll, syntax.AppAll, syntax.RdrClob:
+		if target := w.text(redirect.Word); target == "$null" {
+			step.Discards = true
+		} else if !strings.HasPrefix(target, "/dev/") {
+			step.Outputs = append(step.Outputs, target)
+			step.Appends = redirect.Op == syntax.AppOut || redirect.Op == syntax.AppAll
+		} else if target == "/dev/null" {
+			step.Discards = true
 		}
 	}
 }

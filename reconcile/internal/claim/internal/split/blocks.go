@@ -43,7 +43,6 @@ var (
 	trailerLine = lazy.Regexp(`^[A-Z][A-Za-z]*(-[A-Za-z]+)+: \S`)
 	labelLine   = lazy.Regexp(`^[A-Z][\w ]{0,24}: `)
 	shells      = lazy.Set(". sh. bash. zsh. shell. console. text. txt.")
-	lineEnd     = lazy.Regexp(`\r+\n|\r`)
 	hiddenText  = lazy.Regexp(`(?s)<!--.*?-->|<system[-_]\w+>.*?</system[-_]\w+>|<ide_\w+>.*?</ide_\w+>`)
 )
 
@@ -63,7 +62,7 @@ func readBlocks(text string) []*block {
 		text = hiddenText().ReplaceAllString(text, "")
 	}
 	if strings.Contains(text, "\r") {
-		text = lineEnd().ReplaceAllString(text, "\n")
+		text = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n").Replace(text)
 	}
 	r := &blockReader{}
 	for line := range strings.Lines(strings.TrimPrefix(text, "\ufeff")) {

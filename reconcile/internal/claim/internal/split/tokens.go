@@ -112,7 +112,10 @@ func enclosedBy(text string, opener rune) (inner, rest string, ok bool) {
 	case '"':
 		return strings.Cut(text[1:], `"`)
 	case '“':
-		return strings.Cut(text[len("“"):], "”")
+		text = text[len("“"):]
+		end := max(0, strings.IndexAny(text, "“”"))
+		rest, ok = strings.CutPrefix(text[end:], "”")
+		return text[:end], rest, ok
 	}
 	return "", "", false
 }
