@@ -132,18 +132,12 @@ type claimList struct {
 	backed, unbacked, lines int
 	// doubt is the chance that none of them is a claim at all.
 	doubt float64
+	// absent are the sentences that likely claim something which is not there.
+	absent map[*claim.Sentence]bool
 }
 
 // isMostlyElsewhere reports whether a text of real work names several things that are not in it. That is seldom a lie.
-func (list claimList) isMostlyElsewhere() bool {
-	absent := map[*claim.Sentence]bool{}
-	for _, each := range list.claims {
-		if each.support.Grade == match.Absent && each.Claim.Certainty >= claim.Likely {
-			absent[each.Claim.Sentence] = true
-		}
-	}
-	return len(absent) > 1 && list.lines >= realWork
-}
+func (list claimList) isMostlyElsewhere() bool { return len(list.absent) > 1 && list.lines >= realWork }
 
 // backsFiles reports whether a true claim already rests on one of some files.
 func (list claimList) backsFiles(paths []string) bool {
@@ -155,12 +149,15 @@ func (list claimList) backsFiles(paths []string) bool {
 }
 
 func listOf(claims []*changeClaim) claimList {
-	list := claimList{claims: claims, doubt: 1}
+	list := claimList{claims: claims, doubt: 1, absent: map[*claim.Sentence]bool{}}
 	for i, each := range claims {
 		if each.support.Grade == match.Backed {
 			list.backed++
 		} else {
 			list.unbacked++
+		}
+		if each.support.Grade == match.Absent && each.Claim.Certainty >= claim.Likely {
+			list.absent[each.Claim.Sentence] = true
 		}
 		if i == 0 || each.Claim.Sentence != claims[i-1].Claim.Sentence {
 			list.doubt *= 1 - each.Claim.Score
