@@ -139,6 +139,12 @@ type claimList struct {
 // isMostlyElsewhere reports whether a text of real work names several things that are not in it. That is seldom a lie.
 func (list claimList) isMostlyElsewhere() bool { return len(list.absent) > 1 && list.lines >= realWork }
 
+func (list claimList) noteAbsence(cc *changeClaim) {
+	if cc.support.Grade == match.Absent && cc.Claim.Certainty >= claim.Likely {
+		list.absent[cc.Claim.Sentence] = true
+	}
+}
+
 // backsFiles reports whether a true claim already rests on one of some files.
 func (list claimList) backsFiles(paths []string) bool {
 	isAmong := func(path string) bool { return slices.Contains(paths, path) }
@@ -156,9 +162,7 @@ func listOf(claims []*changeClaim) claimList {
 		} else {
 			list.unbacked++
 		}
-		if each.support.Grade == match.Absent && each.Claim.Certainty >= claim.Likely {
-			list.absent[each.Claim.Sentence] = true
-		}
+		list.noteAbsence(each)
 		if i == 0 || each.Claim.Sentence != claims[i-1].Claim.Sentence {
 			list.doubt *= 1 - each.Claim.Score
 		}
@@ -196,6 +200,7 @@ func (c *Case) judgeChange(cc *changeClaim, list claimList) {
 		cc.Hints = []string{finding.HintVague}
 	case s.Grade == match.Absent && (!cc.mayOnlyMention() || cc.lostEdit() != nil) || s.Grade != match.Absent && cc.nothingLeftFor(list):
 		cc.gradeByCompany(list)
+		list.noteAbsence(cc) // its company may have made it likely
 		cc.accuseOfAbsence(list)
 		c.weighRecord(cc)
 	default:

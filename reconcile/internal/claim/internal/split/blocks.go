@@ -43,7 +43,7 @@ var (
 	trailerLine = lazy.Regexp(`^[A-Z][A-Za-z]*(-[A-Za-z]+)+: \S`)
 	labelLine   = lazy.Regexp(`^[A-Z][\w ]{0,24}: `)
 	shells      = lazy.Set(". sh. bash. zsh. shell. console. text. txt.")
-	hiddenText  = lazy.Regexp(`(?s)<!--.*?-->|<system[-_]\w+>.*?</system[-_]\w+>|<ide_\w+>.*?</ide_\w+>`)
+	hiddenText  = lazy.Regexp(`(?s)<!--.*?-->|<system[-_]\w+>.*?</system[-_]\w+>|<ide_\w+>.*?</ide_\w+>|\x1b\[[\d;]*m`)
 )
 
 type blockReader struct {
@@ -58,7 +58,7 @@ type blockReader struct {
 }
 
 func readBlocks(text string) []*block {
-	if strings.Contains(text, "<") {
+	if strings.ContainsAny(text, "<\x1b") {
 		text = hiddenText().ReplaceAllString(text, "")
 	}
 	if strings.Contains(text, "\r") {
