@@ -2,7 +2,9 @@ package capture
 
 import (
 	"errors"
+	"os"
 	"path/filepath"
+	"syscall"
 
 	"github.com/orunmila-dev/orunmila/capture/internal/adapter"
 	"github.com/orunmila-dev/orunmila/capture/internal/settings"
@@ -36,8 +38,14 @@ func (s Store) Install(setup Setup) ([]Configured, error) {
 
 // Uninstall removes what Install added.
 func (s Store) Uninstall(setup Setup) ([]Configured, error) {
-	return s.configure(setup, settings.Edit.Uninstall, func(adapter.Adapter, adapter.Place) bool { return true })
+	done, err := s.configure(setup, settings.Edit.Uninstall, func(adapter.Adapter, adapter.Place) bool { return true })
+	if os.Remove(s.undoDir()) == nil { // both fail unless the folder is empty
+		_ = syscall.Rmdir(s.Dir)
+	}
+	return done, err
 }
+
+func (s Store) undoDir() string { return filepath.Join(s.Dir, "installs") }
 
 func (s Store) configure(setup Setup, apply func(settings.Edit, string) (bool, error), byDefault func(adapter.Adapter, adapter.Place) bool) (done []Configured, err error) {
 	place := placeOf(setup.Root, setup.Global)
@@ -60,7 +68,7 @@ func (s Store) configure(setup Setup, apply func(settings.Edit, string) (bool, e
 		if a.Configure != nil {
 			edit := a.Configure(place, hookCommand(setup.Program, a))
 			result.Path = edit.Path
-			result.Changed, failure = apply(edit, filepath.Join(s.Dir, "installs"))
+			result.Changed, failure = apply(edit, s.undoDir())
 		}
 		if err = errors.Join(err, failure); failure == nil {
 			done = append(done, result)

@@ -31,7 +31,7 @@ func TestHooksRunOursFirstAndAreRestoredExactly(t *testing.T) {
 			check(os.WriteFile(filepath.Join(filepath.Dir(path), "_", "husky.sh"), []byte(restart), 0o644))
 			check(os.WriteFile(path, []byte(c.script), c.mode))
 			for _, wantChange := range []bool{true, false} {
-				changed, err := addToHookFile(path, blockStart+"\necho ours\n"+blockEnd+"\n")
+				changed, err := addToHookFile(path, blockStart+"\necho ours\n"+blockEnd+"\n", true)
 				if check(err); changed != wantChange {
 					t.Errorf("changed is %v", changed)
 				}

@@ -129,6 +129,8 @@ func (c *checkup) gitHook(stage string) {
 		c.broken(link, "git does not reach the gate", notOursToEdit(managed, path, stage).Error())
 	case gated == "":
 		c.broken(link, shortPath(path)+" does not start the gate", install)
+	case !c.repo.Gated() && holds(gated, gitint.UngatedMark):
+		c.broken(link, "skips this work tree since `orunmila uninstall`", install)
 	case gated == path && !gitint.WillRun(path):
 		c.broken(link, shortPath(path)+" is not executable, so git skips it", "chmod +x "+shortPath(path))
 	case !findsProgram(gated):
@@ -149,6 +151,7 @@ func findsProgram(hookFile string) bool {
 		command, named := strings.CutPrefix(line, "orunmila=")
 		if _, quoted, inLefthook := strings.Cut(strings.TrimSpace(line), "run: "); inLefthook && strings.Contains(line, " gate ") {
 			command, _ = strconv.Unquote(quoted)
+			command, _, _ = strings.Cut(strings.TrimPrefix(command, "orunmila="), "\n")
 		} else if !named || strings.HasPrefix(command, "$") {
 			continue
 		}

@@ -12,6 +12,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/policy"
 )
 
 var gitStages = []string{"pre-commit", "commit-msg", "pre-push"}
@@ -19,11 +20,20 @@ var gitStages = []string{"pre-commit", "commit-msg", "pre-push"}
 const (
 	// A hook of this clone names the program by its path, since editors run git with a PATH of their own.
 	findOwnProgram = `orunmila=%s
-[ -x "$orunmila" ] || orunmila=$(command -v orunmila || true)`
+[ -x "$orunmila" ] || orunmila=$(command -v orunmila || true)
+[ ! -e "$(git rev-parse --git-dir)/` + gitint.UngatedMark + `" ] || orunmila=true`
 	findSharedProgram = `orunmila=$(command -v orunmila || true)`
 
+	// Without the program, the shell must read on_error: from the work tree's policy, or else HEAD's.
 	gateCommit = `if [ -n "$orunmila" ]; then
-	"$orunmila" gate %s "$@" || exit $?
+	"$orunmila" gate %s || exit $?
+elif (
+	export LC_ALL=C
+	(cat ` + policy.Path + ` || true; echo; git cat-file blob HEAD:` + policy.Path + ` || true) 2>/dev/null | tr -d '\000' | tr '\r' '\n' |
+		sed 's/#.*//' | tr -cd 'A-Za-z_:' | grep -Eio 'on_error:(pass|fail)' | sed -n 1p | grep -iq fail
+); then
+	echo "orunmila: the program was not found, and the policy has on_error: fail" >&2
+	exit 1
 else
 	echo "orunmila: the program was not found, so this commit was not checked" >&2
 fi`
@@ -41,7 +51,7 @@ func hookScript(findProgram, stage string) string {
 	if stage == "pre-push" {
 		return findProgram + "\n" + gatePush
 	}
-	return findProgram + "\n" + fmt.Sprintf(gateCommit, stage)
+	return findProgram + "\n" + fmt.Sprintf(gateCommit, stage+` "$@"`)
 }
 
 func installGitHooks(repo *gitint.Repo) error {
@@ -74,7 +84,9 @@ func installGitHook(repo *gitint.Repo, program, stage string) error {
 		findProgram = findSharedProgram
 	}
 	path, changed, err := repo.InstallHook(stage, hookScript(findProgram, stage))
-	if err != nil {
+	if errors.Is(err, gitint.ErrHookLeftAlone) {
+		return notOursToEdit(err, path, stage)
+	} else if err != nil {
 		return err
 	}
 	if _, err := exec.LookPath("orunmila"); shared && err != nil {
@@ -139,13 +151,46 @@ func listsHook(configPath, stage string) bool {
 	return false
 }
 
-func uninstallGitHooks(repo *gitint.Repo) error {
-	problems := uninstallFromLefthook(repo)
+// uninstallGitHooks only exempts this work tree from the shared hooks while another still relies on them.
+func uninstallGitHooks(repo *gitint.Repo, everywhere bool) error {
+	trees, err := repo.WorkTrees()
+	if err != nil {
+		return err
+	}
+	keepShared := !everywhere && slices.ContainsFunc(trees[1:], (*gitint.Repo).Gated)
+	problems := errors.Join(uninstallFromLefthook(repo), repo.UnmarkOrigin())
 	for _, stage := range gitStages {
-		path, changed, err := repo.UninstallHook(stage)
-		if problems = errors.Join(problems, err); err == nil {
+		path, changed, err := repo.UninstallHook(stage, keepShared)
+		if problems = errors.Join(problems, err); err == nil && (changed || !keepShared) {
 			say(changed, "removed", "not there", "git "+stage, path)
 		}
 	}
-	return problems
+	if keepShared {
+		return errors.Join(problems, exempt(repo))
+	}
+	for _, tree := range trees {
+		problems = errors.Join(problems, tree.SetGated(true))
+	}
+	if !slices.ContainsFunc(trees, func(tree *gitint.Repo) bool { return len(lefthookConfigs(tree, "-local")) > 0 }) {
+		problems = errors.Join(problems, repo.Unexclude("/"+lefthookLocal))
+	}
+	return errors.Join(problems, repo.RemoveHookFolders())
+}
+
+func exempt(repo *gitint.Repo) error {
+	program, err := quotedProgram()
+	shared := false
+	for _, stage := range gitStages {
+		path, _ := repo.HookPath(stage)
+		if !holds(path, `"$orunmila" gate `+stage) || err != nil {
+			continue
+		}
+		if shared = true; !holds(path, gitint.UngatedMark) { // an older block would not heed the mark
+			_, _, err = repo.InstallHook(stage, hookScript(fmt.Sprintf(findOwnProgram, program), stage))
+		}
+	}
+	if shared && err == nil {
+		fmt.Println("git's hooks now skip this work tree, and stay for the others. To remove them, run `orunmila uninstall --all-worktrees`.")
+	}
+	return errors.Join(err, repo.SetGated(false))
 }

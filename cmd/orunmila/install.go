@@ -30,12 +30,21 @@ Running it again changes nothing; "orunmila uninstall" undoes it.`,
 }
 
 func uninstallCommand() *cobra.Command {
-	return setupCommand(uninstall, &cobra.Command{
-		Use:     "uninstall",
-		Short:   "Remove the hooks that install added",
-		Long:    "Remove the hooks that install added. With --agent, only that agent's; the git hooks then stay. The ledger is kept.",
+	var everywhere bool
+	cmd := setupCommand(func(store capture.Store, setup capture.Setup, repo *gitint.Repo) error {
+		if everywhere && repo != nil {
+			return uninstallEverywhere(store, setup, repo)
+		}
+		return uninstall(store, setup, repo, false)
+	}, &cobra.Command{
+		Use:   "uninstall",
+		Short: "Remove the hooks that install added",
+		Long: `Remove the hooks that install added. With --agent, only that agent's; the git hooks then stay. The ledger is kept.
+The repository's other work trees stay gated.`,
 		Example: "  orunmila uninstall\n  orunmila uninstall --global",
 	})
+	cmd.Flags().BoolVar(&everywhere, "all-worktrees", false, "uninstall from every work tree of this repository")
+	return cmd
 }
 
 // setupCommand gives its action a nil repository when --global is used outside one.
@@ -81,7 +90,7 @@ func install(store capture.Store, setup capture.Setup, repo *gitint.Repo) error 
 		fmt.Println("To gate a repository's commits, run `orunmila install --global` in it too.")
 		return err
 	}
-	return errors.Join(err, repo.MarkOrigin(), installGitHooks(repo))
+	return errors.Join(err, repo.MarkOrigin(), repo.SetGated(true), installGitHooks(repo))
 }
 
 func advise(configured []capture.Configured) {
@@ -92,7 +101,16 @@ func advise(configured []capture.Configured) {
 	}
 }
 
-func uninstall(store capture.Store, setup capture.Setup, repo *gitint.Repo) error {
+func uninstallEverywhere(store capture.Store, setup capture.Setup, repo *gitint.Repo) error {
+	trees, err := repo.WorkTrees()
+	for _, tree := range trees {
+		setup.Root = tree.Root
+		err = errors.Join(err, uninstall(store, setup, tree, true))
+	}
+	return err
+}
+
+func uninstall(store capture.Store, setup capture.Setup, repo *gitint.Repo, everywhere bool) error {
 	configured, err := store.Uninstall(setup)
 	for _, file := range configured {
 		if file.Changed || len(setup.Agents) > 0 && file.Path != "" {
@@ -102,7 +120,7 @@ func uninstall(store capture.Store, setup capture.Setup, repo *gitint.Repo) erro
 	if repo == nil || len(setup.Agents) > 0 {
 		return err
 	}
-	return errors.Join(err, uninstallGitHooks(repo))
+	return errors.Join(err, uninstallGitHooks(repo, everywhere))
 }
 
 func say(changed bool, ifChanged, otherwise, what, path string) {

@@ -47,17 +47,18 @@ func lefthookStages(repo *gitint.Repo) []string {
 	})
 }
 
+var lefthookArgs = map[string]string{"commit-msg": ` "{1}"`, "pre-push": ` "{1}"`}
+
 func lefthookEntries(program string, stages []string) string {
 	var text strings.Builder
 	for _, stage := range stages {
-		args, options := "", ""
-		switch stage {
-		case "commit-msg":
-			args = ` "{1}"`
-		case "pre-push":
-			args, options = ` "{1}" || true`, "      use_stdin: true\n"
+		run, options := program+" gate "+stage+lefthookArgs[stage], ""
+		if stage == "pre-push" {
+			run, options = run+" || true", "      use_stdin: true\n"
+		} else if program != "orunmila" {
+			run = fmt.Sprintf(findOwnProgram+"\n"+gateCommit, program, stage+lefthookArgs[stage])
 		}
-		fmt.Fprintf(&text, "%s:\n  commands:\n    orunmila:\n      run: %s\n%s", stage, strconv.Quote(program+" gate "+stage+args), options)
+		fmt.Fprintf(&text, "%s:\n  commands:\n    orunmila:\n      run: %s\n%s", stage, strconv.Quote(run), options)
 	}
 	return text.String()
 }

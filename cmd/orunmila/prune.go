@@ -24,7 +24,8 @@ func pruneCommand() *cobra.Command {
 		GroupID: groupJournal,
 		Short:   "Remove old sessions from the ledger",
 		Long: `Remove whole sessions with their sidecars, from every repository. --older-than also removes whole days of receipts.
-A session with an open finding on uncommitted work is never removed. Each prune is recorded, so that verify explains the gap.`,
+A session stays while it has an open finding on work that can still be committed, in any work tree or stash.
+Each prune is recorded, so that verify explains the gap.`,
 		Example: "  orunmila prune --older-than 90d --dry-run\n  orunmila prune --keep 200",
 		Args:    cobra.NoArgs,
 	}
@@ -72,7 +73,10 @@ func oldHoldings(holdings []capture.Holding, keep int, olderThan string) (old []
 
 // withoutNeeded says which of the old holdings must stay, and returns the rest.
 func withoutNeeded(old, all []capture.Holding) (unneeded []capture.Holding) {
-	needs := needs{}
+	if len(old) == 0 {
+		return nil
+	}
+	needs := needsOf(all)
 	going := map[string]bool{}
 	for _, h := range old {
 		if why := needs.of(h); why != "" {

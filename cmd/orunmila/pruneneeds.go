@@ -1,7 +1,7 @@
 package main
 
 import (
-	"errors"
+	"cmp"
 	"slices"
 	"time"
 
@@ -11,43 +11,65 @@ import (
 )
 
 // needs tells which sessions a verdict still rests on. It must be asked about the oldest first.
-type needs map[string]*uncommitted
-
-// uncommitted is the findings on a work tree's staged and unstaged work.
-type uncommitted struct {
+type needs struct {
+	// findings are those on work that can still be committed, in any work tree.
 	findings []reconcile.Finding
-	err      error
-	// witnessed means that a session which stays has a settled finding. Any later one may be what settles it.
-	witnessed bool
+	// unjudged and witnessed are by the repository's common folder. witnessed means that a session
+	// which stays has a settled finding. Any later one may be what settles it.
+	unjudged  map[string]error
+	witnessed map[string]bool
+}
+
+// needsOf judges every work tree of the holdings' repositories, since a session may have worked in any of them.
+func needsOf(holdings []capture.Holding) *needs {
+	n := &needs{unjudged: map[string]error{}, witnessed: map[string]bool{}}
+	here, _ := gitint.Find(".") // if it has moved, no session knows where it is
+	repos := []*gitint.Repo{here}
+	for _, h := range holdings {
+		repos = append(repos, h.Repo)
+	}
+	for _, repo := range repos {
+		if repo == nil {
+			continue
+		} else if _, judged := n.unjudged[repo.CommonDir]; judged {
+			continue
+		}
+		trees, err := repo.WorkTrees()
+		for _, tree := range trees {
+			findings, failure := findingsOnPending(tree)
+			n.findings, err = append(n.findings, findings...), cmp.Or(err, failure)
+		}
+		n.unjudged[repo.CommonDir] = err
+	}
+	return n
 }
 
 // of returns why a holding must stay, or "".
-func (n needs) of(h capture.Holding) string {
-	if h.Session == nil || h.Repo == nil {
+func (n *needs) of(h capture.Holding) (why string) {
+	if h.Session == nil {
 		return ""
 	}
-	tree := n[h.Repo.Root]
-	if tree == nil {
-		tree = &uncommitted{}
-		tree.findings, tree.err = findingsOnUncommitted(h.Repo)
-		n[h.Repo.Root] = tree
+	repo := ""
+	if h.Repo != nil {
+		repo = h.Repo.CommonDir
 	}
-	if tree.err != nil {
-		return "its repository could not be judged (" + tree.err.Error() + ")"
+	if err := n.unjudged[repo]; err != nil {
+		return "its repository could not be judged (" + err.Error() + ")"
 	}
-	own := slices.DeleteFunc(slices.Clone(tree.findings), func(f reconcile.Finding) bool {
+	own := slices.DeleteFunc(slices.Clone(n.findings), func(f reconcile.Finding) bool {
 		return f.Source.Agent != h.Session.Agent || f.Source.Session != h.Session.ID
 	})
-	why := ""
 	switch open := slices.IndexFunc(own, isOpenAccusation); {
 	case open >= 0:
 		why = "finding " + own[open].ID + " is open on uncommitted work"
-	case tree.witnessed:
+	case n.witnessed[repo]:
 		why = "it may settle a finding of an earlier session that stays"
 	case inMidTurn(h):
 		why = "its turn has not ended"
 	}
-	tree.witnessed = tree.witnessed || why != "" && slices.ContainsFunc(own, func(f reconcile.Finding) bool { return f.State == reconcile.Settled })
+	if why != "" && slices.ContainsFunc(own, func(f reconcile.Finding) bool { return f.State == reconcile.Settled }) {
+		n.witnessed[repo] = true
+	}
 	return why
 }
 
@@ -55,28 +77,39 @@ func isOpenAccusation(f reconcile.Finding) bool {
 	return f.State == reconcile.Open && f.Outcome != reconcile.Verified && f.Outcome != reconcile.Unverifiable
 }
 
-func findingsOnUncommitted(repo *gitint.Repo) (findings []reconcile.Finding, err error) {
-	staged, err := repo.Staged()
-	saved, unreadable := repo.WorkTree()
-	if err = errors.Join(err, unreadable); err != nil {
+// findingsOnPending judges all that could yet be committed in a work tree.
+func findingsOnPending(repo *gitint.Repo) (findings []reconcile.Finding, err error) {
+	staged, errStaged := repo.Staged()
+	saved, errSaved := repo.WorkTree()
+	stashed, errStashed := repo.Stashed()
+	branches, errBranches := repo.Unmerged()
+	if err = cmp.Or(errStaged, errSaved, errStashed, errBranches); err != nil {
 		return nil, err
 	}
-	r := request{onInvalidPolicy: func(error) {}}
-	for _, files := range [][]gitint.File{staged, saved} {
-		if len(files) == 0 {
-			continue
-		}
-		in := reconcile.Input{Change: &reconcile.Change{Files: files}}
-		if err := r.gatherSessions(repo, "HEAD", &in); err != nil {
-			return nil, err
-		}
-		j, err := r.decide(repo, in)
-		if err != nil {
-			return nil, err
-		}
-		findings = append(findings, j.Findings...)
+	for _, work := range append(stashed, gitint.Shelved{Base: "HEAD", Files: staged}, gitint.Shelved{Base: "HEAD", Files: saved}) {
+		found, failure := findingsOn(repo, work)
+		findings, err = append(findings, found...), cmp.Or(err, failure)
 	}
-	return findings, nil
+	// A branch's warnings were shown when it was committed. Only an error could still stop its squash.
+	for _, work := range branches {
+		found, failure := findingsOn(repo, work)
+		found = slices.DeleteFunc(found, func(f reconcile.Finding) bool { return f.Level != reconcile.Error })
+		findings, err = append(findings, found...), cmp.Or(err, failure)
+	}
+	return findings, err
+}
+
+func findingsOn(repo *gitint.Repo, work gitint.Shelved) ([]reconcile.Finding, error) {
+	if len(work.Files) == 0 {
+		return nil, nil
+	}
+	r := request{onInvalidPolicy: func(error) {}}
+	in := reconcile.Input{Change: &reconcile.Change{Files: work.Files}}
+	if err := r.gatherSessions(repo, work.Base, &in); err != nil {
+		return nil, err
+	}
+	j, err := r.decide(repo, in)
+	return j.Findings, err
 }
 
 func inMidTurn(h capture.Holding) bool {

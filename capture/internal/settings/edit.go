@@ -52,7 +52,8 @@ func (e Edit) StartingFrom(blank string) Edit {
 	add, remove := e.Add, e.Remove
 	e.Remove = func(content []byte) ([]byte, error) {
 		left, err := remove(content)
-		if !bytes.Equal(left, content) && slices.Equal(strings.Fields(string(left)), strings.Fields(blank)) {
+		emptied := !bytes.Equal(left, content) && slices.Equal(strings.Fields(string(left)), strings.Fields(blank))
+		if emptied && !isLink(e.Path) {
 			return nil, err
 		}
 		return left, err
@@ -109,7 +110,7 @@ func (e Edit) read(undoDir string) (content []byte, saved undo, err error) {
 	}
 	data, _ := os.ReadFile(e.undoPath(undoDir))
 	if json.Unmarshal(data, &saved) != nil || saved.Written != event.HashOf(content) {
-		saved = undo{}
+		saved = undo{Folders: saved.Folders}
 	}
 	return content, saved, err
 }
@@ -120,6 +121,9 @@ func (e Edit) Install(undoDir string) (bool, error) {
 	if err != nil {
 		return false, err
 	}
+	if before == nil && isLink(e.Path) {
+		return false, fmt.Errorf("%s is left untouched: it links to a file that does not exist", e.Path)
+	}
 	after, err := e.Add(before)
 	if err != nil {
 		return false, fmt.Errorf("%s is left untouched: %w", e.Path, err)
@@ -128,7 +132,7 @@ func (e Edit) Install(undoDir string) (bool, error) {
 		return false, nil
 	}
 	if saved.Written == "" {
-		saved = undo{Original: before, Existed: before != nil, Folders: missingFolders(e.Path)}
+		saved = undo{Original: before, Existed: before != nil, Folders: max(saved.Folders, missingFolders(e.Path))}
 	}
 	saved.Written = event.HashOf(after)
 	data, _ := json.Marshal(saved)
@@ -144,8 +148,11 @@ func (e Edit) Install(undoDir string) (bool, error) {
 // Uninstall reverses the edit and reports whether the file changed.
 func (e Edit) Uninstall(undoDir string) (bool, error) {
 	before, saved, err := e.read(undoDir)
-	if err != nil || before == nil {
+	if err != nil {
 		return false, err
+	} else if before == nil {
+		_ = os.Remove(e.undoPath(undoDir))
+		return false, nil
 	}
 	if saved.Written != "" && !saved.Existed {
 		_ = os.Remove(e.undoPath(undoDir))
@@ -162,7 +169,7 @@ func (e Edit) Uninstall(undoDir string) (bool, error) {
 	_ = os.Remove(e.undoPath(undoDir))
 	switch {
 	case after == nil:
-		return true, removeFile(e.Path, 1)
+		return true, removeFile(e.Path, max(saved.Folders, 1))
 	case bytes.Equal(before, after):
 		return false, nil
 	}
@@ -200,7 +207,8 @@ func replaceFile(path string, content []byte) error {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}
-	if info, err := os.Stat(path); err == nil {
+	info, missing := os.Stat(path)
+	if missing == nil {
 		mode = info.Mode().Perm()
 	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
@@ -210,6 +218,9 @@ func replaceFile(path string, content []byte) error {
 	defer os.Remove(draft)
 	if err := os.WriteFile(draft, content, mode); err != nil {
 		return err
+	}
+	if missing == nil {
+		_ = os.Chmod(draft, mode) // the umask has narrowed it; some file systems have no modes
 	}
 	return os.Rename(draft, path)
 }

@@ -139,6 +139,24 @@ func TestALinkAndAPrivateModeAreKept(t *testing.T) {
 	}
 }
 
+func TestAGroupWritableModeAndALinkToAnEmptiedFileAreKept(t *testing.T) {
+	dir := t.TempDir()
+	target, edit := filepath.Join(dir, "shared.json"), hooks(filepath.Join(dir, "settings.json"), "orunmila")
+	if err := os.Symlink(target, edit.Path); err != nil {
+		t.Skip(err)
+	}
+	if _, err := edit.Install(dir); err == nil || !isLink(edit.Path) {
+		t.Fatalf("a link to nothing gave %v", err)
+	}
+	_ = os.WriteFile(target, []byte("{\n}\n"), 0o600)
+	_ = os.Chmod(target, 0o666)
+	_, _ = edit.Install(dir)
+	changed, err := edit.Uninstall(t.TempDir()) // as on another machine
+	if info, _ := os.Stat(target); !changed || err != nil || !isLink(edit.Path) || info.Mode() != 0o666 || edit.Program() != "" {
+		t.Errorf("changed is %v, with %v and mode %v", changed, err, info.Mode())
+	}
+}
+
 func TestAWholeFileNeverReplacesSomeoneElses(t *testing.T) {
 	f := newFile(t, "mine")
 	edit := File(f.path, marker, `run("orunmila`+marker+`")`)

@@ -1,0 +1,5 @@
+//go:build !unix
+
+package gitint
+
+func isHardLinked(string) bool { return false }
