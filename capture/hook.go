@@ -133,8 +133,9 @@ func placeEdits(events []Event, repo *gitint.Repo) {
 
 func (r recorder) record(events []Event) error {
 	header := ledger.Header{ID: r.delivery.Session, Agent: r.ID, Root: r.repo.Root, Transcript: r.delivery.Transcript, Partial: !r.delivery.Fresh}
-	seen, scanProblem := watcher{repo: r.repo, session: r.path}.witness(events)
-	return errors.Join(scanProblem, ledger.Append(r.path, header, seen...))
+	w, since := watcher{repo: r.repo, session: r.path}, modified(r.path)
+	seen, scanProblem := w.witness(events)
+	return errors.Join(scanProblem, w.appended(seen, since, ledger.Append(r.path, header, seen...)))
 }
 
 func (r recorder) stopAt(end Event) (*Stop, error) {

@@ -95,7 +95,11 @@ func (s Store) Prune(h Holding) error {
 	if !filepath.IsLocal(h.File) || !strings.HasSuffix(h.File, ledger.Extension) {
 		return errors.New("not a file of the ledger: " + h.File)
 	}
-	return ledger.Remove(filepath.Join(s.ledgerDir(), h.File))
+	path := filepath.Join(s.ledgerDir(), h.File)
+	if err := ledger.Remove(path); err != nil {
+		return err
+	}
+	return watcher{session: path}.forget()
 }
 
 // Holds reports whether this is the ledger's record of a session.

@@ -54,11 +54,5 @@ func seal(path string, known Session, distil func(Session) (string, error)) erro
 		events = event.Merge(event.Fold(event.Once(events)), known.Events)
 		return distil(Session{ID: header.ID, Agent: header.Agent, Root: known.Root, Partial: header.Partial || !whole, Events: events})
 	})
-	// The scans keep a copy of each file that was dirty.
-	unlock, busy := ledger.Lock(ledger.SidecarDir(path), "scan")
-	if busy != nil {
-		return errors.Join(err, busy)
-	}
-	defer unlock()
-	return errors.Join(err, os.RemoveAll(watcher{session: path}.state("scan")))
+	return errors.Join(err, os.RemoveAll(watcher{session: path}.state("missed"))) // a sealed call can be given no changes
 }

@@ -18,8 +18,6 @@ import (
 type DiskWatch struct {
 	// Poll looks at intervals, for file systems that give no notice of changes.
 	Poll bool
-	// MetadataOnly records which files changed, and not their lines.
-	MetadataOnly bool
 	// Recorded is told of each Disk event once it is in the ledger.
 	Recorded func(Event)
 	// Tell is given a line for the user: that watching has begun, or has met trouble.
@@ -39,9 +37,12 @@ func (s Store) WatchDisk(ctx context.Context, repo *gitint.Repo, how DiskWatch) 
 		return fmt.Errorf("%s is already being watched", repo.Root)
 	}
 	defer lock.Close()
+	if err := prepareScans(dir); err != nil {
+		return err
+	}
 	watch := sentinel.Sentinel{
 		Repo:        repo,
-		Dir:         filepath.Join(dir, "sentinel"),
+		Dir:         filepath.Join(dir, "sentinel-scans"),
 		Ignored:     func() (func(string) bool, error) { return ignoredIn(repo.Root, filepath.Dir(dir)) },
 		Record:      func(events []Event) error { return how.record(dir, repo.Root, events) },
 		Tell:        how.Tell,
@@ -60,11 +61,6 @@ func (s Store) WatchDisk(ctx context.Context, repo *gitint.Repo, how DiskWatch) 
 
 func (w DiskWatch) record(dir, root string, events []Event) error {
 	for _, e := range events {
-		if w.MetadataOnly {
-			for i := range e.Changes {
-				e.Changes[i].Hunks, e.Changes[i].Opaque = nil, true
-			}
-		}
 		header := ledger.Header{ID: diskDay(e.Time), Agent: personAgent, Root: root}
 		if err := ledger.Append(ledger.Path(dir, header.Agent, header.ID), header, e); err != nil {
 			return fmt.Errorf("recording a change: %w", err)

@@ -24,7 +24,8 @@ func whileWatching(t *testing.T, store Store, tree treetest.Tree, how DiskWatch,
 }
 
 func TestTheSentinelsChangesJoinASession(t *testing.T) {
-	for want, how := range map[string]DiskWatch{"added a +1": {}, "added a opaque": {MetadataOnly: true, Poll: true}} {
+	const want = "added a opaque"
+	for _, how := range []DiskWatch{{}, {Poll: true}} {
 		tree := treetest.New(t, "mkdir .orunmila; echo notes/ >.orunmila/ignore; commit")
 		store := Store{Dir: filepath.Join(tree.Root, "home")} // as in a repository of dotfiles
 		session := whileWatching(t, store, tree, how, func() { tree.Sh("echo 1 >a; mkdir notes; echo 1 >notes/b") })

@@ -122,7 +122,12 @@ func (r Ref) loadTranscript() (Session, error) {
 
 func (r Ref) loadRecorded() (Session, error) {
 	session, err := readRecorded(r.recorded, r.root, ledger.Whole)
-	if err != nil {
+	if errors.Is(err, ledger.ErrNoHeader) { // Losses tells of it
+		if r.transcript == "" {
+			return Session{ID: r.ID, Agent: r.Agent, Root: r.root}, nil
+		}
+		return r.loadTranscript()
+	} else if err != nil {
 		return session, err
 	}
 	header, _ := ledger.ReadHeader(r.recorded)

@@ -27,9 +27,30 @@ type watcher struct {
 
 func (w watcher) state(name string) string { return filepath.Join(ledger.SidecarDir(w.session), name) }
 
+func (w watcher) treeDir() string { return filepath.Dir(w.session) }
+
+func (w watcher) name() string { return strings.TrimSuffix(filepath.Base(w.session), ledger.Extension) }
+
 func (w watcher) activeMark() string {
-	return filepath.Join(filepath.Dir(w.session), "active", filepath.Base(w.session))
+	return filepath.Join(w.treeDir(), "active", filepath.Base(w.session))
 }
+
+// appended follows the attempt to add events to the ledger, and returns its failure.
+// It leaves what the gate needs to notice that they are missing, now or later. since is when the session last grew before.
+func (w watcher) appended(events []Event, since time.Time, failure error) error {
+	if failure != nil {
+		return errors.Join(failure, w.markUnwritten(events, since))
+	}
+	return w.logEdits(events)
+}
+
+func mayWriteUnseen(e Event) bool {
+	return e.Kind == Tool && !e.Contained || e.Kind == Command && shell.MayWrite(e.Text)
+}
+
+func isCall(e Event) bool { return e.Kind == Command || e.Kind == Tool }
+
+func endsCall(e Event) bool { return isCall(e) && e.Status != Started }
 
 // witness returns the events together with what the disk shows at their moment.
 func (w watcher) witness(events []Event) (seen []Event, problem error) {
@@ -37,7 +58,7 @@ func (w watcher) witness(events []Event) (seen []Event, problem error) {
 		if e.Kind == Write && e.Status == OK {
 			problem = errors.Join(problem, w.noteWritten(e.Changes))
 		}
-		if opaque := e.Kind == Tool && !e.Contained || e.Kind == Command && shell.MayWrite(e.Text); opaque || e.Kind == Prompt || e.Kind == TurnEnd {
+		if mayWriteUnseen(e) || e.Kind == Prompt || e.Kind == TurnEnd {
 			before, err := w.scanAt(&e)
 			seen, problem = append(seen, before...), errors.Join(problem, err)
 		}
@@ -46,51 +67,81 @@ func (w watcher) witness(events []Event) (seen []Event, problem error) {
 	return seen, problem
 }
 
-// scanAt gives a finished call its changes. For any other moment it returns them as an event of their own.
+// scanAt gives a finished call its changes. It returns all others as events of their own.
 func (w watcher) scanAt(e *Event) ([]Event, error) {
+	previous := modified(w.state("running"))
 	unlock, err := ledger.Lock(ledger.SidecarDir(w.session), "scan")
 	if err != nil {
-		return nil, err
+		return nil, errors.Join(err, w.miss(*e, previous, time.Now()))
 	}
 	defer unlock()
 	running := w.list("running")
 	others := slices.DeleteFunc(slices.Clone(running), func(id string) bool { return id == "call "+e.CallID })
-	isCall := e.Kind == Command || e.Kind == Tool
 	switch {
-	case !isCall:
+	case !isCall(*e):
 		err = w.setList("running", nil)
 	case e.Status == Started:
 		if err = w.setList("running", append(others, "call "+e.CallID)); len(others) > 0 {
-			return nil, err // what has changed so far is the running call's work
+			// What has changed so far is the running call's work, so this is not a moment to compare with.
+			return nil, errors.Join(err, os.Chtimes(w.state("running"), time.Time{}, previous))
 		}
 	default:
 		err = w.setList("running", others)
 	}
-	written := w.list("written")
-	err = errors.Join(err, w.setList("written", nil), w.setActive(e.Kind != TurnEnd))
-	ignored, unreadable := ignoredIn(w.repo.Root, filepath.Dir(filepath.Dir(w.session)))
-	scanner := scan.Scanner{Repo: w.repo, Dir: w.state("scan"), Ignored: ignored}
+	err = errors.Join(err, w.setActive(e.Kind != TurnEnd))
+	// An edit tool's changes are on record already. Only a call that ran alone can be known to have changed those files again.
+	var recorded []string
+	if ranAlone := endsCall(*e) && len(others) == 0 && len(running) > 0; !ranAlone {
+		recorded = w.list("written")
+	}
+	missed, recall := w.missedScans(), w.recall()
+	changes, scanned, problem := w.scan(*e, missed, func(path string) []string {
+		if len(missed) == 0 && slices.Contains(recorded, path) {
+			return nil
+		}
+		return recall(path)
+	})
+	if err = errors.Join(err, problem); !scanned {
+		return nil, errors.Join(err, w.miss(*e, previous, modified(w.state("running"))))
+	}
+	seen, unclaimed, changes, problem := w.catchUp(missed, changes)
+	unclaimed, changes = without(unclaimed, w.list("written")), without(changes, recorded)
+	err = errors.Join(err, problem, w.setList("written", nil))
+	overlapped := len(changes)+len(unclaimed) > 0 && w.othersActive()
+	if e.Scanned = e.Status != Started; !endsCall(*e) {
+		unclaimed = append(unclaimed, changes...)
+	} else if e.Changes, e.Overlapped = changes, overlapped; e.Kind == Command && shell.OnlyMoves(e.Text) {
+		e.Changes = withhold(changes, recall)
+	}
+	if len(unclaimed) > 0 {
+		byPerson := e.Kind == Prompt && len(running) == 0
+		seen = append(seen, Event{Kind: Disk, Time: e.Time, Changes: withhold(unclaimed, recall), Scanned: true, Overlapped: overlapped, ByPerson: byPerson})
+	}
+	return seen, err
+}
+
+func (w watcher) scan(e Event, missed []missedScan, recall func(path string) []string) (changes []gitint.File, scanned bool, err error) {
+	scanner := w.scanner()
+	scanner.Recall = recall
+	scanner.Ignored, err = ignoredIn(w.repo.Root, filepath.Dir(w.treeDir()))
+	err = errors.Join(err, prepareScans(w.treeDir()))
+	if len(missed) > 0 {
+		scanner.Since = missed[0].at
+	}
+	if e.Kind == TurnEnd && slices.ContainsFunc(missed, func(m missedScan) bool { return m.call != "" }) {
+		err = errors.Join(err, scanner.Resume()) // the last chance to catch up before a person edits or commits
+	}
 	changes, failure := scanner.Scan(e.Kind == Command && e.Status != Started && shell.OnlyCommits(e.Text))
-	if failure != nil {
-		if !errors.Is(failure, scan.ErrFirstLook) && !errors.Is(failure, scan.ErrPaused) {
-			err = errors.Join(err, fmt.Errorf("scanning %s: %w", w.repo.Root, failure))
-		}
-		return nil, err
+	if e.Kind == Prompt {
+		err = errors.Join(err, scanner.Tidy())
 	}
-	err = errors.Join(err, unreadable)
-	overlapped := len(changes) > 0 && w.othersActive()
-	if isCall && e.Status != Started {
-		if len(others) > 0 || len(running) == len(others) { // edits made meanwhile, or before, are already on record
-			changes = without(changes, written)
-		}
-		e.Changes, e.Scanned, e.Overlapped = changes, true, overlapped
-		return nil, err
+	switch {
+	case errors.Is(failure, scan.ErrFirstLook):
+		return nil, !endsCall(e), err
+	case failure != nil && !errors.Is(failure, scan.ErrPaused):
+		err = errors.Join(err, fmt.Errorf("scanning %s: %w", w.repo.Root, failure))
 	}
-	e.Scanned = !isCall
-	if changes = without(changes, written); len(changes) == 0 {
-		return nil, err
-	}
-	return []Event{{Kind: Disk, Time: e.Time, Changes: changes, Scanned: true, Overlapped: overlapped, ByPerson: e.Kind == Prompt && len(running) == 0}}, err
+	return changes, failure == nil, err
 }
 
 func without(changes []gitint.File, paths []string) []gitint.File {

@@ -7,12 +7,14 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/orunmila-dev/orunmila/capture/internal/ledger"
 	"github.com/orunmila-dev/orunmila/capture/internal/treetest"
 	"github.com/orunmila-dev/orunmila/gitint"
 )
 
 // witnessed plays steps through a session's watcher, and lists the changes that it found with whose they were.
-// A step is "prompt", "stop", "start ID", "end ID", "write PATH", "other" for a second session's prompt, or a shell script.
+// A step is "prompt", "stop", "start ID", "end ID", "write PATH", "other" for a second session's prompt,
+// a git command by the agent, or a shell script, which can `pause` the scans.
 func witnessed(t *testing.T, steps ...string) string {
 	tree, dir := treetest.New(t, "echo 0 >a; mkdir .orunmila; echo .snap >.orunmila/ignore; commit"), filepath.Join(t.TempDir(), "tree")
 	var found []string
@@ -22,16 +24,22 @@ func witnessed(t *testing.T, steps ...string) string {
 		e, isEvent := map[string]Event{
 			"prompt": {Kind: Prompt}, "other": {Kind: Prompt}, "stop": {Kind: TurnEnd},
 			"start": {Kind: Command, Text: "make", CallID: name, Status: Started}, "end": {Kind: Command, Text: "make", CallID: name, Status: OK},
-			"write": {Kind: Write, Status: OK, Changes: []gitint.File{{Path: name}}},
+			"write": {Kind: Write, Status: OK, Changes: []gitint.File{gitint.Compare(name, gitint.Modified, []byte("0"), []byte("1"))}},
+			"git":   {Kind: Command, Text: step, CallID: "git", Status: OK},
 		}[verb]
+		if !isEvent || verb == "git" {
+			tree.Sh("pause() { sleep 0.02; mkdir -p " + scansDir(dir) + "; touch " + scansDir(dir) + "/paused; }; " + step)
+		}
 		if !isEvent {
-			tree.Sh(step)
 			continue
 		} else if verb == "other" {
 			w.session = filepath.Join(dir, "agent.two.jsonl")
 		}
 		events, err := w.witness([]Event{e})
 		if err != nil {
+			t.Fatal(err)
+		}
+		if err := ledger.Append(w.session, ledger.Header{}, events...); err != nil {
 			t.Fatal(err)
 		}
 		for _, e := range slices.DeleteFunc(events, func(e Event) bool { return e.Kind == Write || len(e.Changes) == 0 }) {
@@ -43,21 +51,27 @@ func witnessed(t *testing.T, steps ...string) string {
 }
 
 func TestScansSayWhoseEachChangeWas(t *testing.T) {
-	const edit, edited = "echo 1 >a", ": modified a -0 +1"
+	const edit, edited, withheld = "echo 1 >a", ": modified a -0 +1", ": modified a opaque"
 	for name, c := range map[string]struct {
 		steps []string
 		want  string
 	}{
 		"before recording began":     {[]string{edit, "prompt", "stop"}, ""},
 		"a command's":                {[]string{"prompt", "start 1", edit, "end 1", "stop"}, "command1" + edited},
-		"a person's, between turns":  {[]string{"prompt", "stop", edit, "prompt"}, "disk by a person" + edited},
-		"nobody's, between calls":    {[]string{"prompt", edit, "start 1", "end 1"}, "disk" + edited},
+		"a person's, between turns":  {[]string{"prompt", "stop", edit, "prompt"}, "disk by a person" + withheld},
+		"nobody's, between calls":    {[]string{"prompt", edit, "start 1", "end 1"}, "disk" + withheld},
 		"an edit tool's, once":       {[]string{"prompt", edit, "write a", "start 1", "end 1", "stop"}, ""},
 		"a command's after a tool's": {[]string{"prompt", edit, "write a", "start 1", "echo 2 >a", "end 1"}, "command1: modified a -1 +2"},
 		"calls side by side":         {[]string{"prompt", "start 1", edit, "start 2", "end 1", "end 2"}, "command1" + edited},
-		"a call that never ended":    {[]string{"prompt", "start 1", edit, "prompt"}, "disk" + edited},
+		"a call that never ended":    {[]string{"prompt", "start 1", edit, "prompt"}, "disk" + withheld},
 		"another session at work":    {[]string{"prompt", "other", "start 1", edit, "end 1"}, "command1 overlapped" + edited},
-		"the ignore list":            {[]string{"prompt", "start 1", "echo x >b.snap; echo x >.orunmila/c.snap", "end 1"}, "command1: added .orunmila/c.snap +x"},
+		"a person's revert":          {[]string{"prompt", edit, "write a", "stop", "echo 0 >a", "prompt"}, "disk by a person: modified a -1 +0"},
+		"what a stash brings":        {[]string{edit, "prompt", "git stash -q", "git stash pop -q"}, "commandgit" + withheld + " | commandgit" + withheld},
+		"scans paused in a turn": {
+			[]string{"prompt", "pause", "start 1", edit, "end 1", "sleep 0.02; echo 1 >b; sleep 0.02", "start 2", "echo 1 >c", "end 2", "stop"},
+			"1" + edited + " | 2: added c +1 | disk: added b opaque"},
+		"paused from the start": {[]string{"echo 1 >b", "pause", "prompt", "start 1", edit, "end 1", "stop"}, "1" + edited},
+		"the ignore list":       {[]string{"prompt", "start 1", "echo x >b.snap; echo x >.orunmila/c.snap", "end 1"}, "command1: added .orunmila/c.snap +x"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			if got := witnessed(t, c.steps...); got != c.want {

@@ -23,6 +23,8 @@ type Verdict struct {
 	reconcile.Result
 	// Policy says which policy was applied.
 	Policy string
+	// FailsOnLoss means that a lost record closes the gate.
+	FailsOnLoss bool
 }
 
 // Count returns how many findings have a level.
@@ -36,7 +38,10 @@ func (v Verdict) Count(level reconcile.Level) (count int) {
 }
 
 // Fails reports whether the gate is closed.
-func (v Verdict) Fails() bool { return v.Count(reconcile.Error) > 0 }
+func (v Verdict) Fails() bool {
+	isLoss := func(spot reconcile.BlindSpot) bool { return spot.Reason == reconcile.LostRecord }
+	return v.Count(reconcile.Error) > 0 || v.FailsOnLoss && slices.ContainsFunc(v.Coverage.BlindSpots, isLoss)
+}
 
 // Apply sets the level of every finding.
 func (p Policy) Apply(result reconcile.Result) Verdict {
@@ -72,7 +77,7 @@ func (p Policy) Apply(result reconcile.Result) Verdict {
 		return cmp.Or(rank(b.Level)-rank(a.Level), slices.Index(order, a.Outcome)-slices.Index(order, b.Outcome))
 	})
 	result.Findings = findings
-	return Verdict{Result: result, Policy: p.String()}
+	return Verdict{Result: result, Policy: p.String(), FailsOnLoss: p.FailOnError}
 }
 
 // ruleFor takes the last path rule that matches each of the finding's files, and of those the strictest.

@@ -51,5 +51,11 @@ const (
 	Acknowledged = finding.Acknowledged
 )
 
+// The reasons of blind spots that stand for what recording missed. A LostRecord is one that a person must be told of.
+const (
+	RecordingGap Reason = "recording_gap"
+	LostRecord   Reason = "lost_record"
+)
+
 // Outcomes returns every outcome, worst first.
 func Outcomes() []Outcome { return finding.Outcomes() }

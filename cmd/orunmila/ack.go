@@ -40,6 +40,9 @@ func ackCommand() *cobra.Command {
 }
 
 func (r request) acknowledge(id, reason string) error {
+	if isLoss, err := acknowledgeLoss(id, reason); isLoss {
+		return err
+	}
 	j, f, err := r.find(id)
 	if err != nil {
 		return err

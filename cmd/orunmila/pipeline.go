@@ -93,8 +93,10 @@ func (r request) decide(repo *gitint.Repo, in reconcile.Input) (judgement, error
 	if err == nil && j.ConfigChanged && repo != nil {
 		j, err = r.committedSettings(repo, own).apply(repo, in)
 	}
-	j.bases = rangeEnds(r.commitRange)
-	return j, err
+	if j.bases = rangeEnds(r.commitRange); err != nil {
+		return j, err
+	}
+	return r.withLosses(j)
 }
 
 func (r request) decideProposal(repo *gitint.Repo, in reconcile.Input) (judgement, error) {

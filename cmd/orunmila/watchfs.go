@@ -38,11 +38,7 @@ func watchFS(poll, quiet bool) error {
 	if err != nil {
 		return err
 	}
-	own, err := request{}.settings(repo, "")
-	if err != nil {
-		return err
-	}
-	how := capture.DiskWatch{Poll: poll, MetadataOnly: own.policy.MetadataOnly, Tell: func(line string) { fmt.Fprintln(os.Stderr, report.Harmless(line)) }}
+	how := capture.DiskWatch{Poll: poll, Tell: func(line string) { fmt.Fprintln(os.Stderr, report.Harmless(line)) }}
 	if !quiet {
 		how.Recorded = printDiskChanges
 	}

@@ -3,6 +3,7 @@ package ledger
 import (
 	"bufio"
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -16,6 +17,21 @@ import (
 
 // Whole is the look-back that covers any session.
 const Whole = math.MaxInt64
+
+// ErrNoHeader means that no line of a file says which session it holds.
+var ErrNoHeader = errors.New("has no session header")
+
+// The texts of the gaps that stand for damage to a session's files.
+const (
+	tornLine       = "a ledger line is torn"
+	missingLines   = "ledger lines are missing"
+	missingContent = "recorded content is missing or altered"
+)
+
+// IsDamage reports whether Read made an event in place of what it could not read.
+func IsDamage(e event.Event) bool {
+	return e.Kind == event.Gap && (e.Text == tornLine || e.Text == missingLines || e.Text == missingContent)
+}
 
 // decodeLine takes nothing from a torn line, not even its version, so that readers and writers agree on a file's format.
 func decodeLine(raw []byte) (line Line, damage error) {
@@ -37,7 +53,7 @@ func ReadHeader(path string) (Header, error) {
 		return Header{}, err
 	}
 	defer file.Close()
-	for lines := bufio.NewScanner(file); lines.Scan(); {
+	for lines := scanner(file); lines.Scan(); {
 		line, damage := decodeLine(lines.Bytes())
 		if err := CheckVersion(path, line.Version); err != nil {
 			return Header{}, err
@@ -46,24 +62,27 @@ func ReadHeader(path string) (Header, error) {
 			return *line.Header, nil
 		}
 	}
-	return Header{}, fmt.Errorf("%s has no session header", path)
+	return Header{}, fmt.Errorf("%s %w", path, ErrNoHeader)
 }
 
 // Read returns the events in the last lookBack bytes of a session file, unfolded, and whether
-// those are all. Damaged lines and missing contents become gaps.
+// those are all. Damaged or missing lines and missing contents become gaps.
 func Read(path string, lookBack int64) (events []event.Event, whole bool, err error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, false, err
 	}
 	defer file.Close()
+	saved := readHead(path) // before the lines, so that a writer at work cannot put it ahead of them
 	end, whole, err := lastBytes(file, lookBack)
 	if err != nil {
 		return nil, false, err
 	}
 	lines := scanner(end)
+	next := 0 // the number of the line that should follow
 	if !whole {
 		lines.Scan() // the end of a line
+		next = math.MaxInt
 	}
 	sidecars := sidecarReader{session: path}
 	defer sidecars.close()
@@ -85,9 +104,13 @@ func Read(path string, lookBack int64) (events []event.Event, whole bool, err er
 			return nil, false, err
 		}
 		if damage != nil {
-			events = appendGap(events, "a ledger line is torn")
+			events = appendGap(events, tornLine)
 			continue
 		}
+		if line.Seq > next {
+			events = appendGap(events, missingLines)
+		}
+		next = line.Seq + 1
 		if line.Seal != nil {
 			acks := slices.DeleteFunc(events[unsealed:], func(e event.Event) bool { return e.Kind != event.Ack })
 			events, line.Event = events[:unsealed+len(acks)], &event.Event{Kind: Sealed, Time: line.Seal.Time}
@@ -95,12 +118,15 @@ func Read(path string, lookBack int64) (events []event.Event, whole bool, err er
 		if line.Event != nil {
 			restored := line.Content == nil || sidecars.restore(line)
 			if events = append(events, *line.Event); !restored {
-				events = appendGap(events, "recorded content is missing or altered")
+				events = appendGap(events, missingContent)
 			}
 		}
 		if line.Seal != nil {
 			unsealed = len(events)
 		}
+	}
+	if saved.next > next {
+		events = appendGap(events, missingLines)
 	}
 	return events, whole, lines.Err()
 }

@@ -11,10 +11,12 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/orunmila-dev/orunmila/capture/internal/event"
 	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/secret"
 )
 
 // Deadline bounds one scan. Past it the scan is given up.
@@ -29,10 +31,14 @@ const clockGrain = 20 * time.Millisecond
 // Scanner compares a work tree with its own last look. Its caller keeps two from running at once.
 type Scanner struct {
 	Repo *gitint.Repo
-	// Dir keeps the last look and the contents of the files that were dirty then.
-	Dir string
+	// Dir keeps the last looks at the work tree. Name says which of them is this scanner's.
+	Dir, Name string
 	// Ignored says which paths to leave out.
 	Ignored func(path string) bool
+	// Recall, if set, returns lines that a file is known to have held. They give removed lines their text.
+	Recall func(path string) []string
+	// Since, if set, stands in for an earlier look where there is none: the files written since then are compared with HEAD.
+	Since time.Time
 }
 
 // ErrFirstLook means that there was no earlier look to compare with. The next scan has one.
@@ -43,33 +49,37 @@ var ErrPaused = errors.New("scans are paused")
 
 // Scan returns the changes since the last scan, within the Deadline. With committed set, the
 // caller knows that HEAD moved by a commit, whose content then counts as written here.
+// After a failure, the next call reports the changes.
 func (s Scanner) Scan(committed bool) ([]gitint.File, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), Deadline)
 	defer cancel()
 	return s.scanWithin(ctx, committed)
 }
 
+func (s Scanner) pauseMark() string { return filepath.Join(s.Dir, "paused") }
+
+// Resume ends a pause early.
+func (s Scanner) Resume() error { return os.RemoveAll(s.pauseMark()) }
+
 func (s Scanner) scanWithin(ctx context.Context, committed bool) (changes []gitint.File, err error) {
-	if info, err := os.Stat(s.path(gaveUp)); err == nil && time.Since(info.ModTime()).Abs() < pause {
+	if info, err := os.Stat(s.pauseMark()); err == nil && time.Since(info.ModTime()).Abs() < pause {
 		return nil, ErrPaused
 	}
-	last := s.load()
-	// A scan that fails must not leave its changes to be blamed on the next call.
-	_ = os.Remove(s.path(lastLook))
+	last := s.load(s.Name)
 	now, err := s.look(ctx, last)
 	if err == nil {
 		changes, err = s.advance(ctx, last, now, committed)
 	}
 	if err != nil && ctx.Err() != nil {
-		err = errors.Join(fmt.Errorf("given up after %v; scans resume in %v", Deadline, pause), s.keepOnly(nil), os.WriteFile(s.path(gaveUp), nil, 0o600))
+		err = errors.Join(fmt.Errorf("given up after %v; scans resume in %v", Deadline, pause), os.WriteFile(s.pauseMark(), nil, 0o600))
 	}
 	return changes, err
 }
 
 // Follow is Scan for a caller that has time, and does not know which commands ran. What a checkout
-// or a pull brought is left out. After a failure, the next call reports the changes.
+// or a pull brought is left out.
 func (s Scanner) Follow(ctx context.Context) ([]gitint.File, error) {
-	last := s.load()
+	last := s.load(s.Name)
 	now, err := s.look(ctx, last)
 	if err != nil {
 		return nil, err
@@ -86,8 +96,12 @@ func (s Scanner) Follow(ctx context.Context) ([]gitint.File, error) {
 }
 
 func (s Scanner) advance(ctx context.Context, last, now snapshot, committed bool) ([]gitint.File, error) {
-	if last.Files == nil {
+	if last.Files == nil && s.Since.IsZero() {
 		return nil, cmp.Or(s.save(now), ErrFirstLook)
+	}
+	if last.Files == nil {
+		last = snapshot{Head: now.Head, Files: maps.Clone(now.Files)}
+		maps.DeleteFunc(last.Files, func(path string, _ entry) bool { return !ChangedAt(s.Repo, path).Before(s.Since) })
 	}
 	changes, err := s.compare(ctx, last, now, committed)
 	if err != nil {
@@ -96,11 +110,26 @@ func (s Scanner) advance(ctx context.Context, last, now snapshot, committed bool
 	return changes, s.save(now)
 }
 
+// ChangedAt returns when a file was last written or, if it is gone, when the nearest folder was.
+func ChangedAt(repo *gitint.Repo, path string) time.Time {
+	for ; ; path = filepath.Dir(path) {
+		if info, err := os.Lstat(filepath.Join(repo.Root, path)); err == nil {
+			return info.ModTime()
+		}
+		if path == filepath.Dir(path) {
+			return time.Time{}
+		}
+	}
+}
+
 func (s Scanner) look(ctx context.Context, last snapshot) (snapshot, error) {
 	now := snapshot{Taken: time.Now(), Files: map[string]entry{}, headBlobs: map[string]string{}}
 	head, dirty, err := s.Repo.Status(ctx)
-	if err = errors.Join(err, os.MkdirAll(s.Dir, 0o700)); err != nil {
+	if err = errors.Join(err, os.MkdirAll(s.looksDir(), 0o700), os.MkdirAll(s.fingerprintsDir(), 0o700)); err != nil {
 		return now, err
+	}
+	if last.Files == nil {
+		last = s.latest()
 	}
 	now.Head = head
 	for _, file := range dirty {
@@ -128,19 +157,29 @@ func (s Scanner) examine(path string, last snapshot) (entry, error) {
 	if known.Size == info.Size() && known.Modified.Equal(info.ModTime()) && last.Taken.Sub(known.Modified) > clockGrain {
 		return known, nil
 	}
-	content := []byte("\x00" + info.ModTime().String()) // stands in for what is too large or cannot be read
+	content, exists := s.read(path)
+	if !exists {
+		return deleted, nil
+	}
+	found := entry{Path: []byte(path), Size: info.Size(), Modified: info.ModTime(), Hash: event.HashOf(content), Lines: known.Lines}
+	if found.Hash != known.Hash {
+		found.Lines, err = s.keepFingerprints(path, found.Hash, content)
+	}
+	return found, err
+}
+
+// read gives a binary stand-in for a file that is too large, or cannot be read.
+func (s Scanner) read(path string) (content []byte, exists bool) {
+	info, err := os.Lstat(filepath.Join(s.Repo.Root, path))
+	if err != nil {
+		return nil, false
+	}
 	if info.Size() <= gitint.MaxContent {
-		if read, err := s.Repo.WorkFile(path); err == nil {
-			content = read
-		} else if errors.Is(err, fs.ErrNotExist) {
-			return deleted, nil
+		if content, err := s.Repo.WorkFile(path); err == nil || errors.Is(err, fs.ErrNotExist) {
+			return content, err == nil
 		}
 	}
-	found := entry{Path: []byte(path), Size: info.Size(), Modified: info.ModTime(), Hash: event.HashOf(content)}
-	if found.Hash == known.Hash {
-		return found, nil
-	}
-	return found, s.keep(found.Hash, content)
+	return []byte("\x00" + info.ModTime().String()), true
 }
 
 func (s Scanner) compare(ctx context.Context, last, now snapshot, committed bool) ([]gitint.File, error) {
@@ -160,40 +199,75 @@ func (s Scanner) compare(ctx context.Context, last, now snapshot, committed bool
 	}
 	for _, path := range slices.Sorted(maps.Keys(candidates)) {
 		before, wasDirty := last.Files[path]
-		after, isDirty := now.Files[path]
-		if !isDirty {
-			var err error
-			if after, err = s.examine(path, last); err != nil {
-				return nil, err
-			}
-		}
-		if wasDirty && before.Hash == after.Hash {
+		if after, isDirty := now.Files[path]; wasDirty && isDirty && before.Hash == after.Hash {
 			continue
 		}
-		old, err := s.content(before.Hash)
-		existed := before.Hash != ""
-		if !wasDirty {
-			old, err = s.Repo.Blob(now.headBlobs[path])
-			existed = now.headBlobs[path] != ""
-		}
-		current, errNow := s.content(after.Hash)
-		if err = errors.Join(err, errNow, ctx.Err()); err != nil {
+		change, err := s.changeTo(path, last, now)
+		if err = errors.Join(err, ctx.Err()); err != nil {
 			return nil, err
 		}
-		if change, ok := changeOf(path, existed, after.Hash != "", old, current); ok {
+		if change.From != change.To && (change.Op != gitint.Modified || change.Opaque || len(change.Hunks) > 0) {
 			changes = append(changes, change)
+		}
+	}
+	for i := range changes {
+		if secret.File(changes[i].Path) {
+			changes[i] = Withheld(changes[i])
 		}
 	}
 	return changes, nil
 }
 
-func changeOf(path string, existed, exists bool, before, after []byte) (gitint.File, bool) {
-	switch {
-	case existed && exists:
-		change := gitint.Compare(path, gitint.Modified, before, after)
-		return change, change.Opaque || len(change.Hunks) > 0
-	case exists:
-		return gitint.Compare(path, gitint.Added, nil, after), true
+// Withheld returns a change without its lines.
+func Withheld(change gitint.File) gitint.File {
+	change.Hunks, change.Opaque = nil, true
+	return change
+}
+
+func (s Scanner) changeTo(path string, last, now snapshot) (gitint.File, error) {
+	committed, err := s.Repo.Blob(now.headBlobs[path])
+	current, exists := s.read(path)
+	from, to := "", ""
+	if exists {
+		to = event.HashOf(current)
 	}
-	return gitint.Compare(path, gitint.Deleted, before, nil), existed
+	before, wasDirty := last.Files[path]
+	old, isKnown := committed, true
+	switch {
+	case wasDirty && (before.Hash == "" || before.Hash == to):
+		from, old = before.Hash, nil
+	case wasDirty:
+		from = before.Hash
+		old, isKnown = s.rebuild(before, committed, s.recalled(path), current)
+	case now.headBlobs[path] != "":
+		from = event.HashOf(committed)
+	}
+	change := gitint.File{Path: path, Op: opBetween(from, to), Opaque: true}
+	if isKnown && from != to {
+		change = withoutUnknown(gitint.Compare(path, change.Op, old, current))
+	}
+	change.From, change.To = contentID(from), contentID(to)
+	return change, err
+}
+
+func (s Scanner) recalled(path string) []byte {
+	if s.Recall == nil {
+		return nil
+	}
+	return []byte(strings.Join(s.Recall(path), "\n") + "\n")
+}
+
+func opBetween(from, to string) gitint.Op {
+	switch {
+	case from == "":
+		return gitint.Added
+	case to == "":
+		return gitint.Deleted
+	}
+	return gitint.Modified
+}
+
+func contentID(hash string) string {
+	const digits = 12
+	return cmp.Or(hash[:min(len(hash), digits)], "absent")
 }

@@ -3,6 +3,7 @@ package scan
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -16,7 +17,8 @@ const committed = "echo one >clean; echo one >dirty; echo out >.gitignore; commi
 
 func started(t *testing.T, script string) (treetest.Tree, Scanner) {
 	tree := treetest.New(t, script)
-	s := Scanner{Repo: tree.Repo, Dir: t.TempDir(), Ignored: func(path string) bool { return strings.HasPrefix(path, "skip") }}
+	s := Scanner{Repo: tree.Repo, Dir: t.TempDir(), Name: "one", Ignored: func(path string) bool { return strings.HasPrefix(path, "skip") }}
+	s.Recall = func(string) []string { return []string{"pending"} }
 	if changes, err := s.Scan(false); !errors.Is(err, ErrFirstLook) || changes != nil {
 		t.Fatalf("the first scan gave %v, %v", changes, err)
 	}
@@ -76,7 +78,8 @@ func TestAFileIsLeftOutAsSoonAsItIsOnTheIgnoreList(t *testing.T) {
 }
 
 func TestScansPauseAfterOnePassesItsDeadline(t *testing.T) {
-	_, s := started(t, committed)
+	tree, s := started(t, committed)
+	tree.Sh("echo two >clean")
 	overdue, cancel := context.WithTimeout(t.Context(), 0)
 	defer cancel()
 	if _, err := s.scanWithin(overdue, false); err == nil || !strings.Contains(err.Error(), "given up after 2s") {
@@ -85,11 +88,11 @@ func TestScansPauseAfterOnePassesItsDeadline(t *testing.T) {
 	if _, err := s.Scan(false); !errors.Is(err, ErrPaused) {
 		t.Errorf("during the pause: got %v", err)
 	}
-	if err := os.Chtimes(s.path(gaveUp), time.Time{}, time.Now().Add(-pause)); err != nil {
+	if err := os.Chtimes(s.pauseMark(), time.Time{}, time.Now().Add(-pause)); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := s.Scan(false); !errors.Is(err, ErrFirstLook) {
-		t.Errorf("after the pause: got %v", err)
+	if changes, err := s.Scan(false); treetest.Describe(changes) != "modified clean -one +two" || err != nil {
+		t.Errorf("after the pause: got %v, %v", changes, err)
 	}
 }
 
@@ -97,18 +100,6 @@ func TestAFirstCommitCountsAsWritten(t *testing.T) {
 	tree, s := started(t, "")
 	tree.Sh("echo one >a; commit")
 	if changes, err := s.Scan(true); treetest.Describe(changes) != "added a +one" || err != nil {
-		t.Errorf("got %v, %v", changes, err)
-	}
-}
-
-func TestChangesThatAFailedScanMissedAreNotBlamedOnTheNext(t *testing.T) {
-	tree, s := started(t, committed)
-	tree.Sh("echo two >clean; mv .git/index .git/saved; echo damaged >.git/index")
-	if _, err := s.Scan(false); err == nil {
-		t.Fatal("a scan without git succeeded")
-	}
-	tree.Sh("mv .git/saved .git/index")
-	if changes, err := s.Scan(false); !errors.Is(err, ErrFirstLook) {
 		t.Errorf("got %v, %v", changes, err)
 	}
 }
@@ -126,13 +117,43 @@ func TestFollowKeepsWhatAnInterruptedLookMissed(t *testing.T) {
 	}
 }
 
-func TestNoCopyOutlivesTheFilesDirtyState(t *testing.T) {
-	tree, s := started(t, committed)
-	tree.Sh("commit")
-	if _, err := s.Scan(true); err != nil {
-		t.Fatal(err)
+func TestLinesAreToldApartWithoutACopy(t *testing.T) {
+	const start = `printf 'a\nb\n' >f; commit; printf 'a\nb\nmine\n' >f; printf 'x\r\ny\r\n' >new; echo K=1 >.env; seq 50001 >data`
+	for name, c := range map[string]struct{ script, want string }{
+		"a committed line replaced":    {`printf 'A\nb\nmine\n' >f`, "modified f -a +A"},
+		"an uncommitted line replaced": {`printf 'a\nb\nyours\n' >f`, "modified f opaque +yours"},
+		"an untracked file extended":   {"echo z >>new", "modified new +z"},
+		"an untracked file deleted":    {"rm new", "deleted new opaque"},
+		"a secret file":                {"echo L=2 >>.env; echo k >id_rsa", "modified .env opaque; added id_rsa opaque"},
+		"a data set":                   {"echo 0 >>data", "modified data opaque"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			tree, s := started(t, start)
+			tree.Sh("! grep -r -e mine -e K=1 -e 50001 " + s.Dir + "/fingerprints || exit 1; " + c.script)
+			if changes, err := s.Scan(false); treetest.Describe(changes) != c.want || err != nil {
+				t.Errorf("got %q, %v; want %q", treetest.Describe(changes), err, c.want)
+			}
+		})
 	}
-	if kept, _ := os.ReadDir(s.Dir); len(kept) != 1 {
-		t.Errorf("kept %v, want only the last look", kept)
+}
+
+func TestSessionsShareFingerprintsAndOldOnesGo(t *testing.T) {
+	tree, s := started(t, committed)
+	count := func(dir string) int { return len(newestFirst(dir)) }
+	lookAs := func(sessions string) {
+		for i := range mostLooks {
+			s.Name = fmt.Sprint(sessions, i)
+			if _, err := s.Scan(false); !errors.Is(err, ErrFirstLook) {
+				t.Fatal(err)
+			}
+		}
+	}
+	if lookAs("early"); count(s.fingerprintsDir()) != 1 {
+		t.Errorf("kept %d lists of fingerprints for one file", count(s.fingerprintsDir()))
+	}
+	tree.Sh("commit; touch -t 202001010000 " + s.Dir + "/*/*")
+	lookAs("late")
+	if err := s.Tidy(); err != nil || count(s.looksDir()) != mostLooks || count(s.fingerprintsDir()) != 0 {
+		t.Errorf("kept %d looks and %d lists: %v", count(s.looksDir()), count(s.fingerprintsDir()), err)
 	}
 }

@@ -1,8 +1,6 @@
 package scan
 
 import (
-	"bytes"
-	"encoding/json"
 	"errors"
 	"io/fs"
 	"maps"
@@ -10,13 +8,12 @@ import (
 	"path/filepath"
 	"slices"
 	"time"
+
+	"github.com/goccy/go-json"
 )
 
-// The files in a scanner's folder. The others are contents, named by their hash.
-const (
-	lastLook = "last.json"
-	gaveUp   = "gave-up"
-)
+// mostLooks is how many sessions' last looks a work tree keeps.
+const mostLooks = 12
 
 // snapshot lists only dirty files: git holds the content of the rest.
 type snapshot struct {
@@ -39,14 +36,15 @@ type entry struct {
 	Size     int64     `json:"size"`
 	Modified time.Time `json:"modified"`
 	Hash     string    `json:"hash"` // empty for a deleted file
+	Lines    int       `json:"lines"`
 }
 
-func (s Scanner) path(name string) string { return filepath.Join(s.Dir, name) }
+func (s Scanner) looksDir() string { return filepath.Join(s.Dir, "looks") }
 
-// load returns nil for the files if there was no earlier look, or if its record is damaged.
-func (s Scanner) load() snapshot {
+// load returns nil for the files if there was no such look, or if its record is damaged.
+func (s Scanner) load(name string) snapshot {
 	var stored storedSnapshot
-	if data, err := os.ReadFile(s.path(lastLook)); err != nil || json.Unmarshal(data, &stored) != nil {
+	if data, err := os.ReadFile(filepath.Join(s.looksDir(), name)); err != nil || json.Unmarshal(data, &stored) != nil {
 		return snapshot{}
 	}
 	last := snapshot{Head: stored.Head, Taken: stored.Taken, Files: map[string]entry{}}
@@ -56,40 +54,57 @@ func (s Scanner) load() snapshot {
 	return last
 }
 
-// save stores the look and drops the contents that it does not refer to.
 func (s Scanner) save(now snapshot) error {
-	needed := map[string]bool{}
-	for _, file := range now.Files {
-		needed[file.Hash] = true
-	}
 	data, err := json.Marshal(storedSnapshot{now.Head, now.Taken, slices.Collect(maps.Values(now.Files))})
-	return errors.Join(err, s.keepOnly(needed), os.WriteFile(s.path(lastLook), data, 0o600))
+	return errors.Join(err, os.WriteFile(filepath.Join(s.looksDir(), s.Name), data, 0o600))
 }
 
-func (s Scanner) keepOnly(needed map[string]bool) error {
-	stored, err := os.ReadDir(s.Dir)
+// newestFirst lists a folder. What cannot be listed is not there.
+func newestFirst(dir string) (files []fs.FileInfo) {
+	entries, _ := os.ReadDir(dir)
+	for _, each := range entries {
+		if info, err := each.Info(); err == nil {
+			files = append(files, info)
+		}
+	}
+	slices.SortFunc(files, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
+	return files
+}
+
+// latest returns the last look by anyone. It spares a new session reading the files that have not changed since.
+func (s Scanner) latest() snapshot {
+	if looks := newestFirst(s.looksDir()); len(looks) > 0 {
+		return s.load(looks[0].Name())
+	}
+	return snapshot{}
+}
+
+// Forget drops this scanner's last look.
+func (s Scanner) Forget() error {
+	return errors.Join(os.RemoveAll(filepath.Join(s.looksDir(), s.Name)), s.Tidy())
+}
+
+// Tidy drops the looks of all but the latest sessions, and the fingerprints that no look needs.
+func (s Scanner) Tidy() (err error) {
+	needed := map[string]bool{}
+	for i, look := range newestFirst(s.looksDir()) {
+		if i >= mostLooks {
+			err = errors.Join(err, os.RemoveAll(filepath.Join(s.looksDir(), look.Name())))
+			continue
+		}
+		for _, file := range s.load(look.Name()).Files {
+			needed[file.Hash] = true
+		}
+	}
+	stored, _ := os.ReadDir(s.fingerprintsDir())
 	for _, file := range stored {
-		if !needed[file.Name()] {
-			if err := os.Remove(s.path(file.Name())); err != nil && !errors.Is(err, fs.ErrNotExist) {
-				return err
-			}
+		if needed[file.Name()] {
+			continue
+		}
+		// Another session's scan may be about to save the look that needs it.
+		if info, unknown := file.Info(); unknown == nil && time.Since(info.ModTime()).Abs() > 2*Deadline {
+			err = errors.Join(err, os.RemoveAll(filepath.Join(s.fingerprintsDir(), file.Name())))
 		}
 	}
 	return err
-}
-
-// keep stores a content for the next comparison. Of a binary one it keeps only enough to show that it is binary.
-func (s Scanner) keep(hash string, content []byte) error {
-	const headSize = 1024
-	if head := content[:min(len(content), headSize)]; bytes.IndexByte(head, 0) >= 0 {
-		content = head
-	}
-	return os.WriteFile(s.path(hash), content, 0o600)
-}
-
-func (s Scanner) content(hash string) ([]byte, error) {
-	if hash == "" {
-		return nil, nil
-	}
-	return os.ReadFile(s.path(hash))
 }

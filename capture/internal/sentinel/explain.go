@@ -1,7 +1,6 @@
 package sentinel
 
 import (
-	"maps"
 	"slices"
 	"sort"
 	"time"
@@ -127,24 +126,7 @@ func takenBack(seen []event.Event) map[string]bool {
 	undone := map[string]bool{}
 	for path, changes := range history {
 		cameAndWent := changes[0].Op == gitint.Added && changes[len(changes)-1].Op == gitint.Deleted
-		undone[path] = cameAndWent || len(changes) > 1 && cancelOut(changes)
+		undone[path] = cameAndWent || changes[len(changes)-1].Restores(changes[0])
 	}
 	return undone
-}
-
-func cancelOut(changes []gitint.File) bool {
-	balance := map[string]int{}
-	for _, change := range changes {
-		if change.Opaque {
-			return false
-		}
-		for _, line := range change.Added() {
-			balance[line]++
-		}
-		for _, line := range change.Removed() {
-			balance[line]--
-		}
-	}
-	maps.DeleteFunc(balance, func(_ string, count int) bool { return count == 0 })
-	return len(balance) == 0
 }

@@ -15,7 +15,9 @@ func at(second int, e event.Event) event.Event {
 }
 
 func edit(second int, before, after string) event.Event {
-	return at(second, event.Event{Kind: event.Disk, Changes: []gitint.File{gitint.Compare("a", gitint.Modified, []byte(before), []byte(after))}})
+	change := gitint.Compare("a", gitint.Modified, []byte(before), []byte(after))
+	change.From, change.To = before, after
+	return at(second, event.Event{Kind: event.Disk, Changes: []gitint.File{change}})
 }
 
 func TestUnexplained(t *testing.T) {

@@ -34,7 +34,7 @@ type Sentinel struct {
 	Dir string
 	// Ignored returns what to leave out beyond what git ignores. It is asked anew for each look.
 	Ignored func() (func(path string) bool, error)
-	// Record is given the changes of each look, oldest first. Its error ends the watch.
+	// Record is given the changes of each look, oldest first and without their lines. Its error ends the watch.
 	Record func([]event.Event) error
 	// Tell is given a line for the user.
 	Tell func(string)
@@ -104,6 +104,9 @@ func (s *Sentinel) report(ctx context.Context) error {
 	if len(changes) == 0 {
 		return nil
 	}
+	for i := range changes { // they may be anyone's
+		changes[i] = scan.Withheld(changes[i])
+	}
 	return s.Record(s.timed(changes, since))
 }
 
@@ -122,7 +125,11 @@ func (s *Sentinel) look(ctx context.Context) ([]gitint.File, error) {
 		}
 	}
 	began := time.Now()
-	changes, err := scan.Scanner{Repo: s.Repo, Dir: s.Dir, Ignored: ignored}.Follow(ctx)
+	scanner := scan.Scanner{Repo: s.Repo, Dir: s.Dir, Name: "last", Ignored: ignored}
+	changes, err := scanner.Follow(ctx)
+	if len(changes) > 0 {
+		err = errors.Join(err, scanner.Tidy())
+	}
 	if s.rest = restPerScan * time.Since(began); err == nil || errors.Is(err, scan.ErrFirstLook) {
 		s.looked = began
 	}

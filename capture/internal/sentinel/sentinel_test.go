@@ -81,14 +81,18 @@ func (r *running) finish() string {
 func (r *running) await(want map[string]string) {
 	r.t.Helper()
 	state := map[string]string{}
+	want = maps.Clone(want)
+	for path, line := range want {
+		want[path] = event.HashOf([]byte(line + "\n"))[:12]
+	}
 	for giveUp := time.After(patience); !maps.Equal(state, want); {
 		select {
 		case events := <-r.records:
 			for _, change := range changesOf(events) {
-				if old := strings.Join(change.Removed(), ""); state[change.Path] != "" && old != state[change.Path] {
-					r.t.Fatalf("%s: a change from %q follows one to %q", change.Path, old, state[change.Path])
+				if state[change.Path] != "" && change.From != state[change.Path] {
+					r.t.Fatalf("%s: a change from %q follows one to %q", change.Path, change.From, state[change.Path])
 				}
-				if state[change.Path] = strings.Join(change.Added(), ""); change.Op == gitint.Deleted {
+				if state[change.Path] = change.To; change.Op == gitint.Deleted {
 					delete(state, change.Path)
 				}
 			}
@@ -102,15 +106,15 @@ func (r *running) await(want map[string]string) {
 
 func TestJudgesByContentOnceTheTreeIsQuiet(t *testing.T) {
 	for name, c := range map[string]struct{ script, want string }{
-		"an edit":                           {"echo two >a", "modified a -one +two"},
-		"a save by rename":                  {"echo two >.a.tmp; mv .a.tmp a", "modified a -one +two"},
+		"an edit":                           {"echo two >a", "modified a opaque"},
+		"a save by rename":                  {"echo two >.a.tmp; mv .a.tmp a", "modified a opaque"},
 		"a save with no change":             {"echo one >a; touch b", ""},
 		"a stash and its return":            {"git stash -q; git stash pop -q", ""},
 		"a checkout":                        {"git checkout -q other", ""},
 		"a commit, then checkout":           {"commit; git checkout -q other", ""},
 		"a fast-forward":                    {"git merge -q other", ""},
-		"an edit that is committed at once": {"echo two >a; commit", "modified a -one +two"},
-		"a deletion":                        {"rm a", "deleted a -one"},
+		"an edit that is committed at once": {"echo two >a; commit", "modified a opaque"},
+		"a deletion":                        {"rm a", "deleted a opaque"},
 		"ignored files":                     {"mkdir out scratch; echo x >out/x; echo x >scratch/x", ""},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -113,3 +113,9 @@ func OnlyCommits(line string) bool {
 	return !slices.ContainsFunc(steps, Step.Moves) &&
 		slices.ContainsFunc(steps, func(s Step) bool { subcommand, _ := s.Git(); return subcommand == "commit" })
 }
+
+// OnlyMoves reports whether all that a line can change is what git brings in or takes away.
+func OnlyMoves(line string) bool {
+	steps, ok := Parse(line)
+	return ok && !slices.ContainsFunc(steps, func(s Step) bool { return s.MayWrite() && !s.Moves() })
+}

@@ -1,0 +1,111 @@
+package capture
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/secret"
+)
+
+// A work tree's edit log says which session wrote which lines, by their hashes. It lies apart from the
+// sessions, so it still ties a session to a commit when that session's own record is gone.
+const (
+	editLog = "edits"
+	// largestEditLog holds about 1,500 edits. A full log is set aside, and replaces the one before it.
+	largestEditLog = 256 << 10
+	// pruned stands in place of the commit, in a line that says that a session was removed on purpose.
+	pruned = "pruned"
+)
+
+// loggedEdit is one line of the edit log.
+type loggedEdit struct {
+	session string
+	// head is the commit that was checked out.
+	head string
+	at   time.Time
+	keys []string
+}
+
+// tellingLines returns the longest lines that a change adds or, if it adds none, removes.
+func tellingLines(change gitint.File, most int) []string {
+	lines := change.Added()
+	if len(lines) == 0 {
+		lines = change.Removed()
+	}
+	slices.SortStableFunc(lines, func(a, b string) int { return len(b) - len(a) })
+	return lines[:min(len(lines), most)]
+}
+
+// lineKeys hashes a file's lines without what a formatter may alter.
+func lineKeys(path string, lines []string) (keys []string) {
+	for _, line := range lines {
+		words := strings.FieldsFunc(line, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+		if len(words) > 0 {
+			keys = append(keys, pathKey(path+"\n"+strings.Join(words, "")))
+		}
+	}
+	return keys
+}
+
+func (w watcher) logEdits(events []Event) (err error) {
+	const linesOfFile, mostKeys = 8, 400
+	for _, e := range events {
+		if e.Kind == Disk || e.Status == Started || e.Kind == Write && e.Status != OK {
+			continue
+		}
+		var keys []string
+		for _, change := range e.Changes {
+			if secret.File(change.Path) { // a short secret can be guessed from its hash
+				change.Hunks = nil
+			}
+			own := lineKeys(change.Path, tellingLines(change, max(1, min(linesOfFile, mostKeys/len(e.Changes)))))
+			if keys = append(keys, own...); len(own) == 0 {
+				keys = append(keys, pathKey(change.Path))
+			}
+		}
+		if len(keys) > 0 {
+			err = errors.Join(err, w.log(loggedEdit{w.name(), w.repo.HeadID(), e.Time, keys[:min(len(keys), mostKeys)]}))
+		}
+	}
+	return err
+}
+
+func (w watcher) log(edit loggedEdit) error {
+	path := filepath.Join(w.treeDir(), editLog)
+	if info, err := os.Stat(path); err == nil && info.Size() > largestEditLog {
+		_ = os.Rename(path, path+".1")
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = fmt.Fprintf(file, "\n%s %s %d %s", edit.session, edit.head, edit.at.UnixNano(), strings.Join(edit.keys, " "))
+	return errors.Join(err, file.Close())
+}
+
+// readEditLog returns the edits of the sessions that were not pruned since, newest first.
+func readEditLog(treeDir string) (edits []loggedEdit) {
+	gone := map[string]bool{}
+	for _, name := range []string{editLog, editLog + ".1"} {
+		text, _ := os.ReadFile(filepath.Join(treeDir, name))
+		for _, line := range slices.Backward(strings.Split(string(text), "\n")) {
+			fields := strings.Split(line, " ")
+			if len(fields) < 4 {
+				continue
+			}
+			gone[fields[0]] = gone[fields[0]] || fields[1] == pruned
+			if at, err := strconv.ParseInt(fields[2], 10, 64); err == nil && !gone[fields[0]] {
+				edits = append(edits, loggedEdit{fields[0], fields[1], time.Unix(0, at), fields[3:]})
+			}
+		}
+	}
+	return edits
+}

@@ -1,0 +1,203 @@
+package capture
+
+import (
+	"cmp"
+	"errors"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/orunmila-dev/orunmila/capture/internal/event"
+	"github.com/orunmila-dev/orunmila/capture/internal/ledger"
+	"github.com/orunmila-dev/orunmila/capture/internal/scan"
+	"github.com/orunmila-dev/orunmila/gitint"
+)
+
+// Cause says how a part of the record was lost.
+type Cause string
+
+// The causes of a loss, the gravest first.
+const (
+	Damaged   Cause = "damaged"   // the session's file or a sidecar lacks what was written to it
+	Unwritten Cause = "unwritten" // a hook could not write to the ledger
+	Unscanned Cause = "unscanned" // a call that may write had no scan, and none caught up
+)
+
+// Loss is a missing part of a session's record that may concern a change.
+type Loss struct {
+	// ID is what a person acknowledges. That covers the session's losses up to then.
+	ID             string
+	Agent, Session string
+	Cause          Cause
+	// Paths are the files of the change that the session may have written.
+	Paths []string
+}
+
+func lossID(session string) string { return "lost-" + event.HashOf([]byte(session))[:6] }
+
+// HasLoss reports whether an id could be that of a Loss in a work tree.
+func (s Store) HasLoss(repo *gitint.Repo, id string) bool {
+	return slices.ContainsFunc(readMarks(repo, s.treeDir(repo)), func(m mark) bool { return lossID(m.session) == id }) ||
+		slices.ContainsFunc(readEditLog(s.treeDir(repo)), func(edit loggedEdit) bool { return lossID(edit.session) == id })
+}
+
+// LossQuery is a change, and what has been read to judge it.
+type LossQuery struct {
+	Files []gitint.File
+	// Base is the revision that it changes.
+	Base string
+	// Loaded spares reading those sessions again. Own holds a person's acknowledgements.
+	Loaded []Session
+	Own    []Event
+}
+
+// Losses returns what is missing from the record of the work in a change. A loss lapses for a file once that is committed.
+// It reads only the marks, the edit log and the few sessions that wrote the change's lines, so old sessions cost nothing.
+func (s Store) Losses(repo *gitint.Repo, q LossQuery) ([]Loss, error) {
+	search := lossSearch{LossQuery: q, repo: repo, dir: s.treeDir(repo), committed: map[string][]string{}, found: map[[2]string][]string{}}
+	authors := search.authors()
+	for session, edits := range authors {
+		whole := search.wholeSince(session)
+		for _, edit := range edits {
+			if whole.After(edit.at) {
+				search.add(session, Damaged, edit.head, edit.keys...)
+			}
+		}
+	}
+	for _, m := range readMarks(repo, search.dir) {
+		if search.isAcknowledged(m.session, m.to) {
+			continue
+		}
+		search.add(m.session, m.cause, m.head, search.filesUnder(m)...)
+		for _, edit := range authors[m.session] {
+			// What the session did or said after it wrote these lines is lost, or how it came to write them.
+			if m.cause == Unwritten && (m.head == edit.head || m.to.After(edit.at)) {
+				search.add(m.session, m.cause, edit.head, edit.keys...)
+			}
+		}
+	}
+	return search.losses(), search.err
+}
+
+type lossSearch struct {
+	LossQuery
+	repo *gitint.Repo
+	dir  string
+	// saved holds when the files were last written, and committed which paths were committed since each of some commits.
+	saved     map[string]time.Time
+	committed map[string][]string
+	// found holds paths, by session and cause.
+	found map[[2]string][]string
+	err   error
+}
+
+// authors returns the edits of the latest sessions that wrote lines of the change. Their keys are replaced by the change's paths.
+func (s *lossSearch) authors() map[string][]loggedEdit {
+	const mostAuthors = 8
+	paths := map[string]string{}
+	for _, file := range s.Files {
+		for _, name := range slices.Compact([]string{file.Path, cmp.Or(file.OldPath, file.Path)}) {
+			for _, key := range append(lineKeys(name, slices.Concat(file.Added(), file.Removed())), pathKey(name)) {
+				paths[key] = file.Path
+			}
+		}
+	}
+	authors := map[string][]loggedEdit{}
+	for _, edit := range readEditLog(s.dir) {
+		var written []string
+		for _, key := range edit.keys {
+			if path, inChange := paths[key]; inChange {
+				written = append(written, path)
+			}
+		}
+		hasRoom := authors[edit.session] != nil || len(authors) < mostAuthors
+		if edit.keys = slices.Compact(written); len(written) > 0 && hasRoom && !s.isAcknowledged(edit.session, edit.at) {
+			authors[edit.session] = append(authors[edit.session], edit)
+		}
+	}
+	return authors
+}
+
+func (s *lossSearch) isAcknowledged(session string, at time.Time) bool {
+	return slices.ContainsFunc(s.Own, func(e Event) bool { return e.Kind == Ack && e.Target == lossID(session) && !e.Time.Before(at) })
+}
+
+// wholeSince returns the time from which the ledger holds all that a session recorded.
+func (s *lossSearch) wholeSince(session string) (since time.Time) {
+	path := filepath.Join(s.dir, session+ledger.Extension)
+	isLoaded := func(loaded Session) bool {
+		return ledger.Path(s.dir, loaded.Agent, loaded.ID) == path && slices.Equal(loaded.Sources, []string{"hooks"})
+	}
+	var events []Event
+	if i := slices.IndexFunc(s.Loaded, isLoaded); i >= 0 {
+		events = s.Loaded[i].Events
+	} else {
+		var err error
+		if events, _, err = ledger.Read(path, ledger.Whole); errors.Is(err, ledger.ErrNewer) {
+			return since
+		}
+	}
+	afterDamage := true // or at the start, which may be that of a file begun anew
+	for _, e := range events {
+		if afterDamage && e.Kind != Sealed {
+			since = e.Time
+		}
+		afterDamage = ledger.IsDamage(e)
+	}
+	if afterDamage {
+		return time.Unix(1<<40, 0) // never
+	}
+	return since
+}
+
+// filesUnder returns the files that a mark names, or that were last written while its call ran.
+func (s *lossSearch) filesUnder(m mark) (paths []string) {
+	if s.saved == nil {
+		s.saved = map[string]time.Time{}
+		for _, file := range s.Files {
+			s.saved[file.Path] = scan.ChangedAt(s.repo, file.Path)
+		}
+	}
+	for path, at := range s.saved {
+		if m.path != "" && m.path == pathKey(path) || !m.from.IsZero() && !at.Before(m.from) && !at.After(m.to) {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
+// add leaves out the paths that were committed since head, and so took the lost work with them.
+func (s *lossSearch) add(session string, cause Cause, head string, paths ...string) {
+	if _, asked := s.committed[head]; !asked && len(paths) > 0 {
+		committed, err := s.repo.PathsBetween(head, s.Base)
+		s.committed[head], s.err = committed, cmp.Or(s.err, err)
+	}
+	for _, path := range paths {
+		if key := [2]string{session, string(cause)}; !slices.Contains(s.committed[head], path) {
+			s.found[key] = append(s.found[key], path)
+		}
+	}
+}
+
+func (s *lossSearch) losses() (losses []Loss) {
+	for _, key := range slices.SortedFunc(maps.Keys(s.found), func(a, b [2]string) int { return slices.Compare(a[:], b[:]) }) {
+		agent, id, _ := strings.Cut(key[0], ".")
+		paths := slices.Compact(slices.Sorted(slices.Values(s.found[key])))
+		losses = append(losses, Loss{ID: lossID(key[0]), Agent: agent, Session: id, Cause: Cause(key[1]), Paths: paths})
+	}
+	slices.SortStableFunc(losses, func(a, b Loss) int { return cmp.Or(cmp.Compare(a.ID, b.ID), a.Cause.rank()-b.Cause.rank()) })
+	return losses
+}
+
+func (c Cause) rank() int { return slices.Index([]Cause{Damaged, Unwritten, Unscanned}, c) }
+
+// forget removes what is kept of a pruned session outside its own files. Its absence is then no loss.
+func (w watcher) forget() (err error) {
+	if _, none := os.Stat(filepath.Join(w.treeDir(), editLog)); none == nil {
+		err = w.log(loggedEdit{session: w.name(), head: pruned, at: time.Now()})
+	}
+	return errors.Join(err, w.scanner().Forget())
+}

@@ -1,0 +1,93 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/orunmila-dev/orunmila/capture"
+	"github.com/orunmila-dev/orunmila/reconcile"
+)
+
+// withLosses adds a blind spot for each session whose record of the change is not whole.
+func (r request) withLosses(j judgement) (judgement, error) {
+	in := j.input
+	if in.Change == nil || len(in.Change.Files) == 0 || j.repo == nil || cmp.Or(r.diffFile, r.transcript, r.session) != "" {
+		return j, nil
+	}
+	store, err := capture.DefaultStore()
+	if err != nil {
+		return j, err
+	}
+	base, _, _ := strings.Cut(r.commitRange, "..")
+	losses, err := store.Losses(j.repo, capture.LossQuery{Files: in.Change.Files, Base: cmp.Or(base, "HEAD"), Loaded: in.Sessions, Own: in.Own})
+	losses = slices.DeleteFunc(losses, func(loss capture.Loss) bool { return isRecovered(loss, j.Coverage) })
+	for _, loss := range slices.CompactFunc(losses, func(a, b capture.Loss) bool { return a.ID == b.ID }) {
+		// One line stands for all the gaps that the loss left.
+		spots := slices.DeleteFunc(j.Coverage.BlindSpots, func(spot reconcile.BlindSpot) bool {
+			return spot.Reason == reconcile.RecordingGap && spot.Source.Session == loss.Session && loss.Cause != capture.Unscanned
+		})
+		j.Coverage.BlindSpots = append(spots, reconcile.BlindSpot{
+			Reason: reconcile.LostRecord, Detail: describeLoss(loss, j.policy.FailOnError),
+			Source: reconcile.Source{Agent: loss.Agent, Session: loss.Session},
+		})
+	}
+	return j, err
+}
+
+// isRecovered reports whether the agent's transcript stood in for what hooks lost. No transcript stands in for a scan.
+func isRecovered(loss capture.Loss, coverage reconcile.Coverage) bool {
+	return loss.Cause != capture.Unscanned && slices.ContainsFunc(coverage.Sessions, func(s reconcile.SessionCoverage) bool {
+		return s.Agent == loss.Agent && s.ID == loss.Session && len(s.Turns) > 0 && slices.Contains(s.Sources, "transcript")
+	})
+}
+
+func describeLoss(loss capture.Loss, blocks bool) string {
+	files := loss.Paths[0]
+	if len(loss.Paths) > 1 {
+		files += " and " + quantity(len(loss.Paths)-1, "more file")
+	}
+	what, first := "the record of "+loss.Agent+"'s work on "+files+" is damaged or gone", ""
+	switch loss.Cause {
+	case capture.Unwritten:
+		what, first = "hooks could not write the record of "+loss.Agent+"'s work on "+files, "make the ledger writable, "
+	case capture.Unscanned:
+		what = "no scan of the work tree covers a call of " + loss.Agent + " that may have changed " + files
+	}
+	if blocks {
+		what += ", and the policy has on_error: fail"
+	}
+	return fmt.Sprintf("%s; %scheck the work yourself, then run `orunmila ack %s --reason TEXT`", what, first, loss.ID)
+}
+
+// acknowledgeLoss reports false if no loss has the id.
+func acknowledgeLoss(id, reason string) (bool, error) {
+	repo, store, err := repoAndStore()
+	if err != nil || !store.HasLoss(repo, id) {
+		return false, nil
+	}
+	if err := store.AddOwn(repo, capture.Event{Kind: capture.Ack, Target: id, Text: reason}); err != nil {
+		return true, err
+	}
+	fmt.Printf("Acknowledged %s (%s).\n", id, reconcile.LostRecord)
+	return true, nil
+}
+
+// losses shows what check would say is missing.
+func (c *checkup) losses() {
+	j, err := request{onInvalidPolicy: func(error) {}}.judge()
+	if err != nil {
+		c.broken("record", err.Error(), "run `orunmila verify`")
+		return
+	}
+	before := c.breaks
+	for _, spot := range j.Coverage.BlindSpots {
+		if cut := strings.LastIndex(spot.Detail, "; "); spot.Reason == reconcile.LostRecord {
+			c.broken("record", spot.Detail[:cut], spot.Detail[cut+len("; "):])
+		}
+	}
+	if c.breaks == before {
+		c.line("ok", "record", "nothing that concerns "+j.Coverage.Change+" is lost")
+	}
+}
