@@ -4,6 +4,7 @@ package split
 import (
 	"math"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -46,6 +47,10 @@ var (
 	hiddenText  = lazy.Regexp(`(?s)<!--.*?-->|<system[-_]\w+>.*?</system[-_]\w+>|<ide_\w+>.*?</ide_\w+>|\x1b\[[\d;]*m`)
 )
 
+var plainSpace = sync.OnceValue(func() *strings.Replacer {
+	return strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n", "&nbsp;", " ", "\x00", " ")
+})
+
 type blockReader struct {
 	blocks   []*block
 	headings []*block
@@ -61,9 +66,7 @@ func readBlocks(text string) []*block {
 	if strings.ContainsAny(text, "<\x1b") {
 		text = hiddenText().ReplaceAllString(text, "")
 	}
-	if strings.Contains(text, "\r") {
-		text = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n").Replace(text)
-	}
+	text = plainSpace().Replace(text)
 	r := &blockReader{}
 	for line := range strings.Lines(strings.TrimPrefix(text, "\ufeff")) {
 		r.read(strings.ReplaceAll(strings.TrimRight(line, " \t\n"), "\t", "    "))

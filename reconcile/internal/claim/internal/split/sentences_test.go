@@ -12,7 +12,7 @@ func TestLineEndsAndColoursDoNotCount(t *testing.T) {
 	want := []string{"Summary", "Added a retry to the client", "All tests pass"}
 	for _, saved := range []string{
 		text, strings.ReplaceAll(text, "\n", "\r"), strings.ReplaceAll(text, "\n", "\r\n"), strings.ReplaceAll(text, "\n", "\r\r\n"),
-		strings.Replace(text, "All tests", "\x1b[1;32mAll tests\x1b[m", 1),
+		strings.Replace(text, "a retry", "a&nbsp;retry\x00", 1), strings.Replace(text, "All tests", "\x1b[1;32mAll tests\x1b[m", 1),
 	} {
 		var got []string
 		for _, sentence := range Sentences(saved) {
