@@ -25,6 +25,9 @@ type Commit struct {
 // Amending reports whether the git commit that runs this process as its hook replaces HEAD, and whether that can be told.
 func Amending() (amends, known bool) { return gitcall.Amending() }
 
+// DryRun reports whether this process is the hook of a git push that will send nothing.
+func DryRun() bool { return gitcall.DryRun() }
+
 func (r recorder) commitIn(events []Event) *Commit {
 	i := slices.IndexFunc(events, func(e Event) bool { return e.Kind == Command && e.Status == Started })
 	if i < 0 {

@@ -61,7 +61,7 @@ func publishReceipts(hookArgs []string) error {
 		return nil
 	}
 	remote, tips := beingPushed(hookArgs)
-	if len(tips) == 0 {
+	if len(tips) == 0 || capture.DryRun() {
 		return nil
 	}
 	messages, err := repo.OutgoingMessages(remote, tips)

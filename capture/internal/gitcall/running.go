@@ -13,9 +13,25 @@ import (
 	"github.com/orunmila-dev/orunmila/capture/internal/shell"
 )
 
-// Amending reports whether the git commit that started this process, as its hook, replaces HEAD.
-// Git tells a hook nothing of that, so it is read from git's own arguments. known is false if they cannot be seen.
+// Amending reports whether the git commit that started this process, as its hook, replaces HEAD. known is false if that cannot be seen.
 func Amending() (amends, known bool) {
+	subcommand, options := callingGit()
+	known = subcommand == "commit"
+	return known && slices.ContainsFunc(options, isAmend), known
+}
+
+// DryRun reports whether this process is the hook of a git push that will send nothing.
+func DryRun() bool {
+	subcommand, options := callingGit()
+	return subcommand == "push" && slices.ContainsFunc(options, func(option string) bool {
+		letters, _, _ := strings.Cut(option, "o") // -o takes the rest as its value
+		isShort := strings.HasPrefix(option, "-") && !strings.HasPrefix(option, "--")
+		return strings.HasPrefix(option, "--dr") || isShort && strings.Contains(letters, "n")
+	})
+}
+
+// callingGit returns the arguments of the nearest git among this process's ancestors, since git tells its hooks nothing of them.
+func callingGit() (subcommand string, options []string) {
 	const mostAncestors = 16 // hook managers put a few processes in between
 	describe := processFromPS
 	if runtime.GOOS == "linux" {
@@ -24,12 +40,10 @@ func Amending() (amends, known bool) {
 	for pid, n := os.Getppid(), 0; pid > 0 && n < mostAncestors; n++ {
 		var args []string
 		if pid, args = describe(pid); len(args) > 0 && filepath.Base(args[0]) == "git" {
-			subcommand, options := shell.Step{Args: args}.Git()
-			known = subcommand == "commit"
-			return known && slices.ContainsFunc(options, isAmend), known
+			return shell.Step{Args: args}.Git()
 		}
 	}
-	return false, false
+	return "", nil
 }
 
 // isAmend allows for git's abbreviations.
