@@ -3,6 +3,7 @@ package capture
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/orunmila-dev/orunmila/capture/internal/journal"
 	"github.com/orunmila-dev/orunmila/capture/internal/ledger"
@@ -53,6 +54,17 @@ func (s Store) EachReceipt(filter Filter, visit func(Receipt)) error {
 		return fmt.Errorf("%w (%d left out)", ErrDamaged, unreadable)
 	}
 	return err
+}
+
+// WorkTrees returns the folders in which the journal's sessions worked.
+func (s Store) WorkTrees() (roots []string, err error) {
+	paths, err := ledger.Files(s.ledgerDir())
+	for _, path := range paths {
+		if header, _ := ledger.ReadHeader(path); header.Root != "" && !slices.Contains(roots, header.Root) {
+			roots = append(roots, header.Root)
+		}
+	}
+	return roots, err
 }
 
 // Verify checks the ledger's hash chains, sidecars and catalog. It changes nothing.

@@ -40,7 +40,7 @@ func digestOf(store capture.Store, days int) (string, error) {
 	if days < 1 || days > mostDays {
 		return "", errors.New("--days: must be from 1 to 36500")
 	}
-	redactor, err := journalRedactor()
+	redactor, err := journalRedactor(store)
 	if err != nil {
 		return "", err
 	}

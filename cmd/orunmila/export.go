@@ -43,7 +43,7 @@ If a plugin writes that ledger, send to the plugin's inbox instead: two writers 
 }
 
 func maskedJournal(store capture.Store) (audit.Journal, error) {
-	redactor, err := journalRedactor()
+	redactor, err := journalRedactor(store)
 	return func(visit func(capture.Receipt)) error {
 		return warnOfDamage(store.EachReceipt(capture.Filter{}, func(r capture.Receipt) {
 			r.Subject, r.Summary = redactor.Text(r.Subject), redactor.Text(r.Summary)

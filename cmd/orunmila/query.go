@@ -77,7 +77,7 @@ func (f queryFlags) run(store capture.Store) error {
 	if err != nil {
 		return err
 	}
-	redactor, err := journalRedactor()
+	redactor, err := journalRedactor(store)
 	if err != nil {
 		return err
 	}
@@ -115,10 +115,18 @@ func warnOfDamage(err error) error {
 	return nil
 }
 
-// journalRedactor hides secrets, the home folder and, inside a repository, the paths that it lists.
-func journalRedactor() (*report.Redactor, error) {
-	repo, _ := gitint.Find(".")
-	return redactorFor(judgement{repo: repo})
+// journalRedactor hides secrets, the home folder, and the paths that this repository or any in the journal lists.
+func journalRedactor(store capture.Store) (*report.Redactor, error) {
+	roots, err := store.WorkTrees()
+	if err != nil {
+		return nil, err
+	}
+	var j judgement
+	j.repo, _ = gitint.Find(".")
+	for _, root := range roots {
+		j.input.Sessions = append(j.input.Sessions, capture.Session{Root: root})
+	}
+	return redactorFor(j)
 }
 
 func redactReceipts(redactor *report.Redactor, receipts []capture.Receipt) {
