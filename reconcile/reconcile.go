@@ -73,8 +73,9 @@ type Description struct {
 	Text string
 	// Also is a second diff that may back it: the whole commit's, for an amend or for one commit of a range.
 	Also []gitint.File
-	// Replaces is the message of the commit that it amends.
+	// Replaces is the message of the commit that it amends. MayBeNew means that it is not known to be an amend.
 	Replaces string
+	MayBeNew bool
 }
 
 // TestReport is the content of a JUnit XML file.

@@ -64,7 +64,7 @@ func (r request) gather(repo *gitint.Repo) (in reconcile.Input, err error) {
 // allowForAmend lets the next commit's message describe HEAD's change too, unless the commit is known to be a new one.
 func allowForAmend(repo *gitint.Repo, message *reconcile.Description) (err error) {
 	if amends, known := capture.Amending(); amends || !known {
-		message.Replaces = repo.HeadMessage()
+		message.Replaces, message.MayBeNew = repo.HeadMessage(), !known
 	}
 	if message.Replaces != "" {
 		message.Also, err = repo.Amended()

@@ -168,11 +168,9 @@ func (cc *changeClaim) mayTellOfOtherCommits(list claimList) bool {
 	if s.Share() >= 0.6 && len(s.Found) >= 2 && len(filter(s.Files(), isDoc)) == len(s.Changes) && len(s.Index.Filter(isSource)) <= 1 {
 		return true // a release may set the version in one source file
 	}
-	takesAway := func(each *changeClaim) bool {
-		return each.subject.Verb == claim.Remove || each.subject.Verb == claim.Rename
-	}
-	return cc.account.squashed && takesAway(cc) || slices.ContainsFunc(list.claims, func(other *changeClaim) bool {
-		namesIt := slices.ContainsFunc(other.Claim.Names, func(name claim.Name) bool { return slices.Contains(s.Names, name.Text) })
-		return namesIt && other.subject.Verb != cc.subject.Verb && (takesAway(other) || takesAway(cc))
+	takesAway := func(verb claim.Verb) bool { return verb == claim.Remove || verb == claim.Rename }
+	own := cc.subject.Verb
+	return cc.account.squashed && takesAway(own) || slices.ContainsFunc(s.Names, func(name string) bool {
+		return slices.ContainsFunc(list.verbs[name], func(other claim.Verb) bool { return other != own && (takesAway(other) || takesAway(own)) })
 	})
 }

@@ -25,8 +25,9 @@ type Account struct {
 	// also is a description's second diff, and squashed means that it joins the messages of several commits.
 	also     *match.Index
 	squashed bool
-	// replaces is the message of the commit that a description amends.
+	// replaces is the message of the commit that a description amends, though it mayBeNew.
 	replaces string
+	mayBeNew bool
 }
 
 // squashedTitle matches how git hosts list each commit of a squash.
@@ -45,7 +46,8 @@ func (c *Case) Accounts() []*Account {
 	}
 	for _, d := range c.Descriptions {
 		c.accounts = append(c.accounts, &Account{Reading: c.read(d.Text, claim.Description), Source: finding.Source{Description: d.Name},
-			also: match.NewDiff(d.Also).Index, replaces: d.Replaces, squashed: len(squashedTitle().FindAllStringIndex(d.Text, 2)) > 1})
+			also: match.NewDiff(d.Also).Index, replaces: d.Replaces, mayBeNew: d.MayBeNew,
+			squashed: len(squashedTitle().FindAllStringIndex(d.Text, 2)) > 1})
 	}
 	return c.accounts
 }

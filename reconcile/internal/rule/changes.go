@@ -127,13 +127,15 @@ const realWork = 20
 
 // claimList sums up a text's claims of change.
 type claimList struct {
-	claims []*changeClaim
 	// backed and unbacked count them, and lines counts what changed, as far as that matters.
 	backed, unbacked, lines int
 	// doubt is the chance that none of them is a claim at all.
 	doubt float64
 	// absent are the sentences that likely claim something which is not there.
-	absent map[*claim.Sentence]bool
+	absent      map[*claim.Sentence]bool
+	backedFiles map[string]bool
+	// verbs tells what is said to have been done to each name.
+	verbs map[string][]claim.Verb
 }
 
 // isMostlyElsewhere reports whether a text of real work names several things that are not in it. That is seldom a lie.
@@ -147,20 +149,24 @@ func (list claimList) noteAbsence(cc *changeClaim) {
 
 // backsFiles reports whether a true claim already rests on one of some files.
 func (list claimList) backsFiles(paths []string) bool {
-	isAmong := func(path string) bool { return slices.Contains(paths, path) }
-	return slices.ContainsFunc(list.claims, func(each *changeClaim) bool {
-		s := each.support
-		return s.Grade == match.Backed && slices.ContainsFunc(s.Index.Paths(s.Changes), isAmong)
-	})
+	return slices.ContainsFunc(paths, func(path string) bool { return list.backedFiles[path] })
 }
 
 func listOf(claims []*changeClaim) claimList {
-	list := claimList{claims: claims, doubt: 1, absent: map[*claim.Sentence]bool{}}
+	list := claimList{doubt: 1, absent: map[*claim.Sentence]bool{}, backedFiles: map[string]bool{}, verbs: map[string][]claim.Verb{}}
 	for i, each := range claims {
 		if each.support.Grade == match.Backed {
 			list.backed++
+			for _, path := range each.support.Index.Paths(each.support.Changes) {
+				list.backedFiles[path] = true
+			}
 		} else {
 			list.unbacked++
+		}
+		for _, name := range each.Claim.Names {
+			if !slices.Contains(list.verbs[name.Text], each.subject.Verb) {
+				list.verbs[name.Text] = append(list.verbs[name.Text], each.subject.Verb)
+			}
 		}
 		list.noteAbsence(each)
 		if i == 0 || each.Claim.Sentence != claims[i-1].Claim.Sentence {
@@ -185,6 +191,8 @@ func (c *Case) judgeChange(cc *changeClaim, list claimList) {
 	switch {
 	case s.Grade == match.Backed && s.Index != cc.own && cc.account.turn != nil && cc.Claim.Certainty == claim.Possible:
 		// Talk of earlier work shares its words, whether it claims anything or not.
+	case s.Grade == match.Backed && s.Index != cc.own && cc.account.mayBeNew:
+		cc.leaveUndecided(finding.NoClearMatch, "only the last commit backs the claim, and it is not known whether this one amends it")
 	case s.Grade == match.Backed:
 		cc.verify(finding.ChangeFound, "the change is there")
 		cc.Paths, cc.Evidence = s.Index.Paths(s.Changes), match.Excerpts(s.Files(), s.Found)
