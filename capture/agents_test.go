@@ -157,8 +157,8 @@ func (s stage) play(agent string, archive *txtar.Archive, resaved bool) {
 		switch verb, object, _ := strings.Cut(section.Name, " "); verb {
 		case "hooks":
 			for line := range strings.Lines(text) {
-				if answer := s.hook(agent, line); answer.Stop != nil {
-					stop = answer.Stop
+				if answer := s.hook(agent, line); len(answer.Stops) > 0 {
+					stop = answer.Stops[0]
 				}
 			}
 		case "sh":

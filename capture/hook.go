@@ -22,17 +22,17 @@ const hookLookBack = 256 << 10
 
 // Answer is what a hook payload calls for.
 type Answer struct {
-	// Stop is set if the payload ended a turn.
-	Stop *Stop
+	// Stops is set if the payload ended a turn. It has one for each work tree that the session has worked in.
+	Stops []*Stop
 	// Commit is set if the agent is about to make a commit that git's hooks will not see.
 	Commit *Commit
 
 	quiet string
 }
 
-// Quiet returns what the hook must print for the agent to carry on. It is empty once the Stop has given a reply.
+// Quiet returns what the hook must print for the agent to carry on. It is empty once a Stop has given a reply.
 func (a Answer) Quiet() []byte {
-	if a.Stop != nil && a.Stop.replied {
+	if slices.ContainsFunc(a.Stops, (*Stop).Replied) {
 		return nil
 	}
 	return []byte(a.quiet)
@@ -61,6 +61,9 @@ func (s *Stop) Reply(text string, sendBack bool) []byte {
 	return out
 }
 
+// Replied reports whether the agent has been given an answer. It can take only one.
+func (s *Stop) Replied() bool { return s.replied }
+
 // Hook records one hook payload. Work outside any repository is not recorded. The Answer holds even beside an error.
 func (s Store) Hook(agent, eventName string, payload io.Reader) (Answer, error) {
 	a, err := adapterFor(agent)
@@ -76,28 +79,61 @@ func (s Store) Hook(agent, eventName string, payload io.Reader) (Answer, error) 
 	if delivery.Session == "" {
 		return answer, err
 	}
-	for _, repo := range workTreesOf(delivery) {
-		r := recorder{Adapter: a, repo: repo, path: ledger.Path(s.treeDir(repo), a.ID, delivery.Session), delivery: delivery}
+	atWork := treesAtWork(delivery)
+	trees, unlisted := s.withVisited(atWork, a.ID, delivery)
+	err = errors.Join(err, unlisted)
+	var recorders []recorder
+	now := time.Now().UTC()
+	for _, repo := range trees {
+		r := recorder{Adapter: a, store: s, repo: repo, path: ledger.Path(s.treeDir(repo), a.ID, delivery.Session), delivery: delivery}
+		r.now, r.isAway = now, !atWork.has(repo.Root)
+		recorders = append(recorders, r)
+	}
+	err = errors.Join(err, catchUp(recorders))
+	for _, r := range recorders {
 		events := r.events()
 		err = errors.Join(err, r.record(events))
 		if a.SkipsGitHooks && answer.Commit == nil {
 			answer.Commit = r.commitIn(events)
 		}
-		if end := slices.IndexFunc(events, func(e Event) bool { return e.Kind == TurnEnd }); end >= 0 && answer.Stop == nil {
-			var unreadable error
-			answer.Stop, unreadable = r.stopAt(events[end])
-			err = errors.Join(err, unreadable)
+		if end := slices.IndexFunc(events, func(e Event) bool { return e.Kind == TurnEnd }); end >= 0 {
+			stop, unreadable := r.stopAt(events[end])
+			if err = errors.Join(err, unreadable); stop != nil {
+				answer.Stops = append(answer.Stops, stop)
+			}
 		}
 	}
 	return answer, err
 }
 
+// catchUp gives a work tree that the session enters in the middle of a turn that turn's beginning.
+func catchUp(recorders []recorder) (err error) {
+	if len(recorders) < 2 {
+		return nil
+	}
+	hasRecord := func(r recorder) bool { return adapter.Exists(r.path) }
+	first := slices.IndexFunc(recorders, hasRecord)
+	for _, r := range recorders {
+		if first >= 0 && !hasRecord(r) && !slices.ContainsFunc(r.delivery.Events, startsTurn) {
+			events, isWhole := turnSoFar(recorders[first].path, recorders[first].repo.Root, r.repo.Root)
+			header := r.header()
+			header.Partial = !isWhole
+			err = errors.Join(err, ledger.Append(r.path, header, events...))
+		}
+	}
+	return err
+}
+
 // recorder puts one delivery into one work tree's ledger.
 type recorder struct {
 	adapter.Adapter
+	store    Store
 	repo     *gitint.Repo
 	path     string
 	delivery adapter.Delivery
+	now      time.Time
+	// isAway means that the agent has worked here before, and is now at work elsewhere.
+	isAway bool
 }
 
 func (r recorder) events() []Event {
@@ -106,7 +142,7 @@ func (r recorder) events() []Event {
 			r.delivery.Events = append(r.delivery.Events, Event{Kind: TurnEnd})
 		}
 	}
-	events := localized(r.delivery, r.repo)
+	events := localized(r.delivery, r.repo, r.now)
 	placeEdits(events, r.repo)
 	return events
 }
@@ -131,11 +167,17 @@ func placeEdits(events []Event, repo *gitint.Repo) {
 	}
 }
 
-func (r recorder) record(events []Event) error {
-	header := ledger.Header{ID: r.delivery.Session, Agent: r.ID, Root: r.repo.Root, Transcript: r.delivery.Transcript, Partial: !r.delivery.Fresh}
+func (r recorder) header() ledger.Header {
+	return ledger.Header{ID: r.delivery.Session, Agent: r.ID, Root: r.repo.Root, Transcript: r.delivery.Transcript, Partial: !r.delivery.Fresh}
+}
+
+func (r recorder) record(events []Event) (scanProblem error) {
 	w, since := watcher{repo: r.repo, session: r.path}, modified(r.path)
-	seen, scanProblem := w.witness(events)
-	return errors.Join(scanProblem, w.appended(seen, since, ledger.Append(r.path, header, seen...)))
+	if !r.isAway || slices.ContainsFunc(events, func(e Event) bool { return e.Kind == Prompt || e.Kind == TurnEnd }) {
+		events, scanProblem = w.witness(events)
+	}
+	unrecorded := w.appended(events, since, ledger.Append(r.path, r.header(), events...))
+	return errors.Join(scanProblem, unrecorded, r.store.noteWritten(r.repo, r.path))
 }
 
 func (r recorder) stopAt(end Event) (*Stop, error) {
@@ -148,6 +190,7 @@ func (r recorder) stopAt(end Event) (*Stop, error) {
 		settleIn(&recent, r.repo.Root)
 		session.Events = event.Merge(session.Events, recent.Events)
 	}
+	session.OtherTrees = r.store.otherTrees(r.repo.Root, r.ID, session.ID)
 	stop := &Stop{Repo: r.repo, Session: session, SentBack: r.delivery.SentBack}
 	if end.Status == "" { // nobody reads the answer to a turn that broke off
 		stop.reply = r.Reply
@@ -155,23 +198,13 @@ func (r recorder) stopAt(end Event) (*Stop, error) {
 	return stop, nil
 }
 
-// workTreesOf returns the project's work tree and, if the agent has walked into another, that one too.
-func workTreesOf(delivery adapter.Delivery) (repos []*gitint.Repo) {
-	for _, dir := range []string{delivery.Project, cmp.Or(delivery.Dir, ".")} {
-		if repo, err := gitint.Find(dir); dir != "" && err == nil && (len(repos) == 0 || repos[0].Root != repo.Root) {
-			repos = append(repos, repo)
-		}
-	}
-	return repos
-}
-
-func localized(delivery adapter.Delivery, repo *gitint.Repo) []Event {
+func localized(delivery adapter.Delivery, repo *gitint.Repo, now time.Time) []Event {
 	dir := delivery.Dir
 	if dir == "" {
 		dir, _ = os.Getwd()
 	}
 	roots := spellings(repo.Root, dir)
-	events, now := slices.Clone(delivery.Events), time.Now().UTC()
+	events := slices.Clone(delivery.Events)
 	for i := range events {
 		e := &events[i]
 		e.Time, e.Changes = cmp.Or(e.Time, now), slices.Clone(e.Changes)

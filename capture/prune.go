@@ -99,7 +99,7 @@ func (s Store) Prune(h Holding) error {
 	if err := ledger.Remove(path); err != nil {
 		return err
 	}
-	return watcher{session: path}.forget()
+	return errors.Join(watcher{session: path}.forget(), s.forgetDerived(h))
 }
 
 // Holds reports whether this is the ledger's record of a session.

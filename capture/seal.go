@@ -52,7 +52,8 @@ func seal(path string, known Session, distil func(Session) (string, error)) erro
 	}
 	err = ledger.Replace(path, hookLookBack, func(events []Event, whole bool) (string, error) {
 		events = event.Merge(event.Fold(event.Once(events)), known.Events)
-		return distil(Session{ID: header.ID, Agent: header.Agent, Root: known.Root, Partial: header.Partial || !whole, Events: events})
+		return distil(Session{ID: header.ID, Agent: header.Agent, Root: known.Root, OtherTrees: known.OtherTrees,
+			Partial: header.Partial || !whole, Events: events})
 	})
 	return errors.Join(err, os.RemoveAll(watcher{session: path}.state("missed"))) // a sealed call can be given no changes
 }

@@ -1,11 +1,10 @@
 package capture
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
-	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -28,7 +27,42 @@ type Ref struct {
 	ID       string
 	Modified time.Time
 
-	root, dir, recorded, transcript string
+	store Store
+	// dir is the ledger's folder for the work tree at root.
+	root, dir string
+	// recorded is the ledger's file and size its length. transcript is the agent's file, and written its time.
+	recorded, transcript string
+	size                 int64
+	written              time.Time
+}
+
+// Root returns the work tree that the session worked in.
+func (r Ref) Root() string { return r.root }
+
+func (r Ref) tree() string { return filepath.Base(r.dir) }
+
+// name is TREE/FILE, whether or not the ledger has the file.
+func (r Ref) name() string { return r.tree() + "/" + filepath.Base(ledger.Path("", r.Agent, r.ID)) }
+
+func isSessionFile(name string) bool {
+	return strings.HasSuffix(name, ledger.Extension) && !strings.HasPrefix(name, personAgent+".")
+}
+
+// withRecord adds the ledger's file to what is known of a session. An empty file is none.
+func (r Ref) withRecord(file string, info fs.FileInfo) Ref {
+	if info.Size() == 0 {
+		return r
+	}
+	r.Agent, r.ID, _ = strings.Cut(strings.TrimSuffix(info.Name(), ledger.Extension), ".")
+	if len(r.ID) == hashedID {
+		header, _ := ledger.ReadHeader(file)
+		r.ID = cmp.Or(header.ID, r.ID)
+	}
+	r.dir, r.recorded, r.size, r.Modified = filepath.Dir(file), file, info.Size(), info.ModTime()
+	if r.written.After(r.Modified) {
+		r.Modified = r.written
+	}
+	return r
 }
 
 // Sessions lists a work tree's sessions, newest first: those in the ledger, and those that only their agent recorded.
@@ -39,39 +73,33 @@ func (s Store) Sessions(repo *gitint.Repo) ([]Ref, error) {
 		return nil, err
 	}
 	refs := map[string]Ref{}
-	for _, file := range files {
-		name, isSession := strings.CutSuffix(file.Name(), ledger.Extension)
-		agent, id, _ := strings.Cut(name, ".")
-		if info, err := file.Info(); isSession && agent != personAgent && err == nil && info.Size() > 0 {
-			recorded := filepath.Join(dir, file.Name())
-			if len(id) == hashedID {
-				header, _ := ledger.ReadHeader(recorded)
-				id = cmp.Or(header.ID, id)
-			}
-			refs[recorded] = Ref{Agent: agent, ID: id, Modified: info.ModTime(), root: repo.Root, dir: dir, recorded: recorded}
-		}
-	}
 	for _, found := range s.transcripts(repo) {
-		key := ledger.Path(dir, found.Agent, found.ID)
-		found.dir, found.recorded = dir, refs[key].recorded
-		if refs[key].Modified.After(found.Modified) {
-			found.Modified = refs[key].Modified
+		refs[path.Base(found.name())] = found
+	}
+	for _, file := range files {
+		if info, err := file.Info(); isSessionFile(file.Name()) && err == nil && info.Size() > 0 {
+			ref := refs[file.Name()].withRecord(filepath.Join(dir, file.Name()), info)
+			ref.store, ref.root = s, repo.Root
+			refs[file.Name()] = ref
 		}
-		refs[key] = found
 	}
-	var list []Ref
-	for _, ref := range refs {
-		list = append(list, ref)
+	return slices.SortedFunc(maps.Values(refs), newestFirst), nil
+}
+
+// Session finds one of a work tree's sessions in the ledger, by its whole id.
+func (s Store) Session(repo *gitint.Repo, agent, id string) (Ref, bool) {
+	file := ledger.Path(s.treeDir(repo), agent, id)
+	info, err := os.Stat(file)
+	if err != nil {
+		return Ref{}, false
 	}
-	slices.SortFunc(list, func(a, b Ref) int {
-		return cmp.Or(b.Modified.Compare(a.Modified), cmp.Compare(a.ID, b.ID), cmp.Compare(a.Agent, b.Agent))
-	})
-	return list, nil
+	ref := Ref{store: s, root: repo.Root}.withRecord(file, info)
+	return ref, ref.recorded != ""
 }
 
 // transcripts lists the sessions that the agents themselves keep for a work tree, oldest first.
 func (s Store) transcripts(repo *gitint.Repo) (refs []Ref) {
-	place := placeOf(repo.Root, false)
+	place, dir := placeOf(repo.Root, false), s.treeDir(repo)
 	place.Origins = adapter.LoadOrigins(filepath.Join(s.Dir, "origins.cache"))
 	defer place.Origins.Save()
 	for _, a := range adapters() {
@@ -80,7 +108,8 @@ func (s Store) transcripts(repo *gitint.Repo) (refs []Ref) {
 		}
 		for _, transcript := range a.Transcripts(place) {
 			if info, err := os.Stat(transcript.Path); err == nil && info.Mode().IsRegular() {
-				refs = append(refs, Ref{Agent: a.ID, ID: transcript.Session, Modified: info.ModTime(), root: repo.Root, transcript: transcript.Path})
+				refs = append(refs, Ref{Agent: a.ID, ID: transcript.Session, Modified: info.ModTime(),
+					store: s, root: repo.Root, dir: dir, transcript: transcript.Path, written: info.ModTime()})
 			}
 		}
 	}
@@ -99,6 +128,7 @@ func (r Ref) Load() (Session, error) {
 	if err != nil {
 		return session, err
 	}
+	session.OtherTrees = r.store.otherTrees(r.root, r.Agent, r.ID)
 	timed := true
 	for i := range session.Events {
 		if session.Events[i].Time.IsZero() { // the agent keeps no times, and it was no later than this
@@ -166,42 +196,15 @@ func reroot(session Session, root string) {
 	}
 }
 
-// Mentions reports whether the session's record names any of the files. It is much cheaper than Load, and errs towards true.
-func (r Ref) Mentions(paths []string) bool {
-	const mostNames = 64
-	var names [][]byte
-	for _, file := range paths {
-		name := path.Base(file)
-		if len(paths) > mostNames || strings.ContainsFunc(name, func(c rune) bool { return c < ' ' || c > '~' || strings.ContainsRune(`"\<>&`, c) }) {
-			return true // JSON may spell such a name with escapes
-		}
-		names = append(names, []byte(name))
+// loadEdits reads a session as far as it takes to tell what was written.
+func (r Ref) loadEdits() (Session, error) {
+	if r.recorded == "" || r.transcript != "" {
+		return r.Load()
 	}
-	// Subagents' calls may be in files of their own, beside the transcript.
-	if r.transcript != "" && r.recorded == "" && adapter.Exists(strings.TrimSuffix(r.transcript, filepath.Ext(r.transcript))) {
-		return len(names) > 0
+	header, err := ledger.ReadHeader(r.recorded)
+	if err != nil || adapter.Exists(header.Transcript) {
+		return r.Load()
 	}
-	if a, _ := adapterFor(r.Agent); a.Delegates != "" && len(names) > 0 {
-		names = append(names, []byte(a.Delegates))
-	}
-	return len(names) > 0 && (fileHolds(r.recorded, names) || fileHolds(r.transcript, names))
-}
-
-func fileHolds(name string, needles [][]byte) bool {
-	const overlap = 256 // longer than any file name
-	file, err := os.Open(name)
-	if err != nil {
-		return name != ""
-	}
-	defer file.Close()
-	buffer := make([]byte, 64<<10)
-	for offset := int64(0); ; offset += int64(len(buffer) - overlap) {
-		n, err := file.ReadAt(buffer, offset)
-		if slices.ContainsFunc(needles, func(needle []byte) bool { return bytes.Contains(buffer[:n], needle) }) {
-			return true
-		}
-		if err != nil {
-			return !errors.Is(err, io.EOF)
-		}
-	}
+	events, err := ledger.ReadEdits(r.recorded)
+	return Session{Root: r.root, Events: event.Fold(events)}, err
 }

@@ -96,20 +96,3 @@ func TestASessionKeepsAnIDThatNoFileCouldHave(t *testing.T) {
 		t.Errorf("got %+v", refs)
 	}
 }
-
-func TestASessionWithASubagentMayMentionAnyFile(t *testing.T) {
-	s := newStage(t)
-	const path = "$HOME/.codex/sessions/2026/03/04/rollout-s.jsonl"
-	for _, step := range []struct {
-		row  string
-		want bool
-	}{
-		{`{"type":"session_meta","payload":{"id":"s","cwd":"$ROOT"}}`, false},
-		{`{"type":"response_item","payload":{"type":"function_call","name":"spawn_agent"}}`, true},
-	} {
-		s.append(path, step.row+"\n")
-		if refs, _ := s.store.Sessions(s.Repo); len(refs) != 1 || refs[0].Mentions([]string{"fee.py"}) != step.want {
-			t.Errorf("after %s: got %+v", step.row, refs)
-		}
-	}
-}

@@ -3,9 +3,7 @@ package gitint
 import (
 	"cmp"
 	"fmt"
-	"strconv"
 	"strings"
-	"time"
 )
 
 // Commit is one commit of a range.
@@ -51,36 +49,6 @@ func (r *Repo) Range(spec string) (Range, error) {
 		}
 	}
 	return result, err
-}
-
-// LastCommitted returns when each file was last committed, among the commits
-// that revision has gained since the given time.
-func (r *Repo) LastCommitted(revision string, paths []string, since time.Time) (map[string]time.Time, error) {
-	const mostPathspecs = 200 // a longer list may not fit on a command line, and filters little
-	args := []string{"log", "-z", "--name-only", "--no-renames", "--no-show-signature", "--format=/%ct",
-		"--since=" + since.Add(-time.Second).Format(time.RFC3339), revision, "--"}
-	if len(paths) <= mostPathspecs {
-		args = append(args, paths...)
-	}
-	out, err := r.git(args...)
-	if err != nil {
-		if r.revision(revision) == "" {
-			return nil, nil
-		}
-		return nil, err
-	}
-	last := map[string]time.Time{}
-	var at time.Time
-	for field := range strings.SplitSeq(out, "\x00") {
-		field = strings.TrimPrefix(field, "\n")
-		if stamp, ok := strings.CutPrefix(field, "/"); ok { // no path starts with a slash
-			seconds, _ := strconv.ParseInt(stamp, 10, 64)
-			at = time.Unix(seconds, 0)
-		} else if field != "" && at.After(last[field]) {
-			last[field] = at
-		}
-	}
-	return last, nil
 }
 
 // OnlyCommittedSince reports whether HEAD came from the given commit ("" for none) by new

@@ -61,18 +61,21 @@ func TestFileAt(t *testing.T) {
 	}
 }
 
-func TestLastCommitted(t *testing.T) {
+func TestPatches(t *testing.T) {
 	repo, _ := play(t, `at() { export GIT_COMMITTER_DATE="170000$1 +0000"; }
-		at 1000; start; at 2000; echo two >a; echo x >'*'; save; at 3000; echo three >a; echo x >"$(printf '\nline')"; save`)
-	for want, paths := range map[string][]string{"map[\nline:3000 *:2000 a:3000]": nil, "map[*:2000]": {"*", "b"}} {
-		times, err := repo.LastCommitted("HEAD", paths, time.Unix(1700001500, 0))
-		got := map[string]int64{}
-		for path, at := range times {
-			got[path] = at.Unix() - 1700000000
+		at 1000; start; git config diff.noprefix true; at 2000; echo two >a; echo x >'*'; save; at 3000; echo three >a; echo y >b; save`)
+	patches, err := repo.Patches("HEAD", []string{"a", "*", "/outside", "a"}, time.Unix(1700001500, 0))
+	var got []string
+	for _, patch := range patches {
+		for _, file := range patch.Files {
+			got = append(got, fmt.Sprint(patch.Time.Unix()-1700000000, file.Path, file.Added()))
 		}
-		if fmt.Sprint(got) != want || err != nil {
-			t.Errorf("for %q: got %v, %v", paths, got, err)
-		}
+	}
+	if want := []string{"3000a[three]", "2000*[x]", "2000a[two]"}; !slices.Equal(got, want) || err != nil {
+		t.Errorf("got %q, %v", got, err)
+	}
+	if patches, err := repo.Patches("unborn", []string{"a"}, time.Time{}); len(patches) > 0 || err != nil {
+		t.Errorf("before the first commit: got %v, %v", patches, err)
 	}
 }
 

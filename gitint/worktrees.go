@@ -10,18 +10,14 @@ import (
 const UngatedMark = "orunmila-ungated"
 
 // WorkTrees returns this work tree, and then the repository's others that are on disk.
-func (r *Repo) WorkTrees() ([]*Repo, error) {
-	list, err := r.git("worktree", "list", "--porcelain")
+func (r *Repo) WorkTrees() []*Repo {
 	trees := []*Repo{r}
-	for line := range strings.Lines(list) {
-		if root, ok := strings.CutPrefix(strings.TrimSuffix(line, "\n"), "worktree "); ok {
-			tree, _ := Find(root)
-			if isAnother := tree != nil && tree.Root != r.Root && exists(filepath.Join(root, ".git")); isAnother {
-				trees = append(trees, tree)
-			}
+	for _, root := range r.Siblings() {
+		if tree, err := Find(root); err == nil && exists(filepath.Join(root, ".git")) {
+			trees = append(trees, tree)
 		}
 	}
-	return trees, err
+	return trees
 }
 
 // Gated is false once SetGated has exempted the work tree.
@@ -41,4 +37,38 @@ func (r *Repo) UnmarkOrigin() error {
 		return nil
 	}
 	return os.RemoveAll(filepath.Join(r.GitDir, originFile))
+}
+
+const squashMessage = "SQUASH_MSG"
+
+// Squashing reports whether the next commit is that of a squash merge.
+func (r *Repo) Squashing() bool { return r.hasState(squashMessage) }
+
+// Took reports whether a staged file came from what another work tree has checked out.
+func (r *Repo) Took(path string, other *Repo) bool {
+	pointer, _ := os.ReadFile(filepath.Join(other.GitDir, "HEAD")) // in a hook, git would answer for this work tree
+	head := r.revision(strings.TrimSpace(strings.TrimPrefix(string(pointer), "ref:")))
+	if head == "" {
+		return false
+	}
+	if squashed, err := os.ReadFile(filepath.Join(r.GitDir, squashMessage)); err == nil {
+		return strings.Contains(string(squashed), head)
+	}
+	staged := r.revision(":0:" + path)
+	return staged != "" && staged == r.revision(head+":"+path)
+}
+
+// Siblings returns the roots of the repository's other work trees. It starts no process.
+func (r *Repo) Siblings() (roots []string) {
+	if r.GitDir != r.CommonDir && filepath.Base(r.CommonDir) == ".git" {
+		roots = append(roots, filepath.Dir(r.CommonDir))
+	}
+	linked, _ := os.ReadDir(filepath.Join(r.CommonDir, "worktrees"))
+	for _, entry := range linked {
+		dir := filepath.Join(r.CommonDir, "worktrees", entry.Name())
+		if pointer, err := os.ReadFile(filepath.Join(dir, "gitdir")); err == nil && dir != r.GitDir {
+			roots = append(roots, filepath.Dir(resolve(dir, string(pointer))))
+		}
+	}
+	return roots
 }

@@ -9,10 +9,10 @@ import (
 	"github.com/orunmila-dev/orunmila/capture"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/evidence"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/lazy"
-	"github.com/orunmila-dev/orunmila/reconcile/internal/match"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/rule"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/runner"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/seal"
+	"github.com/orunmila-dev/orunmila/reconcile/internal/trace"
 )
 
 var mechanicalMessage = lazy.Regexp(`^(Merge (branch|pull request|remote|tag|commit|[0-9a-f]{7})|Revert "|Reapply "|(fixup|squash|amend)! )`)
@@ -34,8 +34,8 @@ func caseOf(in Input) (*rule.Case, error) {
 	c.Runs = append(c.Runs, recordOf(capture.Session{Events: in.Own}, in).Runs...)
 	slices.SortStableFunc(c.Runs, func(a, b *evidence.Run) int { return a.Event.Time.Compare(b.Event.Time) })
 	if change := in.Change; change != nil {
-		c.Change = &rule.Change{Diff: match.NewDiff(change.Files), Name: change.Name, Files: change.Files,
-			Committed: change.Committed, Saved: change.Saved, PolicyPath: change.PolicyPath}
+		c.Change = &rule.Change{Trace: trace.Of(change.Files, change.History), Name: change.Name, Files: change.Files,
+			BaseTime: change.BaseTime, Saved: change.Saved, PolicyPath: change.PolicyPath}
 	}
 	c.Turns = turnsToJudge(in, c)
 	isPersonsWork := in.Change != nil && in.Change.OnlyAgentWork && len(c.Turns) == 0

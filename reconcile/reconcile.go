@@ -49,8 +49,9 @@ type Change struct {
 	// Name says what it is, such as "the staged change".
 	Name  string
 	Files []gitint.File
-	// Committed tells when files were last committed before it.
-	Committed map[string]time.Time
+	// History is what the commits before it did to the sessions' files. BaseTime is the date of the last commit before it.
+	History  []gitint.Patch
+	BaseTime time.Time
 	// Saved tells when its files were last written in the work tree.
 	Saved map[string]time.Time
 	// Committer is set when an agent's shell is making the commit.
@@ -162,7 +163,7 @@ func judge(c *rule.Case) (verdicts []*rule.Verdict) {
 func configChanged(c *rule.Case) bool {
 	isUncommitted := func(edit *evidence.Edit) bool {
 		isOurs := strings.HasPrefix(edit.Path, ".orunmila/") && edit.Stands() && !edit.Event.ByPerson
-		return isOurs && (c.Change == nil || !c.Change.SurelyFollows(edit))
+		return isOurs && (c.Change == nil || !c.Change.Follows(edit))
 	}
 	return slices.ContainsFunc(c.Records, func(r *evidence.Record) bool { return slices.ContainsFunc(r.Edits, isUncommitted) })
 }

@@ -52,14 +52,8 @@ func isCommitting(committer *Committer, r *evidence.Record, all []*evidence.Reco
 func bearingOn(change *rule.Change, turns []*rule.Turn) (chosen []*rule.Turn) {
 	holds, reworked := map[*rule.Turn]bool{}, map[string]bool{}
 	for _, t := range slices.Backward(turns) {
-		for _, edit := range t.Work() {
-			if t.Last.Before(change.Committed[edit.Path]) {
-				continue
-			}
-			// A later turn may have rewritten every line that this one added.
-			if change.Holds(edit) || reworked[edit.Path] && change.RemovesLike(edit) {
-				holds[t], reworked[edit.Path] = true, true
-			}
+		for _, path := range change.OwnWork(t.Work(), reworked) {
+			holds[t], reworked[path] = true, true
 		}
 	}
 	for _, t := range turns {
@@ -70,7 +64,11 @@ func bearingOn(change *rule.Change, turns []*rule.Turn) (chosen []*rule.Turn) {
 	return chosen
 }
 
+// allCommitted reports whether a turn's work on each of its files went into an earlier commit.
 func allCommitted(change *rule.Change, t *rule.Turn) bool {
-	work := t.Work()
-	return len(work) > 0 && !slices.ContainsFunc(work, func(edit *evidence.Edit) bool { return !change.Follows(edit) })
+	work, committed := t.Work(), map[string]bool{}
+	for _, edit := range work {
+		committed[edit.Path] = committed[edit.Path] || change.Follows(edit)
+	}
+	return len(work) > 0 && !slices.ContainsFunc(work, func(edit *evidence.Edit) bool { return !committed[edit.Path] })
 }

@@ -33,9 +33,7 @@ func runHook(args []string) {
 	var answer capture.Answer
 	err = guarded(func() (err error) {
 		answer, err = store.Hook(args[0], strings.Join(args[1:], " "), os.Stdin)
-		if answer.Stop != nil {
-			err = errors.Join(err, endTurn(store, answer.Stop))
-		}
+		err = errors.Join(err, endTurn(store, answer.Stops))
 		if answer.Commit != nil {
 			err = errors.Join(err, gateCall(answer.Commit))
 		}

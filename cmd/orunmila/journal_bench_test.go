@@ -42,8 +42,8 @@ func recordSession(b *testing.B, store capture.Store) {
 		payload.Session, payload.Dir = "0b7e6c1a-52d4-4f0e-9a3b-6d1c8e2f7a45", root
 		data, _ := json.Marshal(payload)
 		answer, failure := store.Hook("claude-code", "", bytes.NewReader(data))
-		if err = errors.Join(err, failure); answer.Stop != nil {
-			err = errors.Join(err, store.NoteTurn(answer.Stop, 3, map[string]int{"verified": 2, "phantom": 1}))
+		if err = errors.Join(err, failure); len(answer.Stops) > 0 {
+			err = errors.Join(err, store.NoteTurn(answer.Stops[0], 3, map[string]int{"verified": 2, "phantom": 1}))
 		}
 	}
 	for turn := range 100 {

@@ -1,14 +1,13 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/orunmila-dev/orunmila/capture"
 	"github.com/orunmila-dev/orunmila/gitint"
-	"github.com/orunmila-dev/orunmila/policy"
 	"github.com/orunmila-dev/orunmila/reconcile"
 )
 
@@ -31,13 +30,24 @@ func (r request) gatherSessions(repo *gitint.Repo, base string, in *reconcile.In
 	if err != nil {
 		return err
 	}
-	refs, err := store.Sessions(repo)
-	if err == nil && r.session != "" {
+	var refs []capture.Ref
+	if r.session == "" {
+		refs, err = candidateSessions(store, repo, base, in.Change)
+	} else if refs, err = store.Sessions(repo); err == nil {
 		refs, err = namedSession(refs, r.session)
-	} else if err == nil {
-		refs, err = relevantSessions(repo, base, refs, in.Change)
 	}
 	if err != nil {
+		return err
+	}
+	if err := addSessions(store, repo, refs, in); err != nil || in.Change == nil || r.diffFile != "" {
+		return err
+	}
+	return addHistory(repo, base, in)
+}
+
+// addSessions reads the sessions, oldest first, and what a person ran or acknowledged in their work trees.
+func addSessions(store capture.Store, repo *gitint.Repo, refs []capture.Ref, in *reconcile.Input) (err error) {
+	if in.Own, err = store.Own(repo); err != nil {
 		return err
 	}
 	for _, ref := range slices.Backward(refs) {
@@ -45,11 +55,44 @@ func (r request) gatherSessions(repo *gitint.Repo, base string, in *reconcile.In
 		if err != nil {
 			return err
 		}
+		if ref.Root() != repo.Root {
+			session = store.BroughtTo(repo, session)
+			own, err := store.Own(&gitint.Repo{Root: ref.Root()})
+			if in.Own = append(own, in.Own...); err != nil {
+				return err
+			}
+		}
 		if len(session.Events) > 0 {
 			in.Sessions = append(in.Sessions, session)
 		}
 	}
-	in.Own, err = store.Own(repo)
+	return nil
+}
+
+// addHistory tells the change what has been committed to the sessions' files since they began.
+func addHistory(repo *gitint.Repo, base string, in *reconcile.Input) (err error) {
+	if len(in.Descriptions) > 0 && len(in.Sessions)+len(in.Own) > 0 {
+		in.Change.BaseTime = repo.CommitTime(base)
+	}
+	if len(in.Sessions) == 0 {
+		return nil
+	}
+	since := in.Sessions[0].Events[0].Time
+	var paths []string
+	for _, file := range in.Change.Files {
+		paths = append(paths, file.Path)
+	}
+	for _, session := range in.Sessions {
+		if began := session.Events[0].Time; began.Before(since) {
+			since = began
+		}
+		for i := range session.Events {
+			for _, file := range session.Events[i].Changes {
+				paths = append(paths, file.Path)
+			}
+		}
+	}
+	in.Change.History, err = repo.Patches(base, paths, since)
 	return err
 }
 
@@ -67,35 +110,34 @@ func namedSession(refs []capture.Ref, id string) ([]capture.Ref, error) {
 	return nil, fmt.Errorf("%d sessions start with %q; give more of the id", len(refs), id)
 }
 
-// relevantSessions spares reading the sessions that cannot bear on a change, and tells the change when its files were last committed.
-func relevantSessions(repo *gitint.Repo, base string, refs []capture.Ref, change *reconcile.Change) ([]capture.Ref, error) {
-	if len(refs) == 0 {
-		return nil, nil
-	}
-	const longestSession = 30 * 24 * time.Hour
-	committed, err := repo.LastCommitted(base, nil, refs[len(refs)-1].Modified.Add(-longestSession))
+// candidateSessions returns the sessions that may bear on a change, newest first.
+func candidateSessions(store capture.Store, repo *gitint.Repo, base string, change *reconcile.Change) ([]capture.Ref, error) {
+	found, err := store.LookUp(repo, reconcile.MarksOfChange(change.Files), reconcile.MarksOfSession)
 	if err != nil {
 		return nil, err
 	}
-	change.Committed = committed
-	var relevant []capture.Ref
-	for i, ref := range slices.Backward(refs) {
-		var open []string
-		for _, file := range change.Files {
-			if !ref.Modified.Before(committed[file.Path]) {
-				open = append(open, file.Path)
-			}
-		}
-		if len(open) > 0 {
-			open = append(open, policy.Path)
-		}
-		committing := change.Committer != nil && change.Committer.Agent == ref.Agent && (change.Committer.Session == ref.ID || i == 0)
-		// A session that came after the work may have tested it.
-		const mostWitnesses = 3
-		if committing || i == 0 && change.WithLatestTurn || len(relevant) > 0 && i < mostWitnesses || ref.Mentions(open) {
-			relevant = append(relevant, ref)
+	refs := found.Authors
+	add := func(ref capture.Ref) {
+		if !slices.ContainsFunc(refs, func(other capture.Ref) bool { return other.Agent == ref.Agent && other.ID == ref.ID }) {
+			refs = append(refs, ref)
 		}
 	}
-	slices.Reverse(relevant)
-	return relevant, nil
+	committer := cmp.Or(change.Committer, &reconcile.Committer{})
+	for i, ref := range found.Latest {
+		mayHaveTested := len(found.Authors) > 0 && !ref.Modified.Before(found.Authors[len(found.Authors)-1].Modified)
+		mayBeCommitting := ref.Agent == committer.Agent && (i == 0 || ref.ID == committer.Session)
+		if mayHaveTested || mayBeCommitting || i == 0 && change.WithLatestTurn {
+			add(ref)
+		}
+	}
+	if ref, exists := store.Session(repo, committer.Agent, committer.Session); exists {
+		add(ref)
+	}
+	for _, ref := range found.Unreadable { // reading it again names the cause, until a commit has been made without it
+		if !ref.Modified.Before(repo.CommitTime(base)) {
+			add(ref)
+		}
+	}
+	slices.SortStableFunc(refs, func(a, b capture.Ref) int { return b.Modified.Compare(a.Modified) })
+	return refs, nil
 }

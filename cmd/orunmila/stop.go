@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/orunmila-dev/orunmila/capture"
@@ -13,19 +14,29 @@ import (
 	"github.com/orunmila-dev/orunmila/report"
 )
 
-// endTurn judges the turn that just ended, and tells the user or the agent if something is wrong.
-func endTurn(store capture.Store, stop *capture.Stop) error {
-	own, unreadable := store.Own(stop.Repo)
-	var invalid error
-	r := request{onInvalidPolicy: func(err error) { invalid = cmp.Or(invalid, err) }}
-	j, err := r.decide(stop.Repo, reconcile.Input{Sessions: []capture.Session{stop.Session}, Own: own, LastTurn: true})
-	if err == nil {
-		err = errors.Join(answerStop(stop, j, invalid), noteTurn(store, stop, j.Findings))
+// endTurn judges the turn that just ended in each of its work trees, and tells the user or the agent if something is wrong.
+func endTurn(store capture.Store, stops []*capture.Stop) (problem error) {
+	var judged []judgement
+	for _, stop := range stops {
+		own, unreadable := store.Own(stop.Repo)
+		var invalid error
+		r := request{onInvalidPolicy: func(err error) { invalid = cmp.Or(invalid, err) }}
+		j, err := r.decide(stop.Repo, reconcile.Input{Sessions: []capture.Session{stop.Session}, Own: own, LastTurn: true})
+		if err == nil {
+			err = noteTurn(store, stop, j.Findings)
+			if !slices.ContainsFunc(stops, (*capture.Stop).Replied) {
+				err = errors.Join(err, answerStop(stop, j, invalid))
+			}
+		}
+		judged, problem = append(judged, j), errors.Join(problem, unreadable, invalid, err)
 	}
-	if j.policy.MetadataOnly {
-		err = errors.Join(err, sealContent(store, stop.Repo, stop, j.input.Options))
+	// Each work tree's record has the whole turn, so one that keeps no content decides for all.
+	if slices.ContainsFunc(judged, func(j judgement) bool { return j.policy.MetadataOnly }) {
+		for i, stop := range stops {
+			problem = errors.Join(problem, sealContent(store, stop.Repo, stop, judged[i].input.Options))
+		}
 	}
-	return errors.Join(unreadable, invalid, err)
+	return problem
 }
 
 // answerStop tells of broken settings even under `on_stop: off`. It never sends the agent back for them.

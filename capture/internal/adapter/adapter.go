@@ -43,8 +43,6 @@ type Adapter struct {
 	Transcripts func(place Place) []Transcript
 	// Recognises tells the agent's transcripts from others by their first bytes.
 	Recognises func(head []byte) bool
-	// Delegates is what a transcript holds if some of its calls are in the files of subagents.
-	Delegates string
 	// Read reads a transcript. The path leads to the files beside it; it is "" when text is only the transcript's end.
 	Read func(text io.Reader, path string) (event.Session, error)
 }

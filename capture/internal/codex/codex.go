@@ -53,8 +53,7 @@ func Adapter() adapter.Adapter {
 			first := adapter.Leading(head)
 			return first.Has("type", "payload") || first.String("type") == "thread.started"
 		},
-		Delegates: `"name":"spawn_agent"`,
-		Read:      readTranscript,
+		Read: readTranscript,
 	}
 }
 

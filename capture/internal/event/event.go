@@ -95,6 +95,8 @@ type Session struct {
 	ID    string
 	Agent string
 	Root  string
+	// OtherTrees are the roots of other work trees, in which a run says nothing about this one.
+	OtherTrees []string
 	// Sources says where the events came from: "hooks", "transcript" or both.
 	Sources []string
 	// Partial means that the conversation began before its first event here.

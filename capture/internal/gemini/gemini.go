@@ -32,8 +32,7 @@ func Adapter() adapter.Adapter {
 			first := adapter.Leading(head)
 			return first.Has("sessionId", "projectHash") || first.String("type") == "init" && first.Has("session_id", "timestamp")
 		},
-		Delegates: `"name":"invoke_agent"`,
-		Read:      readTranscript,
+		Read: readTranscript,
 	}
 }
 

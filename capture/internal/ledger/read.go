@@ -68,6 +68,20 @@ func ReadHeader(path string) (Header, error) {
 // Read returns the events in the last lookBack bytes of a session file, unfolded, and whether
 // those are all. Damaged or missing lines and missing contents become gaps.
 func Read(path string, lookBack int64) (events []event.Event, whole bool, err error) {
+	return read(path, lookBack, func([]byte) bool { return true })
+}
+
+// ReadEdits is Read for only the lines that can tell of an edit, which are a small part of a session.
+func ReadEdits(path string) ([]event.Event, error) {
+	events, _, err := read(path, Whole, func(line []byte) bool {
+		has := func(text string) bool { return bytes.Contains(line, []byte(text)) }
+		isUnseenCommand := has(`"kind":"command"`) && !has(`"scanned":`) && !has(`"status":"started"`)
+		return has(`"changes":`) || has(`"kind":"write"`) || has(`"seal":`) || isUnseenCommand
+	})
+	return events, err
+}
+
+func read(path string, lookBack int64, wanted func(line []byte) bool) (events []event.Event, whole bool, err error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, false, err
@@ -92,7 +106,7 @@ func Read(path string, lookBack int64) (events []event.Event, whole bool, err er
 	line, held := Line{}, event.Event{} // one of each serves all lines
 	for lines.Scan() {
 		raw := bytes.TrimSpace(lines.Bytes())
-		if len(raw) == 0 {
+		if len(raw) == 0 || !wanted(raw) {
 			continue
 		}
 		line, held = Line{Event: &held}, event.Event{}

@@ -25,7 +25,7 @@ func (r *reader) addCommand(p Place) {
 		if s.check != nil {
 			// Any folder but a scratch one may be a second checkout of this work.
 			s.dir = r.pathFrom(s, cmp.Or(s.check.Dir, "."))
-			s.elsewhere = r.stashes > 0 || isScratch(s.dir)
+			s.elsewhere = r.stashes > 0 || isScratch(s.dir) && !r.namesThisTree(s) || r.inOtherTree(s)
 			l.checks = append(l.checks, s)
 		}
 		s.written = r.written(s)

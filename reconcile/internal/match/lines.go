@@ -27,27 +27,32 @@ func LinesOf(file gitint.File) *Lines {
 	return l
 }
 
-// essence returns a hunk's telling lines with one of the marks.
+// essence returns a hunk's lines that have one of the marks, and a letter or a digit.
 func essence(hunk gitint.Hunk, marks string) (lines []string) {
 	for _, line := range hunk.Lines {
 		if line == "" || !strings.Contains(marks, line[:1]) {
 			continue
 		}
-		bare := strings.Map(func(r rune) rune {
-			if unicode.IsSpace(r) || strings.ContainsRune(`"',;`, r) {
-				return -1
-			}
-			return r
-		}, line[1:])
-		if strings.ContainsFunc(bare, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }) {
-			lines = append(lines, line[:1]+bare)
+		if strings.ContainsFunc(line, isAlphanumeric) {
+			lines = append(lines, line[:1]+bare(line[1:]))
 		}
 	}
 	return lines
 }
 
-// HasHalfOf reports whether at least half of what a hunk adds is here. For a hunk that adds nothing, its removals count.
-func (l *Lines) HasHalfOf(hunk gitint.Hunk) bool {
+func bare(line string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsSpace(r) || strings.ContainsRune(`"',;`, r) {
+			return -1
+		}
+		return r
+	}, line)
+}
+
+func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+
+// hasHalfOf reports whether at least half of what a hunk adds is here. For a hunk that adds nothing, its removals count.
+func (l *Lines) hasHalfOf(hunk gitint.Hunk) bool {
 	wanted := essence(hunk, "+")
 	if len(wanted) == 0 {
 		wanted = essence(hunk, "-")
@@ -82,7 +87,7 @@ func (l *Lines) Holds(other Change) bool {
 	if len(l.lines) == 0 || len(other.Hunks) == 0 { // a binary file, a rename, a deletion
 		return l.file.Op == other.Op || l.file.Op == gitint.Renamed || other.Op == gitint.Renamed
 	}
-	if slices.ContainsFunc(other.Hunks, l.HasHalfOf) || slices.ContainsFunc(l.file.Hunks, LinesOf(other.File).HasHalfOf) {
+	if slices.ContainsFunc(other.Hunks, l.hasHalfOf) || slices.ContainsFunc(l.file.Hunks, LinesOf(other.File).hasHalfOf) {
 		return true
 	}
 	if slices.ContainsFunc(other.Hunks, l.hasFragment) {
@@ -94,9 +99,12 @@ func (l *Lines) Holds(other Change) bool {
 	return l.RemovesLike(other.File) && l.words.HasAny(novelties(other.File))
 }
 
-// hasFragment reports whether an edit that has no place, and so may be part of a line, lies within lines that this change replaced.
+// MayBeFragment reports whether an edit has no place, and so may be part of a line.
+func MayBeFragment(hunk gitint.Hunk) bool { return hunk.NewStart == 0 && hunk.OldStart == 0 }
+
+// hasFragment reports whether an edit to part of a line lies within lines that this change replaced.
 func (l *Lines) hasFragment(hunk gitint.Hunk) bool {
-	if hunk.NewStart > 0 || hunk.OldStart > 0 {
+	if !MayBeFragment(hunk) {
 		return false
 	}
 	within := func(mark string) bool {

@@ -2,7 +2,6 @@ package rule
 
 import (
 	"slices"
-	"time"
 
 	"github.com/orunmila-dev/orunmila/capture"
 	"github.com/orunmila-dev/orunmila/gitint"
@@ -155,15 +154,4 @@ func last[T any](items []*T) *T {
 		return nil
 	}
 	return items[len(items)-1]
-}
-
-// Change is the diff that is being committed or merged, with what git knows about its files.
-type Change struct {
-	*match.Diff
-	Name  string
-	Files []gitint.File
-	// Committed tells when files were last committed before it, and Saved when they were last written in the work tree.
-	Committed, Saved map[string]time.Time
-	// PolicyPath is set when the change is judged under its base's policy.
-	PolicyPath string
 }

@@ -54,11 +54,7 @@ func (c *Case) historyOfChange() (h history) {
 	if len(c.Turns) > 0 {
 		h.start, h.begunLate = c.Turns[0].start(), c.Turns[0].Headless
 	} else if c.Change != nil {
-		for _, at := range c.Change.Committed {
-			if at.After(since) {
-				since = at
-			}
-		}
+		since = c.Change.BaseTime
 	}
 	h.runs = tail(filter(c.Runs, func(run *evidence.Run) bool { return !run.Event.Time.Before(since) }))
 	for _, r := range c.Records {

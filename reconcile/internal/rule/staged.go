@@ -28,7 +28,7 @@ func (c *Case) findUncovered() []*Verdict {
 	paths := c.savedAfter(run)
 	for _, each := range c.Turns {
 		paths = append(paths, pathsOf(filter(each.Edits(), func(edit *evidence.Edit) bool {
-			return isCode(edit) && precedes(edit.Place, run.Place) && !c.Change.SurelyFollows(edit) && c.leftUnstaged(each, edit)
+			return isCode(edit) && precedes(edit.Place, run.Place) && !c.Change.Follows(edit) && c.leftUnstaged(each, edit)
 		}))...)
 	}
 	if len(paths) == 0 {

@@ -1,0 +1,52 @@
+package gitint
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// Patch is what one commit did to some files.
+type Patch struct {
+	Time  time.Time
+	Files []File
+}
+
+// Patches returns what the commits that a revision has gained since a time did to the paths. Merges are left out.
+func (r *Repo) Patches(revision string, paths []string, since time.Time) (patches []Patch, err error) {
+	paths = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(paths))), func(path string) bool {
+		return !filepath.IsLocal(path) || strings.ContainsAny(path, "\r\n")
+	})
+	if len(paths) == 0 {
+		return nil, nil
+	}
+	log := r.command(context.Background(), "log", "--stdin", "--ignore-missing", "--root", "--patch", "--unified=1", "--no-renames",
+		"--no-color", "--no-textconv", "--no-ext-diff", "--no-follow", "--no-show-signature", "--src-prefix=a/", "--dst-prefix=b/",
+		"--format=%x00%ct", "--since="+since.Add(-time.Second).Format(time.RFC3339))
+	log.Stdin = strings.NewReader(revision + "\n--\n" + strings.Join(paths, "\n") + "\n")
+	out, err := log.Output()
+	if err != nil {
+		return nil, fmt.Errorf("git log: %w", err)
+	}
+	for _, commit := range strings.Split("\n"+string(out), "\n\x00")[1:] {
+		stamp, diff, _ := strings.Cut(commit, "\n")
+		seconds, _ := strconv.ParseInt(stamp, 10, 64)
+		files, err := ParseDiff(strings.NewReader(diff + "\n"))
+		if err != nil {
+			return nil, fmt.Errorf("git log: %w", err)
+		}
+		patches = append(patches, Patch{Time: time.Unix(seconds, 0), Files: files})
+	}
+	return patches, nil
+}
+
+// CommitTime returns a revision's date, or the zero time if there is no such revision.
+func (r *Repo) CommitTime(revision string) time.Time {
+	out, _ := r.git("log", "-1", "--no-show-signature", "--format=%cI", revision, "--")
+	at, _ := time.Parse(time.RFC3339, strings.TrimSpace(out))
+	return at
+}

@@ -1,0 +1,86 @@
+package trace
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/reconcile/internal/evidence"
+	"github.com/orunmila-dev/orunmila/reconcile/internal/match"
+)
+
+// pending is what one turn did to one file, less what has been committed.
+type pending struct {
+	gitint.File
+	sealed bool
+	// unseen are the edits whose lines are not known.
+	unseen []*evidence.Edit
+}
+
+// OwnWork returns the files in which the change holds a turn's own work, and not just a line that anyone might write.
+// reworked holds the files in which it holds a later turn's, which may have rewritten every line of this one.
+func (t *Trace) OwnWork(edits []*evidence.Edit, reworked map[string]bool) (paths []string) {
+	if !slices.ContainsFunc(edits, func(edit *evidence.Edit) bool { return t.stagedVersion(edit.Path) != nil }) {
+		return nil
+	}
+	work := t.pendingOf(edits)
+	isWhole := t.holdsAll(work)
+	for _, path := range slices.Sorted(maps.Keys(work)) {
+		staged, p := t.stagedVersion(path), work[path]
+		if staged == nil {
+			continue
+		}
+		isRewritten := reworked[path] && staged.in(form{asPrints: p.sealed}).RemovesLike(p.File)
+		if isWhole && len(p.Hunks) > 0 || isRewritten || staged.shows(p) || slices.ContainsFunc(p.unseen, staged.mayBe) {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
+func (t *Trace) pendingOf(edits []*evidence.Edit) map[string]*pending {
+	work := map[string]*pending{}
+	for _, edit := range edits {
+		rest, isLeft := t.uncommitted(edit)
+		if !isLeft {
+			continue
+		}
+		if work[edit.Path] == nil {
+			work[edit.Path] = &pending{sealed: edit.Sealed}
+		}
+		if p := work[edit.Path]; match.LinesOf(rest).IsEmpty() {
+			p.unseen = append(p.unseen, edit)
+		} else {
+			p.Hunks = append(p.Hunks, rest.Hunks...)
+		}
+	}
+	return work
+}
+
+// holdsAll reports whether the change has every line of a turn's work. Then it does not matter how ordinary they are.
+func (t *Trace) holdsAll(work map[string]*pending) bool {
+	for path, p := range work {
+		staged := t.stagedVersion(path)
+		if len(p.Hunks) > 0 && (staged == nil || !staged.in(form{asPrints: p.sealed}).Contains(p.File)) {
+			return false
+		}
+	}
+	return true
+}
+
+func (v *version) shows(p *pending) bool {
+	return v.in(form{onlyTelling: true, asPrints: p.sealed}).Overlaps(match.LinesOf(match.Telling(p.File))) ||
+		!p.sealed && v.in(form{}).Reworks(p.File) ||
+		v.Opaque && len(p.Hunks) > 0 // too large to compare
+}
+
+// mayBe reports whether this can be the result of an edit whose lines are not known.
+func (v *version) mayBe(edit *evidence.Edit) bool {
+	switch {
+	case edit.Script != "" && edit.Op == gitint.Modified && len(v.Hunks) > 0:
+		return v.in(form{}).FollowsScript(edit.Script)
+	case len(edit.Hunks) > 0: // it changed only layout or punctuation
+		return slices.ContainsFunc(v.Hunks, func(hunk gitint.Hunk) bool { return slices.Equal(hunk.Lines, edit.Hunks[0].Lines) })
+	}
+	return v.holds(edit)
+}

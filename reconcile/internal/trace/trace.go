@@ -1,0 +1,105 @@
+// Package trace finds out, by content, where an edit went: into the change at hand, into an earlier commit, or nowhere.
+package trace
+
+import (
+	"slices"
+	"time"
+
+	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/reconcile/internal/evidence"
+	"github.com/orunmila-dev/orunmila/reconcile/internal/match"
+	"github.com/orunmila-dev/orunmila/reconcile/internal/seal"
+)
+
+// Trace is a change and the commits before it, ready for finding edits in.
+type Trace struct {
+	*match.Diff
+	staged    map[string]*version
+	committed map[string][]*version
+}
+
+// version is what the change, or one commit, did to a file.
+type version struct {
+	gitint.File
+	time time.Time
+	// prepared is filled as forms are first asked for.
+	prepared map[form]*match.Lines
+}
+
+// form says which of a version's lines are compared, and how. A sealed edit has only prints of its lines.
+type form struct{ onlyTelling, asPrints bool }
+
+// Of prepares a change and the commits before it.
+func Of(change []gitint.File, history []gitint.Patch) *Trace {
+	t := &Trace{Diff: match.NewDiff(change), staged: map[string]*version{}, committed: map[string][]*version{}}
+	for _, patch := range history {
+		for _, file := range patch.Files {
+			t.committed[file.Path] = append(t.committed[file.Path], &version{File: file, time: patch.Time})
+		}
+	}
+	return t
+}
+
+func (t *Trace) stagedVersion(path string) *version {
+	if file, changed := t.File(path); changed && t.staged[path] == nil {
+		t.staged[path] = &version{File: file}
+	}
+	return t.staged[path]
+}
+
+func (v *version) in(f form) *match.Lines {
+	if v.prepared == nil {
+		v.prepared = map[form]*match.Lines{}
+	}
+	if v.prepared[f] == nil {
+		file := v.File
+		if f.onlyTelling {
+			file = match.Telling(file)
+		}
+		if f.asPrints {
+			file = seal.Prints(file)
+		}
+		v.prepared[f] = match.LinesOf(file)
+	}
+	return v.prepared[f]
+}
+
+func (v *version) beside(edit *evidence.Edit) *match.Lines { return v.in(form{asPrints: edit.Sealed}) }
+
+func (v *version) holds(edit *evidence.Edit) bool {
+	return v.beside(edit).Holds(match.Change{File: contentOf(edit), Script: edit.Script})
+}
+
+func contentOf(edit *evidence.Edit) gitint.File {
+	if edit.Sealed {
+		return edit.Prints
+	}
+	return edit.File
+}
+
+// Holds reports whether an edit's lines are in the change, perhaps reworked.
+func (t *Trace) Holds(edit *evidence.Edit) bool {
+	staged := t.stagedVersion(edit.Path)
+	return staged != nil && staged.holds(edit)
+}
+
+// Follows reports whether an edit went into an earlier commit, and not into the change.
+func (t *Trace) Follows(edit *evidence.Edit) bool {
+	since := edit.Event.Time.Truncate(time.Second) // git keeps whole seconds
+	return !t.Holds(edit) && slices.ContainsFunc(t.committed[edit.Path], func(commit *version) bool {
+		return !commit.time.Before(since) && (commit.holds(edit) || commit.beside(edit).RemovesLike(contentOf(edit)))
+	})
+}
+
+// uncommitted returns the part of an edit that no commit has taken, and false if there is none. A date never says that a
+// line was committed. It only keeps a line that the edit brought back from being taken for its own earlier copy.
+func (t *Trace) uncommitted(edit *evidence.Edit) (gitint.File, bool) {
+	rest := contentOf(edit)
+	hasLines, isTaken := !match.LinesOf(rest).IsEmpty(), false
+	for _, commit := range t.committed[edit.Path] {
+		if commit.time.After(edit.Event.Time) {
+			rest, isTaken = commit.beside(edit).Rest(rest), isTaken || !hasLines && commit.holds(edit)
+		}
+	}
+	return rest, !isTaken && hasLines == !match.LinesOf(rest).IsEmpty()
+}
