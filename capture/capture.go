@@ -6,7 +6,9 @@ package capture
 
 import (
 	"github.com/orunmila-dev/orunmila/capture/internal/event"
+	"github.com/orunmila-dev/orunmila/capture/internal/scan"
 	"github.com/orunmila-dev/orunmila/capture/internal/shell"
+	"github.com/orunmila-dev/orunmila/gitint"
 )
 
 type (
@@ -54,3 +56,6 @@ func ParseCommand(line string) ([]Step, bool) { return shell.Parse(line) }
 
 // RelativePath returns name, seen from dir, in the form that events use: relative to root if it lies inside.
 func RelativePath(name, dir, root string) string { return event.Relative(name, dir, root) }
+
+// ContentID identifies a file's content in the work tree, as a change's To does.
+func ContentID(repo *gitint.Repo, path string) string { return scan.ContentID(repo, path) }

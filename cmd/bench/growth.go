@@ -17,7 +17,6 @@ var dimensions = []dimension{
 	{"Files changed in a turn", 200, (*bench).manyFiles},
 	{"Hunks in a file", 200, (*bench).manyHunks},
 	{"Claims in a message", 100, (*bench).manyClaims},
-	{"Old sessions", 50, (*bench).manySessions},
 }
 
 func (b *bench) growth() {
@@ -87,17 +86,4 @@ func (b *bench) manyClaims(name string, n int) job {
 	b.write(name+".diff", diff.String())
 	b.write(name+".md", message.String())
 	return b.verifying("", n, "--diff", name+".diff", "--message-file", name+".md")
-}
-
-// manySessions leaves sessions that each edited another file, and then one that made the staged change.
-func (b *bench) manySessions(dir string, n int) job {
-	s := b.repository(dir, 200)
-	for i := range n {
-		old := &session{id: fmt.Sprint("old", i), root: s.root}
-		_, edited := old.around(editCall(s.root, 1+i%199, i, sourceFile(i)))
-		b.fire(dir, edited, old.stop("Changed `Rate`."))
-	}
-	b.fire(dir, b.work(dir, s, 0))
-	b.git(dir, "add", "-u")
-	return b.verifying(dir, 2)
 }

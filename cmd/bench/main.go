@@ -28,12 +28,12 @@ type section struct {
 	run  func(*bench)
 }
 
-var sections = []section{{"hooks", (*bench).hooks}, {"repositories", (*bench).repositories}, {"transcript", (*bench).transcript},
-	{"pages", (*bench).pages}, {"growth", (*bench).growth}}
+var sections = []section{{"hooks", (*bench).hooks}, {"repositories", (*bench).repositories}, {"sessions", (*bench).sessions},
+	{"transcript", (*bench).transcript}, {"pages", (*bench).pages}, {"growth", (*bench).growth}}
 
 func main() {
 	log.SetFlags(0)
-	only := flag.String("only", "", "run one `section`: hooks, repositories, transcript, pages or growth")
+	only := flag.String("only", "", "run one `section`: hooks, repositories, sessions, transcript, pages or growth")
 	keep := flag.Bool("keep", false, "keep the scratch folder, to profile on its inputs")
 	shrink := flag.Int("shrink", 1, "divide every size by `N`, for a quick trial")
 	fill := flag.Int("fill", 0, "internal: record `N` events in the current folder's session, and exit")

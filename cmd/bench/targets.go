@@ -114,6 +114,26 @@ func (b *bench) aroundCommand(dir string, s *session, files int, status job) {
 		"`git status`, "+millis(costs[2].cpu), fmt.Sprintf("%.2f×", float64(costs[1].cpu)/float64(costs[2].cpu)), "", "2 s by the clock", yesOrNo(slowest < deadline))
 }
 
+func (b *bench) sessions() {
+	few, many := 20, b.scaled(2000)
+	costs := b.sideBySide(51, b.afterSessions("few", few), b.afterSessions("many", many))
+	b.printRatio("A person's commit after "+grouped(many)+" sessions", costs[1], costs[0], target{beside: fmt.Sprint("after ", few), ratio: 1.5})
+}
+
+// afterSessions leaves sessions that all edited one file, and returns the gate on a person's change to that file.
+func (b *bench) afterSessions(dir string, n int) job {
+	s := b.repository(dir, 200)
+	for i := range n {
+		old := &session{id: fmt.Sprint("old", i), root: s.root}
+		_, edited := old.around(editCall(s.root, 0, i, sourceFile(i)))
+		b.fire(dir, edited, old.stop("Changed `Rate`."))
+	}
+	b.run(job{args: []string{"find", ".orunmila", "-exec", "touch", "-t", "202001010000", "{}", "+"}})
+	b.write(dir+"/"+fileName(0), sourceFile(0)+"\nconst Currency = \"EUR\"\n")
+	b.git(dir, "add", "-u")
+	return b.orunmila(dir, "gate", "pre-commit")
+}
+
 func (b *bench) transcript() {
 	size := b.scaled(100e6)
 	b.writeTranscript("large.jsonl", "/shop", func(turns, bytes int) (turn, bool) { return usualTurn("/shop", turns), bytes < size })

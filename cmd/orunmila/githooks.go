@@ -153,10 +153,7 @@ func listsHook(configPath, stage string) bool {
 
 // uninstallGitHooks only exempts this work tree from the shared hooks while another still relies on them.
 func uninstallGitHooks(repo *gitint.Repo, everywhere bool) error {
-	trees, err := repo.WorkTrees()
-	if err != nil {
-		return err
-	}
+	trees := repo.WorkTrees()
 	keepShared := !everywhere && slices.ContainsFunc(trees[1:], (*gitint.Repo).Gated)
 	problems := errors.Join(uninstallFromLefthook(repo), repo.UnmarkOrigin())
 	for _, stage := range gitStages {

@@ -101,9 +101,8 @@ func advise(configured []capture.Configured) {
 	}
 }
 
-func uninstallEverywhere(store capture.Store, setup capture.Setup, repo *gitint.Repo) error {
-	trees, err := repo.WorkTrees()
-	for _, tree := range trees {
+func uninstallEverywhere(store capture.Store, setup capture.Setup, repo *gitint.Repo) (err error) {
+	for _, tree := range repo.WorkTrees() {
 		setup.Root = tree.Root
 		err = errors.Join(err, uninstall(store, setup, tree, true))
 	}

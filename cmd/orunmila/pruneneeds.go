@@ -34,8 +34,8 @@ func needsOf(holdings []capture.Holding) *needs {
 		} else if _, judged := n.unjudged[repo.CommonDir]; judged {
 			continue
 		}
-		trees, err := repo.WorkTrees()
-		for _, tree := range trees {
+		var err error
+		for _, tree := range repo.WorkTrees() {
 			findings, failure := findingsOnPending(tree)
 			n.findings, err = append(n.findings, findings...), cmp.Or(err, failure)
 		}

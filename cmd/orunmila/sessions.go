@@ -79,6 +79,7 @@ func addHistory(repo *gitint.Repo, base string, in *reconcile.Input) (err error)
 	}
 	since := in.Sessions[0].Events[0].Time
 	var paths []string
+	hasNoLines := map[string]bool{}
 	for _, file := range in.Change.Files {
 		paths = append(paths, file.Path)
 	}
@@ -88,8 +89,13 @@ func addHistory(repo *gitint.Repo, base string, in *reconcile.Input) (err error)
 		}
 		for i := range session.Events {
 			for _, file := range session.Events[i].Changes {
-				paths = append(paths, file.Path)
+				paths, hasNoLines[file.Path] = append(paths, file.Path), hasNoLines[file.Path] || file.Opaque
 			}
+		}
+	}
+	for i, file := range in.Change.Files {
+		if _, isInWorkTree := in.Change.Saved[file.Path]; isInWorkTree && hasNoLines[file.Path] {
+			in.Change.Files[i].To = capture.ContentID(repo, file.Path)
 		}
 	}
 	in.Change.History, err = repo.Patches(base, paths, since)

@@ -271,3 +271,11 @@ func contentID(hash string) string {
 	const digits = 12
 	return cmp.Or(hash[:min(len(hash), digits)], "absent")
 }
+
+// ContentID identifies a file's present content as a scan would.
+func ContentID(repo *gitint.Repo, path string) string {
+	if content, exists := (Scanner{Repo: repo}).read(path); exists {
+		return contentID(event.HashOf(content))
+	}
+	return contentID("")
+}

@@ -42,7 +42,8 @@ func (t *Trace) pendingOf(edits []*evidence.Edit) map[string]*pending {
 	work := map[string]*pending{}
 	for _, edit := range edits {
 		rest, isLeft := t.uncommitted(edit)
-		if !isLeft {
+		staged := t.stagedVersion(edit.Path)
+		if isOnDisk := staged != nil && edit.To != "" && staged.To == edit.To; !isLeft && !isOnDisk {
 			continue
 		}
 		if work[edit.Path] == nil {
@@ -77,6 +78,8 @@ func (v *version) shows(p *pending) bool {
 // mayBe reports whether this can be the result of an edit whose lines are not known.
 func (v *version) mayBe(edit *evidence.Edit) bool {
 	switch {
+	case edit.To != "" && v.To != "":
+		return edit.To == v.To
 	case edit.Script != "" && edit.Op == gitint.Modified && len(v.Hunks) > 0:
 		return v.in(form{}).FollowsScript(edit.Script)
 	case len(edit.Hunks) > 0: // it changed only layout or punctuation
