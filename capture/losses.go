@@ -49,9 +49,10 @@ type LossQuery struct {
 	Files []gitint.File
 	// Base is the revision that it changes.
 	Base string
-	// Loaded spares reading those sessions again. Own holds a person's acknowledgements.
-	Loaded []Session
-	Own    []Event
+	// Judged are the sessions that bear on it. They are not read again, and their transcripts stand in for what hooks lost.
+	Judged []Session
+	// Own holds a person's acknowledgements.
+	Own []Event
 }
 
 // Losses returns what is missing from the record of the work in a change. A loss lapses for a file once that is committed.
@@ -60,6 +61,9 @@ func (s Store) Losses(repo *gitint.Repo, q LossQuery) ([]Loss, error) {
 	search := lossSearch{LossQuery: q, repo: repo, dir: s.treeDir(repo), committed: map[string][]string{}, found: map[[2]string][]string{}}
 	authors := search.authors()
 	for session, edits := range authors {
+		if search.isRecovered(session) {
+			continue
+		}
 		whole := search.wholeSince(session)
 		for _, edit := range edits {
 			if whole.After(edit.at) {
@@ -68,7 +72,7 @@ func (s Store) Losses(repo *gitint.Repo, q LossQuery) ([]Loss, error) {
 		}
 	}
 	for _, m := range readMarks(repo, search.dir) {
-		if search.isAcknowledged(m.session, m.to) {
+		if search.isAcknowledged(m.session, m.to) || m.cause == Unwritten && search.isRecovered(m.session) {
 			continue
 		}
 		search.add(m.session, m.cause, m.head, search.filesUnder(m)...)
@@ -125,24 +129,36 @@ func (s *lossSearch) isAcknowledged(session string, at time.Time) bool {
 	return slices.ContainsFunc(s.Own, func(e Event) bool { return e.Kind == Ack && e.Target == lossID(session) && !e.Time.Before(at) })
 }
 
+func (s *lossSearch) fileOf(session string) string {
+	return filepath.Join(s.dir, session+ledger.Extension)
+}
+
+func (s *lossSearch) judged(session string) Session {
+	for _, judged := range s.Judged {
+		if ledger.Path(s.dir, judged.Agent, judged.ID) == s.fileOf(session) {
+			return judged
+		}
+	}
+	return Session{}
+}
+
+func (s *lossSearch) isRecovered(session string) bool {
+	return slices.Contains(s.judged(session).Sources, "transcript")
+}
+
 // wholeSince returns the time from which the ledger holds all that a session recorded.
 func (s *lossSearch) wholeSince(session string) (since time.Time) {
-	path := filepath.Join(s.dir, session+ledger.Extension)
-	isLoaded := func(loaded Session) bool {
-		return ledger.Path(s.dir, loaded.Agent, loaded.ID) == path && slices.Equal(loaded.Sources, []string{"hooks"})
-	}
-	var events []Event
-	if i := slices.IndexFunc(s.Loaded, isLoaded); i >= 0 {
-		events = s.Loaded[i].Events
-	} else {
+	events := s.judged(session).Events
+	if events == nil {
 		var err error
-		if events, _, err = ledger.Read(path, ledger.Whole); errors.Is(err, ledger.ErrNewer) {
+		if events, _, err = ledger.Read(s.fileOf(session), ledger.Whole); errors.Is(err, ledger.ErrNewer) {
 			return since
 		}
 	}
 	afterDamage := true // or at the start, which may be that of a file begun anew
-	for _, e := range events {
-		if afterDamage && e.Kind != Sealed {
+	for i, e := range events {
+		isSeal := e.Kind == Sealed // its time is that of its last event
+		if afterDamage && (i > 0 || !isSeal) || isSeal && e.Clipped {
 			since = e.Time
 		}
 		afterDamage = ledger.IsDamage(e)
@@ -193,6 +209,17 @@ func (s *lossSearch) losses() (losses []Loss) {
 }
 
 func (c Cause) rank() int { return slices.Index([]Cause{Damaged, Unwritten, Unscanned}, c) }
+
+// withoutDamage drops the gaps that damage left, and the events that it emptied, so that a transcript can fill them in.
+func withoutDamage(events []Event) []Event {
+	if !slices.ContainsFunc(events, ledger.IsDamage) || slices.ContainsFunc(events, func(e Event) bool { return e.Kind == Sealed }) {
+		return events
+	}
+	return slices.DeleteFunc(events, func(e Event) bool {
+		hasWords := e.Kind == Prompt || e.Kind == Message || e.Kind == Command
+		return ledger.IsDamage(e) || hasWords && e.Text == "" || e.Kind == Write && len(e.Changes) > 0 && e.Changes[0].Opaque
+	})
+}
 
 // forget removes what is kept of a pruned session outside its own files. Its absence is then no loss.
 func (w watcher) forget() (err error) {

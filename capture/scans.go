@@ -139,8 +139,8 @@ func (w watcher) catchUp(missed []missedScan, changes []gitint.File) (parts []Ev
 		}
 	}
 	for _, m := range missed {
-		if m.call != "" {
-			parts = append(parts, Event{Time: time.Now().UTC(), CallID: m.call, Changes: byCall[m.call], Scanned: true, Overlapped: w.othersActive()})
+		if own := byCall[m.call]; len(own) > 0 { // times can mislead, so the call does not count as scanned
+			parts = append(parts, Event{Time: time.Now().UTC(), CallID: m.call, Changes: own, Overlapped: w.othersActive()})
 		}
 	}
 	for _, mark := range readMarks(w.repo, w.treeDir()) {

@@ -179,7 +179,7 @@ func (r Ref) loadRecorded() (Session, error) {
 		if transcript.Root != r.root {
 			reroot(transcript, r.root)
 		}
-		session.Events = event.Merge(session.Events, transcript.Events)
+		session.Events = event.Merge(withoutDamage(session.Events), transcript.Events)
 		session.Sources, session.Partial, session.Skipped = append(session.Sources, "transcript"), session.Partial && transcript.Partial, transcript.Skipped
 	}
 	return session, nil

@@ -95,12 +95,22 @@ func (w watcher) scanAt(e *Event) ([]Event, error) {
 		recorded = w.list("written")
 	}
 	missed, recall := w.missedScans(), w.recall()
-	changes, scanned, problem := w.scan(*e, missed, func(path string) []string {
+	scanner := w.scanner()
+	scanner.Recall = func(path string) []string {
 		if len(missed) == 0 && slices.Contains(recorded, path) {
 			return nil
 		}
 		return recall(path)
-	})
+	}
+	if len(missed) > 0 {
+		scanner.Since = missed[0].at
+	} else if endsCall(*e) {
+		scanner.Since = previous
+	}
+	if e.Kind == TurnEnd && slices.ContainsFunc(missed, func(m missedScan) bool { return m.call != "" }) {
+		err = errors.Join(err, scanner.Resume()) // the last chance to catch up before a person edits or commits
+	}
+	changes, scanned, problem := w.scan(scanner, *e)
 	if err = errors.Join(err, problem); !scanned {
 		return nil, errors.Join(err, w.miss(*e, previous, modified(w.state("running"))))
 	}
@@ -120,17 +130,9 @@ func (w watcher) scanAt(e *Event) ([]Event, error) {
 	return seen, err
 }
 
-func (w watcher) scan(e Event, missed []missedScan, recall func(path string) []string) (changes []gitint.File, scanned bool, err error) {
-	scanner := w.scanner()
-	scanner.Recall = recall
+func (w watcher) scan(scanner scan.Scanner, e Event) (changes []gitint.File, scanned bool, err error) {
 	scanner.Ignored, err = ignoredIn(w.repo.Root, filepath.Dir(w.treeDir()))
 	err = errors.Join(err, prepareScans(w.treeDir()))
-	if len(missed) > 0 {
-		scanner.Since = missed[0].at
-	}
-	if e.Kind == TurnEnd && slices.ContainsFunc(missed, func(m missedScan) bool { return m.call != "" }) {
-		err = errors.Join(err, scanner.Resume()) // the last chance to catch up before a person edits or commits
-	}
 	changes, failure := scanner.Scan(e.Kind == Command && e.Status != Started && shell.OnlyCommits(e.Text))
 	if e.Kind == Prompt {
 		err = errors.Join(err, scanner.Tidy())

@@ -21,8 +21,10 @@ func (r request) withLosses(j judgement) (judgement, error) {
 		return j, err
 	}
 	base, _, _ := strings.Cut(r.commitRange, "..")
-	losses, err := store.Losses(j.repo, capture.LossQuery{Files: in.Change.Files, Base: cmp.Or(base, "HEAD"), Loaded: in.Sessions, Own: in.Own})
-	losses = slices.DeleteFunc(losses, func(loss capture.Loss) bool { return isRecovered(loss, j.Coverage) })
+	judged := slices.DeleteFunc(slices.Clone(in.Sessions), func(session capture.Session) bool {
+		return !slices.ContainsFunc(j.Coverage.Sessions, func(s reconcile.SessionCoverage) bool { return s.ID == session.ID && len(s.Turns) > 0 })
+	})
+	losses, err := store.Losses(j.repo, capture.LossQuery{Files: in.Change.Files, Base: cmp.Or(base, "HEAD"), Judged: judged, Own: in.Own})
 	for _, loss := range slices.CompactFunc(losses, func(a, b capture.Loss) bool { return a.ID == b.ID }) {
 		// One line stands for all the gaps that the loss left.
 		spots := slices.DeleteFunc(j.Coverage.BlindSpots, func(spot reconcile.BlindSpot) bool {
@@ -34,13 +36,6 @@ func (r request) withLosses(j judgement) (judgement, error) {
 		})
 	}
 	return j, err
-}
-
-// isRecovered reports whether the agent's transcript stood in for what hooks lost. No transcript stands in for a scan.
-func isRecovered(loss capture.Loss, coverage reconcile.Coverage) bool {
-	return loss.Cause != capture.Unscanned && slices.ContainsFunc(coverage.Sessions, func(s reconcile.SessionCoverage) bool {
-		return s.Agent == loss.Agent && s.ID == loss.Session && len(s.Turns) > 0 && slices.Contains(s.Sources, "transcript")
-	})
 }
 
 func describeLoss(loss capture.Loss, blocks bool) string {

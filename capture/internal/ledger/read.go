@@ -126,8 +126,9 @@ func read(path string, lookBack int64, wanted func(line []byte) bool) (events []
 		}
 		next = line.Seq + 1
 		if line.Seal != nil {
+			lacksLines := slices.ContainsFunc(events[unsealed:], func(e event.Event) bool { return e.Kind == event.Gap && e.Text == missingLines })
 			acks := slices.DeleteFunc(events[unsealed:], func(e event.Event) bool { return e.Kind != event.Ack })
-			events, line.Event = events[:unsealed+len(acks)], &event.Event{Kind: Sealed, Time: line.Seal.Time}
+			events, line.Event = events[:unsealed+len(acks)], &event.Event{Kind: Sealed, Time: line.Seal.Time, Clipped: lacksLines}
 		}
 		if line.Event != nil {
 			restored := line.Content == nil || sidecars.restore(line)
