@@ -229,7 +229,7 @@ func spellings(root, dir string) []string {
 
 func readRecorded(path, root string, lookBack int64) (Session, error) {
 	header, err := ledger.ReadHeader(path)
-	if err != nil {
+	if err != nil && !errors.Is(err, ledger.ErrNoHeader) {
 		return Session{}, err
 	}
 	events, whole, err := ledger.Read(path, lookBack)

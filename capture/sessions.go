@@ -152,14 +152,10 @@ func (r Ref) loadTranscript() (Session, error) {
 
 func (r Ref) loadRecorded() (Session, error) {
 	session, err := readRecorded(r.recorded, r.root, ledger.Whole)
-	if errors.Is(err, ledger.ErrNoHeader) { // Losses tells of it
-		if r.transcript == "" {
-			return Session{ID: r.ID, Agent: r.Agent, Root: r.root}, nil
-		}
-		return r.loadTranscript()
-	} else if err != nil {
+	if err != nil {
 		return session, err
 	}
+	session.ID, session.Agent = r.ID, r.Agent // the header may be lost
 	header, _ := ledger.ReadHeader(r.recorded)
 	file := cmp.Or(r.transcript, header.Transcript)
 	if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() {

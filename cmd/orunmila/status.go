@@ -91,6 +91,11 @@ func printOpenFindings() error {
 	if err != nil {
 		return err
 	}
+	for _, spot := range j.Coverage.BlindSpots {
+		if spot.Reason == reconcile.LostRecord {
+			fmt.Printf("\nNot seen: %s\n", report.Harmless(redactor.Text(spot.Detail)))
+		}
+	}
 	open := slices.DeleteFunc(j.Findings, func(f reconcile.Finding) bool { return !isOpenAccusation(f) })
 	if len(open) == 0 {
 		fmt.Printf("\nNo open findings on %s.\n", j.Coverage.Change)
