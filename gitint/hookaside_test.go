@@ -16,7 +16,8 @@ func usersHooks(t *testing.T, setup string) (*Repo, func(string) string) {
 	t.Setenv("HOME", root)
 	t.Setenv("GIT_CONFIG_NOSYSTEM", "1")
 	sh := func(script string) string {
-		cmd := exec.Command("sh", "-ec", `script() { f=$1; shift; mkdir -p "${f%/*}"; printf '%s\n' "$@" >"$f"; chmod 775 "$f"; }; h=.git/hooks; `+script)
+		const helpers = `script() { f=$1; shift; mkdir -p "${f%/*}"; printf '%s\n' "$@" >"$f"; chmod 775 "$f"; }; h=.git/hooks; `
+		cmd := exec.Command("sh", "-ec", helpers+script)
 		cmd.Dir = root
 		out, err := cmd.CombinedOutput()
 		if err != nil {
@@ -40,18 +41,21 @@ const (
 
 func TestAUsersHooksDoWhatTheyDidAndComeBackWhole(t *testing.T) {
 	for name, setup := range map[string]string{
-		"no folder":             `true`,
-		"read-only":             `script $h/pre-commit ` + byName + `; chmod 550 $h/pre-commit`,
-		"switched off":          `script $h/pre-commit ` + byName + `; chmod 640 $h/pre-commit`,
-		"link to nothing":       `mkdir $h; ln -s ../../gone $h/pre-commit`,
-		"links to one script":   `script bin/all ` + byName + `; mkdir $h; for s in pre-commit commit-msg; do ln -s ../../bin/all $h/$s; done`,
-		"links to pre-commit":   `script $h/pre-commit ` + byName + `; ln -s pre-commit $h/commit-msg; ln -s pre-commit $h/post-merge`,
-		"link to commit-msg":    `script $h/commit-msg ` + byName + `; ln -s commit-msg $h/pre-commit`,
-		"hard links":            `script $h/pre-commit ` + byName + `; ln $h/pre-commit $h/commit-msg; ln $h/pre-commit $h/post-merge`,
-		"no first line":         `script $h/pre-commit 'echo "${0##*/}"'`,
-		"two languages":         `script $h/pre-commit '#!/bin/sh' 'exec tail -n +3 "$0"' 'the rest'`,
-		"beside its link's end": `script bin/all '#!/bin/sh' 'cat "$(dirname "$(readlink -f "$0")")/x"'; echo x >bin/x; mkdir $h; ln -s ../../bin/all $h/pre-commit`,
-		"perl, with siblings": `script $h/pre-commit '#!/usr/bin/env perl' 'system($_) for glob("$0.d/* $0-*"); print $0 =~ s,.*/,,r, <STDIN>; exit 4'
+		"no folder":       `true`,
+		"read-only":       `script $h/pre-commit ` + byName + `; chmod 550 $h/pre-commit`,
+		"switched off":    `script $h/pre-commit ` + byName + `; chmod 640 $h/pre-commit`,
+		"link to nothing": `mkdir $h; ln -s ../../gone $h/pre-commit`,
+		"links to one script": `script bin/all ` + byName + `; mkdir $h
+			for s in pre-commit commit-msg; do ln -s ../../bin/all $h/$s; done`,
+		"links to pre-commit": `script $h/pre-commit ` + byName + `; ln -s pre-commit $h/commit-msg; ln -s pre-commit $h/post-merge`,
+		"link to commit-msg":  `script $h/commit-msg ` + byName + `; ln -s commit-msg $h/pre-commit`,
+		"hard links":          `script $h/pre-commit ` + byName + `; ln $h/pre-commit $h/commit-msg; ln $h/pre-commit $h/post-merge`,
+		"no first line":       `script $h/pre-commit 'echo "${0##*/}"'`,
+		"two languages":       `script $h/pre-commit '#!/bin/sh' 'exec tail -n +3 "$0"' 'the rest'`,
+		"beside its link's end": `script bin/all '#!/bin/sh' 'cat "$(dirname "$(readlink -f "$0")")/x"'
+			echo x >bin/x; mkdir $h; ln -s ../../bin/all $h/pre-commit`,
+		"perl, with siblings": `script $h/pre-commit '#!/usr/bin/env perl' \
+			'system($_) for glob("$0.d/* $0-*"); print $0 =~ s,.*/,,r, <STDIN>; exit 4'
 			script $h/pre-commit.d/a ` + byName + `; script $h/pre-commit-b ` + byName,
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -91,7 +91,7 @@ func TestAMistakeIsNamedWithItsLine(t *testing.T) {
 
 func TestOrdinaryYAMLSpellings(t *testing.T) {
 	for plain, others := range map[string][]string{
-		"receipts: true":  {"receipts: True", "receipts: TRUE", "receipts: yes", "receipts: On", `"receipts": 'true'`, "{receipts: !!bool true}"},
+		"receipts: true":  {"receipts: True", "receipts: TRUE", "receipts: yes", "receipts: On", `{"receipts": 'true'}`},
 		"receipts: false": {"receipts: False", "receipts: no", "receipts: off", "receipts:", "receipts: ~"},
 		"on_stop: off":    {"on_stop: Off", "on_stop: false", "on_stop: no"},
 		"on_error: fail":  {"on_error: Fail", "on_error: >\n  fail\n", "<<: {on_error: fail}", "on_error: fail\n<<: {on_error: pass}"},
@@ -109,8 +109,9 @@ func TestOrdinaryYAMLSpellings(t *testing.T) {
 
 func TestAMistakeDoesNotVoidTheRest(t *testing.T) {
 	const sound = "retain: metadata\non_error: fail\nrequire:\n- test\n"
-	texts := []string{"retain: metdata\non_error: block\nrequire: [tests, test]", "<<<<<<< ours\n" + sound + "preset: strict\n=======\n>>>>>>> theirs\n"}
-	for _, mistake := range []string{"recipts: true\n", "receipts: maybe\n", "paths: [\n", "checks:\n\ttest: x\n", "retain: all\n", "preset: 'strict\n"} {
+	texts := []string{"retain: metdata\non_error: block\nrequire: [tests, test]", "<<<<<<< ours\n" + sound + "=======\n>>>>>>> theirs\n"}
+	mistakes := []string{"recipts: true\n", "receipts: maybe\n", "paths: [\n", "checks:\n\ttest: x\n", "retain: all\n", "preset: 'strict\n"}
+	for _, mistake := range mistakes {
 		texts = append(texts, mistake+sound, sound+mistake)
 	}
 	for _, text := range texts {

@@ -51,7 +51,7 @@ func runDoctor() error {
 	}
 	c.verdict("ledger", "writable, in "+store.Dir, store.CheckWritable(repo), "make "+store.Dir+" a folder that you can write to, or set ORUNMILA_HOME")
 	_, invalid := request{}.settings(repo, "")
-	c.verdict("policy", "valid", invalid, "correct that line; until then the gate uses the committed policy, if any, and the safeguards that can be read")
+	c.verdict("policy", "valid", invalid, "correct it; until then the gate uses the committed policy and the readable safeguards")
 	c.losses()
 	c.hookErrors()
 	if c.breaks > 0 {

@@ -187,7 +187,7 @@ func exempt(repo *gitint.Repo) error {
 		}
 	}
 	if shared && err == nil {
-		fmt.Println("git's hooks now skip this work tree, and stay for the others. To remove them, run `orunmila uninstall --all-worktrees`.")
+		fmt.Println("git's hooks now skip this work tree, and stay for the others. Add --all-worktrees to remove them.")
 	}
 	return errors.Join(err, repo.SetGated(false))
 }

@@ -104,7 +104,7 @@ func (r request) decideProposal(repo *gitint.Repo, in reconcile.Input) (judgemen
 	base, err := r.settings(repo, r.proposal.target)
 	if err != nil {
 		// The change that mends a broken policy must be able to pass.
-		if !r.proposal.changes(r.proposal.policyPath) {
+		if !slices.ContainsFunc([]string{r.proposal.policyPath, misnamedPolicy, ignorePath}, r.proposal.changes) {
 			return judgement{}, err
 		}
 		r.onInvalidPolicy(fmt.Errorf("%w; using the rest of it", err))

@@ -14,7 +14,10 @@ import (
 	"github.com/orunmila-dev/orunmila/policy"
 )
 
-const ignorePath = ".orunmila/ignore"
+const (
+	ignorePath     = ".orunmila/ignore"
+	misnamedPolicy = ".orunmila/policy.yml"
+)
 
 // settings reads the policy and the ignore list at a revision, or in the work tree if that is "".
 // Beside an error it returns what is to stand in for them.
@@ -39,6 +42,12 @@ func (r request) readPolicy(repo *gitint.Repo, revision string) (p policy.Policy
 		name = r.proposal.policyPath
 	}
 	data, err := settingsFile(repo, revision, name)
+	if data == nil && err == nil && name == policy.Path && r.policyFile == "" {
+		if data, _ = settingsFile(repo, revision, misnamedPolicy); data != nil {
+			p, _ = policy.Parse(misnamedPolicy, data)
+			return p, true, fmt.Errorf("%s: rename it to policy.yaml", nameAt(revision, misnamedPolicy))
+		}
+	}
 	if name = nameAt(revision, name); r.policyFile != "" {
 		name = r.policyFile
 		data, err = readInput("policy", name)
@@ -105,6 +114,9 @@ func settingsFile(repo *gitint.Repo, revision, path string) (data []byte, err er
 // readSettings refuses a pipe or a device, which could keep a hook waiting for ever.
 func readSettings(path string) ([]byte, error) {
 	if info, err := os.Stat(path); err != nil {
+		if target, notLink := os.Readlink(path); notLink == nil {
+			return nil, fmt.Errorf("%s: links to %s, which cannot be read", path, target)
+		}
 		return nil, err
 	} else if !info.Mode().IsRegular() || info.Size() > largestInput {
 		return nil, fmt.Errorf("%s: not a plain file of at most %d MiB", path, largestInput>>20)

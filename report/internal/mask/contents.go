@@ -63,7 +63,7 @@ func (m *Masker) secretLine(line string) string {
 // Call masks a call's input and output. dir is where it ran.
 func (m *Masker) Call(input, dir, output string) (maskedInput, maskedOutput string) {
 	switch {
-	case m.namesHidden(input) || dir != "" && m.Hides(dir+"/"):
+	case m.namesHidden(input, dir) || dir != "" && m.Hides(dir+"/"):
 		if input = m.withoutWritten(input); output != "" {
 			output = leftOut
 		}
@@ -137,7 +137,7 @@ func (m *Masker) withoutQuotedFiles(output string) string {
 		_, _, isSetting := secret.Setting(bare)
 		switch {
 		case strings.HasPrefix(line, "diff --git ") || strings.HasPrefix(line, "==> "):
-			if inHidden, inSecret = m.namesHidden(line), namesSecretFile(line); inHidden {
+			if inHidden, inSecret = m.namesHidden(line, ""), namesSecretFile(line); inHidden {
 				line += leftOut + "\n"
 			}
 		case inHidden:

@@ -16,6 +16,9 @@ func (m *Masker) Hides(name string) bool {
 	}
 	const deepest = 32 // keeps a word of many slashes cheap
 	tail := strings.ReplaceAll(name, `\`, "/")
+	if strings.HasSuffix(tail, "/") {
+		tail += "?" // a folder is hidden if any file in it would be
+	}
 	for depth := 0; tail != "" && depth < deepest; depth++ {
 		if hidden, known := m.files[tail]; known {
 			return hidden
@@ -111,8 +114,9 @@ func (m *Masker) withoutPaths(text string) string {
 	return out.String() + text[done:]
 }
 
-// namesHidden reports whether a command line names a hidden file or folder.
-func (m *Masker) namesHidden(line string) bool {
+// namesHidden reports whether a command line names a hidden file or folder. dir is where it ran.
+func (m *Masker) namesHidden(line, dir string) bool {
+	const longestFolder = 1024
 	if len(m.hidden) == 0 {
 		return false
 	}
@@ -121,8 +125,17 @@ func (m *Masker) namesHidden(line string) bool {
 			return true
 		}
 	}
-	return slices.ContainsFunc(strings.FieldsFunc(line, endsGlob), m.expandsToHidden) ||
-		slices.ContainsFunc(m.spaced, func(name string) bool { return strings.Contains(line, name) })
+	previous := ""
+	for word := range strings.FieldsFuncSeq(line, endsGlob) {
+		full := path.Join(dir, word)
+		if m.Hides(full) || m.expandsToHidden(full) {
+			return true
+		} else if previous == "cd" && len(full) < longestFolder {
+			dir = full
+		}
+		previous = word
+	}
+	return slices.ContainsFunc(m.spaced, func(name string) bool { return strings.Contains(line, name) })
 }
 
 func endsGlob(r rune) bool { return r != '*' && endsWord(r) }

@@ -9,7 +9,7 @@ import (
 )
 
 func TestAPatternHidesAPathHoweverTextSpellsIt(t *testing.T) {
-	hidden, _ := capture.ReadPathList(strings.NewReader("hr/*.csv\n!hr/open.csv"))
+	hidden, _ := capture.ReadPathList(strings.NewReader("hr/*.csv\n!hr/open.csv\ndeals/**"))
 	m := New(nil, hidden, nil, []gitint.File{{Path: "hr/pay.csv"}, {Path: "hr/open.csv"}, {Path: "web/hr/form.csv"}})
 	for name, want := range map[string]bool{
 		"hr/pay.csv": true, "./hr/new.csv": true, "b/hr/pay.csv": true, "/srv/shop/hr/new.csv": true, `C:\shop\hr\pay.csv`: true,
@@ -19,7 +19,13 @@ func TestAPatternHidesAPathHoweverTextSpellsIt(t *testing.T) {
 			t.Errorf("%s: want %v", name, want)
 		}
 	}
-	for command, want := range map[string]string{"cat hr/*": leftOut, "cat ./hr/p*": leftOut, "cd hr; cat pay.csv": leftOut, "cat web/*": "rows"} {
+	if _, output := m.Call("cat new.csv", "hr", "rows"); output != leftOut {
+		t.Errorf("from inside the folder: got %s", output)
+	}
+	for command, want := range map[string]string{
+		"cat hr/*": leftOut, "cat ./hr/p*": leftOut, "cd hr; cat new.csv": leftOut, "grep -rh price deals": leftOut,
+		"cat web/*": "rows", "cd hr; cat notes.md": "rows",
+	} {
 		if _, output := m.Call(command, "", "rows"); output != want {
 			t.Errorf("%s: got %s", command, output)
 		}
