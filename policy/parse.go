@@ -52,7 +52,7 @@ func Parse(name string, data []byte) (Policy, error) {
 func (p *Policy) readEachEntry(data []byte) {
 	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	const mostEntries = 100
-	starts := regexp.MustCompile(`(?m)^["']?\w+["']? *:`).FindAllIndex(text, mostEntries)
+	starts := regexp.MustCompile(`(?m)^[\w"'<=>|]`).FindAllIndex(text, mostEntries)
 	for i, start := range starts {
 		entry := text[start[0]:]
 		if i+1 < len(starts) {

@@ -171,7 +171,8 @@ func uninstallGitHooks(repo *gitint.Repo, everywhere bool) error {
 	if !slices.ContainsFunc(trees, func(tree *gitint.Repo) bool { return len(lefthookConfigs(tree, "-local")) > 0 }) {
 		problems = errors.Join(problems, repo.Unexclude("/"+lefthookLocal))
 	}
-	return errors.Join(problems, repo.RemoveHookFolders())
+	_, _, err := repo.UninstallHook(checkoutStage, false)
+	return errors.Join(problems, err, repo.RemoveHookFolders())
 }
 
 func exempt(repo *gitint.Repo) error {

@@ -20,6 +20,28 @@ const (
 	lefthookHeader = "# Written by `orunmila install`, and removed by `orunmila uninstall`.\n"
 )
 
+// A new work tree starts without that config, so this hook copies it from another. git gives it a previous commit of all zeros.
+const (
+	checkoutStage     = "post-checkout"
+	copyLefthookLocal = `case $1 in *[!0]*) ;; *)
+	git worktree list --porcelain | sed -n 's/^worktree //p' | while read -r tree; do
+		if [ ! -e ` + lefthookLocal + ` ] && grep -qs '^# Written by .orunmila install' "$tree/` + lefthookLocal + `"; then
+			cp "$tree/` + lefthookLocal + `" .
+		fi
+	done
+esac`
+)
+
+func coverNewWorkTrees(repo *gitint.Repo) {
+	path, _ := repo.HookPath(checkoutStage)
+	if !holds(path, "call_lefthook run") {
+		if _, _, err := repo.InstallHook(checkoutStage, copyLefthookLocal); err == nil {
+			return
+		}
+	}
+	fmt.Println("A new work tree is not gated until you run `orunmila install` in it, or share the gate in lefthook.yml.")
+}
+
 // lefthookConfigs returns the work tree's shared configs, or with "-local" this clone's own.
 func lefthookConfigs(repo *gitint.Repo, suffix string) (paths []string) {
 	names, _ := doublestar.Glob(os.DirFS(repo.Root), "{,.,.config/}lefthook"+suffix+".{yml,yaml,toml,json,jsonc}")
@@ -89,6 +111,9 @@ func installInLefthook(repo *gitint.Repo, program string, stages []string) (prob
 		if err := errors.Join(os.WriteFile(local, []byte(content), 0o644), repo.Exclude("/"+lefthookLocal)); err != nil {
 			return err
 		}
+	}
+	if len(missing) > 0 {
+		coverNewWorkTrees(repo)
 	}
 	for _, stage := range stages {
 		if runsLefthook(repo, stage) {
