@@ -29,7 +29,9 @@ func (r *Repo) Patches(revision string, paths []string, since time.Time) (patche
 		"--format=%x00%ct", "--since="+since.Add(-time.Second).Format(time.RFC3339))
 	log.Stdin = strings.NewReader(revision + "\n--\n" + strings.Join(paths, "\n") + "\n")
 	out, err := log.Output()
-	if err != nil {
+	if err != nil && r.revision(revision) == "" { // before the first commit
+		return nil, nil
+	} else if err != nil {
 		return nil, fmt.Errorf("git log: %w", err)
 	}
 	for _, commit := range strings.Split("\n"+string(out), "\n\x00")[1:] {
