@@ -63,6 +63,9 @@ func namesIn(dir string) []string {
 	return names
 }
 
+// notHere ends the stamp of a transcript that turned out to hold nothing about its work tree.
+const notHere = "\x00not here"
+
 // indexer brings a repository's index up to date, as seen from one of its work trees.
 type indexer struct {
 	*index.Index
@@ -74,7 +77,11 @@ type indexer struct {
 }
 
 func (x *indexer) refresh(marksOf func(Session) Marks) error {
-	stale := x.changed()
+	var listed string // changes when the work tree gains a session
+	if info, err := os.Stat(x.store.treeDir(x.repo)); err == nil {
+		listed = strconv.FormatInt(info.ModTime().UnixNano(), 10)
+	}
+	stale := x.changed(listed)
 	slices.SortFunc(stale, func(a, b Ref) int { return newestFirst(b, a) })
 	for _, ref := range stale {
 		session, err := ref.loadEdits()
@@ -82,9 +89,18 @@ func (x *indexer) refresh(marksOf func(Session) Marks) error {
 			if ref.tree() == x.tree {
 				x.unreadable = append(x.unreadable, ref)
 			}
-		} else if err := x.Put(ref.name(), ref.stamp(), marksOf(session)); err != nil {
+			continue
+		}
+		stamp := ref.stamp()
+		if len(session.Events) == 0 && ref.recorded == "" {
+			stamp += notHere
+		}
+		if err := x.Put(ref.name(), stamp, marksOf(session)); err != nil {
 			return err
 		}
+	}
+	if len(x.unreadable) == 0 && x.Stamps[x.tree] != listed {
+		_ = x.Put(x.tree, listed, nil)
 	}
 	if x.Save() == nil { // sandboxes are read-only
 		x.forgetWritten()
@@ -93,11 +109,14 @@ func (x *indexer) refresh(marksOf func(Session) Marks) error {
 }
 
 // changed returns the sessions that are not as the index knows them.
-func (x *indexer) changed() (stale []Ref) {
+func (x *indexer) changed(listed string) (stale []Ref) {
 	candidates := map[string]Ref{}
-	trees := []string{x.tree}
+	var trees []string
 	if len(x.Stamps) == 0 {
-		trees = append(trees, namesIn(filepath.Join(x.store.indexDir(x.repo), treesDir))...)
+		trees = namesIn(filepath.Join(x.store.indexDir(x.repo), treesDir))
+	}
+	if x.Stamps[x.tree] != listed {
+		trees = append(trees, x.tree)
 	}
 	for _, tree := range trees {
 		for _, file := range namesIn(filepath.Join(x.store.ledgerDir(), tree)) {
@@ -110,7 +129,10 @@ func (x *indexer) changed() (stale []Ref) {
 		file, tree, _ := strings.Cut(note, " ")
 		candidates[tree+"/"+file] = x.refOf(tree + "/" + file)
 	}
-	transcripts := x.store.transcripts(x.repo)
+	transcripts := x.store.transcripts(x.repo, filepath.Dir(x.repo.Root), filepath.Dir(x.repo.CommonDir))
+	if made, err := os.Stat(filepath.Join(x.repo.GitDir, "commondir")); err == nil { // spares a new worktree the main one's past
+		transcripts = slices.DeleteFunc(transcripts, func(found Ref) bool { return found.written.Before(made.ModTime()) })
+	}
 	for i, found := range transcripts {
 		// A subagent at work may write only to a file of its own, beside the transcript.
 		mayBeAtWork := i == len(transcripts)-1 && time.Since(found.Modified) < time.Hour
@@ -120,7 +142,7 @@ func (x *indexer) changed() (stale []Ref) {
 	}
 	for name, known := range candidates {
 		ref, exists := x.current(name, known)
-		if exists && (ref.stamp() != x.Stamps[name] || ref.transcript != "" && time.Since(ref.written) < time.Hour) {
+		if exists && (ref.stamp() != strings.TrimSuffix(x.Stamps[name], notHere) || ref.transcript != "" && time.Since(ref.written) < time.Hour) {
 			stale = append(stale, ref)
 		}
 	}
@@ -175,7 +197,7 @@ func (x *indexer) refOf(name string) (r Ref) {
 	if len(fields) > 1 {
 		r.size, _ = strconv.ParseInt(fields[1], 10, 64)
 	}
-	if len(fields) == 7 {
+	if len(fields) >= 7 {
 		r.written, r.Agent, r.ID, r.root, r.transcript = timeOf(fields[2]), fields[3], fields[4], fields[5], fields[6]
 	}
 	return r

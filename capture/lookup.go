@@ -58,7 +58,7 @@ func (x *indexer) latest() (names []string) {
 	var times []int64
 	for name, stamp := range x.Stamps {
 		modified, _, _ := strings.Cut(stamp, "\x00")
-		if at, _ := slices.BinarySearch(times, -timeOf(modified).UnixNano()); at < few && path.Dir(name) == x.tree {
+		if at, _ := slices.BinarySearch(times, -timeOf(modified).UnixNano()); at < few && path.Dir(name) == x.tree && !strings.HasSuffix(stamp, notHere) {
 			times, names = slices.Insert(times, at, -timeOf(modified).UnixNano()), slices.Insert(names, at, name)
 		}
 	}

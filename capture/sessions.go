@@ -98,8 +98,9 @@ func (s Store) Session(repo *gitint.Repo, agent, id string) (Ref, bool) {
 }
 
 // transcripts lists the sessions that the agents themselves keep for a work tree, oldest first.
-func (s Store) transcripts(repo *gitint.Repo) (refs []Ref) {
+func (s Store) transcripts(repo *gitint.Repo, nearby ...string) (refs []Ref) {
 	place, dir := placeOf(repo.Root, false), s.treeDir(repo)
+	place.Nearby = nearby
 	place.Origins = adapter.LoadOrigins(filepath.Join(s.Dir, "origins.cache"))
 	defer place.Origins.Save()
 	for _, a := range adapters() {
@@ -143,7 +144,7 @@ func (r Ref) Load() (Session, error) {
 
 func (r Ref) loadTranscript() (Session, error) {
 	session, err := ReadTranscript(r.transcript, r.root)
-	if errors.Is(err, errNoConversation) || err == nil && session.Root != r.root {
+	if errors.Is(err, errNoConversation) || err == nil && session.Root != r.root && !cameTo(&session, r.root) {
 		return Session{ID: r.ID, Agent: r.Agent, Root: r.root}, nil
 	}
 	placeEdits(session.Events, &gitint.Repo{Root: r.root})
@@ -179,6 +180,16 @@ func (r Ref) loadRecorded() (Session, error) {
 		session.Sources, session.Partial, session.Skipped = append(session.Sources, "transcript"), session.Partial && transcript.Partial, transcript.Skipped
 	}
 	return session, nil
+}
+
+// cameTo reports whether a session that began outside a work tree wrote or ran anything in it, and makes it that tree's.
+func cameTo(session *Session, root string) bool {
+	beganOutside := event.IsAbs(event.Relative(session.Root, "", root))
+	reroot(*session, root)
+	session.Root = root
+	return beganOutside && slices.ContainsFunc(session.Events, func(e Event) bool {
+		return e.Kind == Command && filepath.IsLocal(e.Dir) || slices.ContainsFunc(e.Changes, func(f gitint.File) bool { return filepath.IsLocal(f.Path) })
+	})
 }
 
 // reroot rewrites the paths of a session that began in another folder and came to this work tree later.

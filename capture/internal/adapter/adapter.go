@@ -52,6 +52,8 @@ type Place struct {
 	Home   string // the user's home folder
 	Root   string // the work tree
 	Global bool   // the user's settings, not the work tree's
+	// Nearby are other folders in which an agent may have been started to work here.
+	Nearby []string
 	// Origins spares opening the same transcripts again and again. It may be nil.
 	Origins *Origins
 }

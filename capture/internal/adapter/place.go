@@ -3,6 +3,7 @@ package adapter
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -17,7 +18,7 @@ func (p Place) Either(inProject, ofUser string) string {
 	return filepath.Join(p.Root, inProject)
 }
 
-// Holds reports whether dir is the work tree or lies in it, by its name or through a symbolic link.
+// Holds reports whether dir is the work tree, lies in it or is nearby, by its name or through a symbolic link.
 func (p Place) Holds(dir string) bool {
 	if dir == "" {
 		return false
@@ -25,7 +26,7 @@ func (p Place) Holds(dir string) bool {
 	if p.Origins != nil {
 		dir = p.Origins.resolve(dir)
 	}
-	return !event.IsAbs(event.Relative(dir, "", p.Root))
+	return slices.Contains(p.Nearby, dir) || !event.IsAbs(event.Relative(dir, "", p.Root))
 }
 
 // Slug is the lossy form of a path that agents use as a folder's name.

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/orunmila-dev/orunmila/capture/internal/adapter"
@@ -69,7 +70,8 @@ func transcripts(place adapter.Place) (found []adapter.Transcript) {
 	projects := filepath.Join(configDir(place), "projects")
 	folders, _ := os.ReadDir(projects)
 	for _, folder := range folders {
-		if !strings.HasPrefix(folder.Name(), prefix[:min(len(prefix), longestFolder)]) {
+		isNearby := slices.ContainsFunc(place.Nearby, func(dir string) bool { return adapter.Slug(dir) == folder.Name() })
+		if !isNearby && !strings.HasPrefix(folder.Name(), prefix[:min(len(prefix), longestFolder)]) {
 			continue
 		}
 		files, _ := os.ReadDir(filepath.Join(projects, folder.Name()))
