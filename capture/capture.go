@@ -9,6 +9,7 @@ import (
 	"github.com/orunmila-dev/orunmila/capture/internal/scan"
 	"github.com/orunmila-dev/orunmila/capture/internal/shell"
 	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/secret"
 )
 
 type (
@@ -59,3 +60,6 @@ func RelativePath(name, dir, root string) string { return event.Relative(name, d
 
 // ContentID identifies a file's content in the work tree, as a change's To does.
 func ContentID(repo *gitint.Repo, path string) string { return scan.ContentID(repo, path) }
+
+// MaskFiles returns a copy of changes that is masked as an event's are.
+func MaskFiles(m *secret.Masker, files []gitint.File) []gitint.File { return event.MaskFiles(m, files) }

@@ -9,6 +9,7 @@ import (
 	"github.com/orunmila-dev/orunmila/capture/internal/event"
 	"github.com/orunmila-dev/orunmila/capture/internal/ledger"
 	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/secret"
 )
 
 // These name the session that holds a person's own runs and acknowledgements.
@@ -83,6 +84,6 @@ func (s Store) LogProblem(source string, problem error) error {
 		return err
 	}
 	defer file.Close()
-	_, err = fmt.Fprintf(file, "%s %q %.2000q\n", time.Now().UTC().Format(time.RFC3339), source, problem.Error())
+	_, err = fmt.Fprintf(file, "%s %q %.2000q\n", time.Now().UTC().Format(time.RFC3339), source, secret.Hide(problem.Error()))
 	return err
 }

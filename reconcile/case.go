@@ -1,6 +1,7 @@
 package reconcile
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -34,7 +35,9 @@ func caseOf(in Input) (*rule.Case, error) {
 	c.Runs = append(c.Runs, recordOf(capture.Session{Events: in.Own}, in).Runs...)
 	slices.SortStableFunc(c.Runs, func(a, b *evidence.Run) int { return a.Event.Time.Compare(b.Event.Time) })
 	if change := in.Change; change != nil {
-		c.Change = &rule.Change{Trace: trace.Of(change.Files, change.History), Name: change.Name, Files: change.Files,
+		unmasked := cmp.Or(change.unmasked, change)
+		traced := trace.Of(change.Files, change.History).WithUnmasked(unmasked.Files, unmasked.History)
+		c.Change = &rule.Change{Trace: traced, Name: change.Name, Files: change.Files, Unmasked: unmasked.Files,
 			BaseTime: change.BaseTime, Saved: change.Saved, PolicyPath: change.PolicyPath}
 	}
 	c.Turns = turnsToJudge(in, c)

@@ -2,9 +2,11 @@ package reconcile
 
 import (
 	"math"
+	"slices"
 
 	"github.com/orunmila-dev/orunmila/capture"
 	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/secret"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/evidence"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/seal"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/trace"
@@ -24,8 +26,10 @@ func MarksOfSession(session capture.Session) capture.Marks {
 // MarksOfChange returns the marks by which to look up the sessions that may have had a part in a change.
 func MarksOfChange(files []gitint.File) capture.Marks {
 	marks := capture.Marks{}
-	for _, file := range files {
-		marks[file.Path] = trace.MarksOfChange(file)
+	masked := capture.MaskFiles(new(secret.Masker), files) // a seal has the prints of these
+	for i, file := range files {
+		file.Hunks = slices.Concat(file.Hunks, masked[i].Hunks)
+		marks[file.Path] = slices.Compact(slices.Sorted(slices.Values(trace.MarksOfChange(file))))
 		if file.OldPath != "" {
 			marks[file.OldPath] = append(marks[file.OldPath], marks[file.Path]...)
 		}

@@ -62,6 +62,9 @@ type Change struct {
 	OnlyAgentWork bool
 	// PolicyPath is set when the change is judged under its base's policy. A change to that, or to our other settings, is then reported.
 	PolicyPath string
+
+	// unmasked is the change as it was before MaskSecrets.
+	unmasked *Change
 }
 
 // Committer is the agent that is making a commit. Session is empty if the agent does not tell.
@@ -98,6 +101,8 @@ type Result struct {
 
 	// runs holds the last run of each kind, for a receipt.
 	runs []receipt.Run
+	// unmasked is the change that a receipt vouches for.
+	unmasked []gitint.File
 }
 
 // Turn is an ask and the agent's closing words.
@@ -133,7 +138,7 @@ func Reconcile(in Input) (Result, error) {
 		result.Turns, edits = append(result.Turns, shown), append(edits, t.Edits()...)
 	}
 	if in.Change != nil {
-		result.Files = in.Change.Files
+		result.Files, result.unmasked = in.Change.Files, c.Change.Unmasked
 	} else {
 		result.Files = slices.DeleteFunc(rule.FilesOf(edits), func(file gitint.File) bool { return evidence.Outside(file.Path) })
 	}

@@ -16,7 +16,9 @@ import (
 // and tallies of checks, paths, and hashes of changed lines. It is for capture's Store.Seal to put in their place.
 func Seal(session capture.Session, options Options) (string, error) {
 	options.Require = nil // that is judged afresh each time
-	c, err := caseOf(Input{Sessions: []capture.Session{session}, Options: options})
+	in := Input{Sessions: []capture.Session{session}, Options: options}
+	in.MaskSecrets()
+	c, err := caseOf(in)
 	if err != nil {
 		return "", err
 	}

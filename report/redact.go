@@ -6,7 +6,6 @@ import (
 
 	"github.com/orunmila-dev/orunmila/capture"
 	"github.com/orunmila-dev/orunmila/gitint"
-	"github.com/orunmila-dev/orunmila/internal/secret"
 	"github.com/orunmila-dev/orunmila/policy"
 	"github.com/orunmila-dev/orunmila/reconcile"
 	"github.com/orunmila-dev/orunmila/report/internal/mask"
@@ -18,7 +17,7 @@ type RedactOptions struct {
 	Homes []string
 	// Paths are hidden, and so are the contents of their files.
 	Paths capture.PathList
-	// Sessions and Files teach it the names of hidden files and the values in .env files, so that it knows them out of context.
+	// Sessions and Files teach it the names of hidden files, so that it knows them out of context.
 	Sessions []capture.Session
 	Files    []gitint.File
 }
@@ -26,7 +25,8 @@ type RedactOptions struct {
 // Redactor makes copies that are safe to share, and keeps count of what it hid. It is not safe for concurrent use.
 type Redactor struct{ masker *mask.Masker }
 
-// NewRedactor returns a Redactor. Whatever the options, it masks common secrets.
+// NewRedactor returns a Redactor. Whatever the options, it masks the secrets that a text gives away by itself.
+// Those that only the rest of the record gives away are left to reconcile's MaskSecrets.
 func NewRedactor(options RedactOptions) *Redactor {
 	return &Redactor{mask.New(options.Homes, options.Paths, options.Sessions, options.Files)}
 }
@@ -68,20 +68,12 @@ func (r *Redactor) Verdict(v policy.Verdict) policy.Verdict {
 }
 
 func (r *Redactor) finding(f reconcile.Finding) reconcile.Finding {
-	// A rule may repeat a word of the quote, without the context that gives a secret away, or take it to pieces.
-	secret.Mask(f.Quote, func(value string) {
-		f.Summary, f.Next = strings.ReplaceAll(f.Summary, value, secret.Mark), strings.ReplaceAll(f.Next, value, secret.Mark)
-	})
-	if r.texts(&f.Quote, &f.Summary, &f.Next, &f.Resolution); holdsMark(f.Quote) || slices.ContainsFunc(f.Paths, r.Hides) {
+	if r.texts(&f.Quote, &f.Summary, &f.Next, &f.Resolution); strings.Contains(f.Quote, mask.Redacted) || slices.ContainsFunc(f.Paths, r.Hides) {
 		f.Reasoning = []string{"the steps are left out, since they may quote something hidden"}
 	}
 	f.Source, f.Reasoning, f.Evidence = r.source(f.Source), mapped(f.Reasoning, r.Text), mapped(f.Evidence, r.evidence)
 	f.Paths = slices.Compact(mapped(f.Paths, r.masker.Path))
 	return f
-}
-
-func holdsMark(text string) bool {
-	return strings.Contains(text, secret.Mark) || strings.Contains(text, mask.Redacted)
 }
 
 func (r *Redactor) evidence(e reconcile.Evidence) reconcile.Evidence {

@@ -5,7 +5,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/orunmila-dev/orunmila/policy"
 	"github.com/orunmila-dev/orunmila/reconcile"
 )
 
@@ -22,13 +21,5 @@ func TestRedactorReachesEveryTextOfAVerdict(t *testing.T) {
 	}
 	if fmt.Sprint(v) != before {
 		t.Error("the original changed")
-	}
-}
-
-func TestASecretInAQuoteIsNotEchoedByItsFinding(t *testing.T) {
-	var v policy.Verdict
-	v.Findings = []reconcile.Finding{{Quote: "I set DB_PASSWORD=blueTulip in the settings.", Summary: "no change holds blueTulip", Reasoning: []string{"looked for: blue, tulip"}}}
-	if got := fmt.Sprint(NewRedactor(RedactOptions{}).Verdict(v)); strings.Contains(got, "ulip") || !strings.Contains(got, "no change holds [secret]") {
-		t.Error(got)
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/orunmila-dev/orunmila/capture"
+	"github.com/orunmila-dev/orunmila/internal/secret"
 	"github.com/orunmila-dev/orunmila/reconcile"
 	"github.com/orunmila-dev/orunmila/report"
 )
@@ -64,7 +65,7 @@ func debugTranscript(path string) error {
 		{"turns", fmt.Sprint(len(result.Turns))}, {"messages", fmt.Sprint(messages)}, {"calls", calls.String()}, {"results", ends.String()},
 		{"unknown tools", unknown.String()}, {"claims", claims.String()}, {"gaps", gaps.String()}, {"rows skipped", tally(session.Skipped).String()},
 	} {
-		fmt.Printf("%-14s %s\n", line[0], report.Harmless(line[1]))
+		fmt.Printf("%-14s %s\n", line[0], report.Harmless(secret.Hide(line[1])))
 	}
 	return nil
 }

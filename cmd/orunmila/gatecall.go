@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/orunmila-dev/orunmila/capture"
+	"github.com/orunmila-dev/orunmila/internal/secret"
 	"github.com/orunmila-dev/orunmila/reconcile"
 	"github.com/orunmila-dev/orunmila/report"
 )
@@ -29,7 +30,7 @@ func gateCall(commit *capture.Commit) (problem error) {
 	})
 	if broke != nil {
 		own, _ := r.settings(commit.Repo, "")
-		text.WriteString("this commit could not be checked: " + report.Harmless(broke.Error()))
+		text.WriteString("this commit could not be checked: " + report.Harmless(secret.Hide(broke.Error())))
 		refuse = refuse || own.policy.FailOnError
 	}
 	if problem != nil {

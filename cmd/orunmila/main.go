@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/orunmila-dev/orunmila/internal/secret"
 	"github.com/orunmila-dev/orunmila/report"
 )
 
@@ -85,7 +86,7 @@ func warn(problem error) {
 		}
 		return
 	}
-	fmt.Fprintln(os.Stderr, "orunmila:", report.Harmless(problem.Error()))
+	fmt.Fprintln(os.Stderr, "orunmila:", report.Harmless(secret.Hide(problem.Error())))
 }
 
 // guarded turns a panic into an error, for the commands that run inside someone else's work.

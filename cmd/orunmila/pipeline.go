@@ -80,6 +80,7 @@ func (r request) judgesNextCommit() bool {
 
 // decide judges gathered input under the work tree's settings, or under HEAD's if an agent changed those.
 func (r request) decide(repo *gitint.Repo, in reconcile.Input) (judgement, error) {
+	in.MaskSecrets()
 	if r.proposal != nil {
 		return r.decideProposal(repo, in)
 	}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -93,7 +94,9 @@ func (o *outputEnd) Write(p []byte) (int, error) {
 	o.Lock()
 	defer o.Unlock()
 	if o.data = append(o.data, p...); len(o.data) > 2*kept {
-		o.data = append(o.data[:0], o.data[len(o.data)-kept:]...)
+		end := o.data[len(o.data)-kept:]
+		// Half a line may be a secret without the name that gives it away.
+		o.data = append(o.data[:0], end[bytes.IndexByte(end[:kept/2], '\n')+1:]...)
 	}
 	return len(p), nil
 }

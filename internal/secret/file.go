@@ -17,12 +17,15 @@ var (
 	secretStems    = []string{"secret", "secrets", "credentials", "client_secret", "service-account", "service_account", "accesskeys"}
 	dataExtensions = []string{".json", ".yaml", ".yml", ".toml", ".ini", ".properties", ".csv", ".txt"}
 	// These mark a copy that is meant to be shared, or a program or page about such a file.
-	publicParts = []string{"example", "sample", "template", "tmpl", "tpl", "dist", "defaults", "schema", "pub", "public",
+	publicParts = []string{"example", "sample", "template", "tmpl", "tpl", "dist", "defaults", "schema", "sealed", "pub", "public",
 		"md", "js", "mjs", "cjs", "ts", "py", "go", "rb", "rs", "php"}
 )
 
 // File reports whether a path says that its file is there to hold secrets.
 func File(name string) bool {
+	if len(name) < len("_netrc") && !strings.Contains(name, ".") { // spares most words of a command
+		return false
+	}
 	name = "/" + strings.ToLower(strings.ReplaceAll(name, `\`, "/"))
 	base := name[strings.LastIndexByte(name, '/')+1:]
 	for part := range strings.FieldsFuncSeq(base, func(r rune) bool { return r == '.' || r == '-' || r == '_' }) {

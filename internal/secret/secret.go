@@ -1,111 +1,124 @@
-// Package secret finds credentials in text, by their shape or by the name that they are given.
+// Package secret finds and masks credentials, by what is written around them, by their issuer's prefix and by their randomness.
+// It reads no disk, clock or network, compiles no pattern, and takes time in proportion to the text.
 package secret
 
 import (
-	"regexp"
+	"crypto/sha256"
+	"encoding/hex"
 	"strings"
-	"sync"
 )
 
-// Mark stands where a secret was.
+// Mark stands where a secret was, in what is shown.
 const Mark = "[secret]"
 
-// shape is one way to recognise a secret. The last group of its pattern is the secret.
-type shape struct {
-	// cues are in lower case. Only a line that holds one is searched, since patterns are slow.
-	cues    []string
-	pattern *regexp.Regexp
-	// confirms, if set, is given the groups, and rules out look-alikes.
-	confirms func(groups []string) bool
+// What is stored and compared has a mark with a fingerprint, such as [secret:3fa9c1], so that a changed secret is still a change.
+const (
+	markStart       = "[secret:"
+	fingerprintSize = 6
+	markSize        = len(markStart) + fingerprintSize + len("]")
+)
+
+func fingerprintOf(value string) string {
+	sum := sha256.Sum256([]byte(value))
+	return hex.EncodeToString(sum[:fingerprintSize/2])
 }
 
-const secretName = `(?:secret|token|passw(?:or)?d|passphrase|[_.-]pwd|_pass|credentials?|(?:api|access|account|auth|private|secret|signing|encryption|master|license)[_.-]?key(?:_base)?)`
-
-var shapes = sync.OnceValue(func() []shape {
-	of := func(cues, pattern string, confirms func([]string) bool) shape {
-		return shape{strings.Split(cues, ","), regexp.MustCompile(pattern), confirms}
+// markAt returns the length of the mark that a text starts with, or 0.
+func markAt(text string) int {
+	switch {
+	case strings.HasPrefix(text, Mark):
+		return len(Mark)
+	case strings.HasPrefix(text, markStart):
+		return len(text) - len(afterFingerprint(text[len(markStart):]))
 	}
-	return []shape{
-		of("ghp_,gho_,ghu_,ghs_,ghr_,github_pat_,glpat-", `((?:gh[pousr]_|github_pat_|glpat-)[\w-]{12,})`, nil),
-		of("sk-,k_live_,k_test_,whsec_", `\b((?:sk-|[sr]k_live_|[sr]k_test_|whsec_)[\w-]{16,})`, looksRandom),
-		of("xox,xapp-", `\b((?:xox[a-z]|xapp)-[\w-]{10,})`, nil),
-		of("akia,asia", `\b((?:AKIA|ASIA)[A-Z0-9]{16})`, nil),
-		of("aiza,ya29.,gocspx-", `\b((?:AIza|ya29\.|GOCSPX-)[\w-]{20,})`, nil),
-		of("npm_,hf_,pypi-,dop_v1_,shpat_", `\b((?:npm_|hf_|dop_v1_|shpat_)[A-Za-z0-9]{30,}|pypi-[\w-]{50,})`, nil),
-		of("sg.", `\b(SG\.[\w-]{20,}\.[\w-]{20,})`, nil),
-		of("eyj", `\b(eyJ[\w-]{8,}\.[\w-]{8,}(?:\.[\w-]*)?)`, nil),
-		of("hooks.slack.com,/api/webhooks/", `(?:hooks\.slack\.com/services|/api/webhooks)/([\w/-]{20,})`, nil),
-		of("://", `://[^\s/:@]*:([^\s/]+)@`, isLiteral),
-		of("sig=,signature=,?key=,&key=", `(?i)[?&](?:[\w-]*signature|sig|key)=([\w%+/=-]{16,})`, nil),
-		of("authorization", `(?i)authorization["']?\s*[:=]\s*["']?(?:bearer|basic|token)\s+([\w.~+/=-]{6,})`, nil),
-		of("bearer ", `(?i)\bbearer ([\w.~+/=-]{16,})`, looksRandom),
-		of("curl ", `\s(?:-u|--user)[ =]?["']?[^\s:"']+:([^\s"']+)`, isLiteral),
-		of("mysql", `\bmysql\w*\s(?:[^|;&]*\s)?-p["']?([^\s"']+)`, isLiteral),
-		of("secret ,token ,password ,passwd ,passphrase ,-key ", `(?i)--[\w-]*`+secretName+` ["']?([^\s"'-][^\s"']{3,})`, isArgument),
-		of(nameCues, `(?i)`+secretName+`\\?["']?\]?\s*(?::\s*\w+\s*=|:=|=>|[:=])\s*(?:\\?"([^"\\]{4,}(?:\\[^"][^"\\]*)*)|'([^']{4,}))`, isLiteral),
-		of(nameCues, `(?i)([\w.?&-]*`+secretName+`)([ \t]*[:=][ \t]*)([^\s"'`+"`"+`&=:>\\][^\s"'`+"`"+`&\\]{3,})`, isBareValue),
-	}
-})
+	return 0
+}
 
-// A cue that ends in "*" counts only as the end of a name that is given a value.
-const nameCues = "secret*,token*,pass*,pwd*,credential*,key*"
+// afterFingerprint returns what follows a mark's fingerprint and bracket, which a cut may have shortened.
+func afterFingerprint(text string) string {
+	size := min(len(text), fingerprintSize)
+	return strings.TrimPrefix(text[size-len(strings.TrimLeft(text[:size], digits+"abcdef")):], "]")
+}
 
-// Mask returns text with Mark in place of each secret, and tells found of each. Lines stay lines.
-func Mask(text string, found func(secret string)) string {
-	if strings.Contains(text, "PRIVATE KEY") {
-		text = maskPrivateKeys(text, found)
+// Masked reports whether a text holds a mark.
+func Masked(text string) bool {
+	return strings.Contains(text, markStart) || strings.Contains(text, Mark)
+}
+
+// Masker puts marks with fingerprints in place of secrets. Masking twice changes no mark, and lines stay lines.
+// Once it has met a secret or its mark, it knows that secret with nothing around it. The zero value is ready for use.
+type Masker struct {
+	known  map[string]bool
+	met    []string
+	frozen bool
+}
+
+// Known returns the fingerprints that the Masker has met, in that order.
+func (m *Masker) Known() []string { return m.met }
+
+// Learn adds fingerprints that another Masker has met.
+func (m *Masker) Learn(fingerprints ...string) {
+	if m.known == nil {
+		m.known = map[string]bool{}
 	}
-	if cuedShapes(text) == 0 {
+	for _, fingerprint := range fingerprints {
+		if !m.known[fingerprint] && !m.frozen {
+			m.known[fingerprint], m.met = true, append(m.met, fingerprint)
+		}
+	}
+}
+
+// Frozen returns a Masker that knows what this one does and learns no more, so that it masks equal texts alike in any order.
+func (m *Masker) Frozen() *Masker { return &Masker{known: m.known, frozen: true} }
+
+// Throughout calls mask, and again if that met new secrets, since one may have come before what gave it away.
+func (m *Masker) Throughout(mask func()) {
+	before := len(m.known)
+	if mask(); len(m.known) > before {
+		mask()
+	}
+}
+
+func (m *Masker) mark(value string) string {
+	m.Learn(fingerprintOf(value))
+	return MarkOf(value)
+}
+
+// MarkOf returns the mark that a Masker gives a secret.
+func MarkOf(value string) string { return markStart + fingerprintOf(value) + "]" }
+
+// Text masks prose, code, a command line or its output. A command line keeps its quotes and operators.
+func (m *Masker) Text(text string) string {
+	plain := withoutColors(text) // a colour can lie between a name and its value
+	s := scanner{Masker: m, text: plain}
+	if s.scan(); s.done == 0 {
 		return text
 	}
-	lines := strings.Split(text, "\n")
-	for i := range lines {
-		cued := cuedShapes(lines[i])
-		for n, s := range shapes() {
-			if cued&(1<<n) != 0 {
-				lines[i] = s.maskLine(lines[i], found)
-			}
-		}
-	}
-	return strings.Join(lines, "\n")
+	return s.out.String() + plain[s.done:]
 }
 
-func (s shape) maskLine(line string, found func(string)) string {
-	var out strings.Builder
-	done := 0
-	for _, match := range s.pattern.FindAllStringSubmatchIndex(line, -1) {
-		var groups []string
-		var from, to int
-		for i := 2; i < len(match); i += 2 {
-			if match[i] >= 0 {
-				from, to = match[i], match[i+1]
-				groups = append(groups, line[from:to])
-			}
-		}
-		if value := line[from:to]; !strings.HasPrefix(value, Mark) && (s.confirms == nil || s.confirms(groups)) {
-			found(value)
-			out.WriteString(line[done:from] + Mark)
-			done = to
-		}
+// Hide masks a text that is to be shown, with no fingerprints.
+func Hide(text string) string { return Shown(new(Masker).Text(text), func(string) {}) }
+
+// Shown takes the fingerprints out of a masked text, and tells found of each.
+func Shown(masked string, found func(fingerprint string)) string {
+	parts := strings.Split(masked, markStart)
+	for i, part := range parts[1:] {
+		parts[i+1] = afterFingerprint(part)
+		found(part[:len(part)-len(parts[i+1])])
 	}
-	return out.String() + line[done:]
+	return strings.Join(parts, Mark)
 }
 
-// A key's block may have lost its start or its end to a cut.
-var privateKey = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?s)-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(.*?)(?:-----END |\z)|\A(.*?)-----END [A-Z ]*PRIVATE KEY`)
-})
-
-var keyMaterial = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)(?:\\n)?[A-Za-z0-9+/]{20,}=*|[A-Za-z0-9+/]{2,}=+\r?$`)
-})
-
-func maskPrivateKeys(text string, found func(string)) string {
-	return privateKey().ReplaceAllStringFunc(text, func(block string) string {
-		masked := keyMaterial().ReplaceAllLiteralString(block, Mark)
-		if masked != block {
-			found(keyMaterial().FindString(block))
+func withoutColors(text string) string {
+	if !strings.Contains(text, "\x1b[") {
+		return text
+	}
+	parts := strings.Split(text, "\x1b[")
+	for i, part := range parts[1:] {
+		if parts[i+1] = strings.TrimLeft(part, "0123456789;?"); parts[i+1] != "" && isLetter(parts[i+1][0]) {
+			parts[i+1] = parts[i+1][1:]
 		}
-		return masked
-	})
+	}
+	return strings.Join(parts, "")
 }

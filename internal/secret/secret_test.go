@@ -1,81 +1,134 @@
 package secret
 
 import (
+	"math/rand/v2"
+	"os"
+	"regexp"
+	"slices"
+	"strconv"
 	"strings"
 	"testing"
+	"time"
 )
 
-// random is put together here so that no scanner takes this file for a leak.
-var random = strings.Repeat("aB3x", 10)
-
-// In each, ¤ stands for the secret.
-var leaks = []struct{ text, secret string }{
-	{"git push with ¤ failed", "ghp_" + random},
-	{"a cut one: ¤…", "github_pat_" + random[:14]},
-	{"key ¤.", "sk-ant-api03-" + random},
-	{"stripe(¤)", "sk_live_" + random},
-	{"¤", "xoxb-" + random},
-	{"id=¤", "AKIA" + strings.Repeat("Q7", 8)},
-	{"¤", "AIza" + random},
-	{"¤", "npm_" + random},
-	{"cookie: ¤", "eyJ" + random + ".eyJ" + random + "." + random},
-	{"https://hooks.slack.com/services/¤", "T01/B02/" + random},
-	{"postgres://shop:¤@db.example/shop", "p@ss"},
-	{"redis://:¤@cache.example", "tulip"},
-	{"https://x.example/a?X-Amz-Signature=¤&b=1", random},
-	{"https://x.example/a?access_token=¤&b=1", "tulip"},
-	{`curl -H "Authorization: Basic ¤" x`, "dXNlcjpw=="},
-	{"curl -u admin:¤ x", "tulip"},
-	{"mysql -u root -p¤ shop", "tulip"},
-	{"login --password ¤ --verbose", "tulip42"},
-	{"login --api-key=¤", "tulip"},
-	{"export DB_PASSWORD=¤ && run", "tulip"},
-	{"AWS_SECRET_ACCESS_KEY=¤", "wJ/" + random},
-	{"SECRET_KEY_BASE = '¤'", "two words"},
-	{`{"apiKey": "¤", "n": 1}`, "tulip"},
-	{`{\"client_secret\":\"¤\"}`, "tulip"},
-	{`password: str = "¤"`, "tulip"},
-	{`token := "¤"`, "tulip"},
-	{"  password: ¤\r\n", "correcthorse"},
-	{"Server=db;Password=¤", "Tulip42"},
-	{"first\nauth_token: ¤\nlast", "9f8e7d6c5b"},
-	{"-----BEGIN RSA PRIVATE KEY-----\n¤\n-----END RSA PRIVATE KEY-----", random},
-	{"-----BEGIN OPENSSH PRIVATE KEY-----\n¤", random},
-	{"¤\n-----END PRIVATE KEY-----", random},
-	{`"-----BEGIN PRIVATE KEY-----¤\n-----END PRIVATE KEY-----\n"`, `\n` + random},
+var alphabets = map[byte]string{
+	'b': "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789", 'h': "0123456789abcdef", 'U': "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567",
 }
 
-func TestMaskHidesTheSecretAndNothingElse(t *testing.T) {
-	for _, leak := range leaks {
-		found := 0
-		got := Mask(strings.Replace(leak.text, "¤", leak.secret, 1), func(string) { found++ })
-		if want := strings.Replace(leak.text, "¤", Mark, 1); got != want || found != 1 {
-			t.Errorf("got %q after %d finds, want %q", got, found, want)
+func filled(example string, random *rand.Rand) string {
+	return regexp.MustCompile(`\{[bhU]\d+\}`).ReplaceAllStringFunc(strings.ReplaceAll(example, "⏎", "\n"), func(slot string) string {
+		size, _ := strconv.Atoi(slot[2 : len(slot)-1])
+		text, alphabet := make([]byte, size), alphabets[slot[1]]
+		for i := range text {
+			text[i] = alphabet[random.IntN(len(alphabet))]
+		}
+		return string(text)
+	})
+}
+
+func examples(t testing.TB) (lines []string) {
+	for _, name := range []string{"secrets", "harmless"} {
+		data, err := os.ReadFile("testdata/" + name + ".txt")
+		if err != nil {
+			t.Fatal(err)
+		}
+		lines = append(lines, strings.Split(strings.ReplaceAll(string(data), "\r", ""), "\n")...)
+	}
+	return slices.DeleteFunc(lines, func(line string) bool { return line == "" || line[0] == '#' })
+}
+
+var unmarked = strings.NewReplacer("«", "", "»", "")
+
+// A random string may happen to read like words, so a few draws may miss.
+func TestExamples(t *testing.T) {
+	const draws, mostMisses = 200, 4
+	secrets, random := regexp.MustCompile("«[^»]*»"), rand.New(rand.NewPCG(1, 2))
+	for _, example := range examples(t) {
+		var misses []string
+		for range draws {
+			text := filled(example, random)
+			if got := Hide(unmarked.Replace(text)); got != secrets.ReplaceAllLiteralString(text, Mark) {
+				misses = append(misses, got)
+			}
+		}
+		if len(misses) > mostMisses {
+			t.Errorf("%s: %d of %d wrong, such as %q", example, len(misses), draws, misses[0])
 		}
 	}
 }
 
-func TestMaskLeavesCodeAndProseAlone(t *testing.T) {
-	for _, text := range []string{
-		"token = lexer.next_token()", "password: string;", "max_tokens: 4096", "connect(password=password, user=user)",
-		`API_KEY="${API_KEY}"`, "GITHUB_TOKEN=$TOKEN", "token: ${{ secrets.TOKEN }}", "if token == other:", "id-token: write",
-		"the --token flag is new", "https://example.com:8080/a@b", "sk-learn-compatible-estimators", "Two-pass: parse first",
-		"--- PASS: TestToken2 (0.00s)", "PWD=/srv/shop", "commit 3f2a9c1d3f2a9c1d3f2a9c1d3f2a9c1d3f2a9c1d", "secret_key = settings.secret_key",
+func TestAChangedSecretIsStillAChange(t *testing.T) {
+	var m Masker
+	first, second := m.Text("PASSWORD=tulip"), m.Text("PASSWORD=daisy")
+	if first == second || first != m.Text("PASSWORD=tulip") || Hide(first) != "PASSWORD="+Mark {
+		t.Errorf("got %q and %q", first, second)
+	}
+	if cut := Hide(first[:len(first)-3] + "…"); cut != "PASSWORD="+Mark+"…" {
+		t.Errorf("a mark that was cut shows as %q", cut)
+	}
+}
+
+func TestAMarkTeachesItsSecret(t *testing.T) {
+	stored := new(Masker).Contents("SALT=k7f2m9q4z1\nPYTHON=python3.12\nREGION=us-east-1\n")
+	var m Masker
+	m.Text(stored)
+	if got := Hide(m.Text("python3.12 a.py us-east-1 /k7f2m9q4z1/")); got != "python3.12 a.py us-east-1 /[secret]/" {
+		t.Error(got)
+	}
+}
+
+func TestAColourHidesNoSecret(t *testing.T) {
+	if got := Hide("\x1b[31mPASSWORD\x1b[0m=tulip"); got != "PASSWORD="+Mark {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestSecretFilesKeepOnlyNames(t *testing.T) {
+	lines := []string{" # was tulip", "-PORT=80", `+export MODE="a b"`, "+", `+  "user": "ada",`, "+db:5432:shop:ada:tulip", "+dHVsaXA=", "+EMPTY="}
+	want := []string{" [secret]", "-PORT=[secret]", `+export MODE="[secret]"`, "+", `+  "user": "[secret]",`, "+[secret]", "+[secret]", "+EMPTY="}
+	if got := Hide(strings.Join(new(Masker).Hunk(".env", lines), "\n")); got != strings.Join(want, "\n") || lines[1] != "-PORT=80" {
+		t.Errorf("got %q from %q", got, lines)
+	}
+}
+
+func TestOutputKnowsWhichFileALineIsFrom(t *testing.T) {
+	for output, want := range map[string]string{
+		"a.py:1:A=b\n.env:2:A=b\n.env-3-C=d\n.env: not found":                   "a.py:1:A=b\n.env:2:A=[secret]\n.env-3-C=[secret]\n.env: not found",
+		"diff --git a/.env b/.env\n@@ -1 +1 @@ A=b\n+C=d\ndiff --git a b\n+C=d": "diff --git a/.env b/.env\n@@ -1 +1 @@ A=[secret]\n+C=[secret]\ndiff --git a b\n+C=d",
+		"==> .env <==\nA=b\n==> a.ini <==\nA=b":                                 "==> .env <==\nA=[secret]\n==> a.ini <==\nA=b",
+		"+++ b/.env\n+A=b\n2 passed in 0.1s\n- 1 skipped":                       "+++ b/.env\n+A=[secret]\n2 passed in 0.1s\n- 1 skipped",
 	} {
-		if got := Mask(text, func(string) {}); got != text {
-			t.Errorf("%q became %q", text, got)
+		if got := Hide(new(Masker).Output(output)); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestMaskingTakesLinearTime(t *testing.T) {
+	for _, unit := range []string{"a", "a/", "a!", "a:", "a://", "token=", `password="`, "-----", "-----BEGIN PRIVATE KEY-----", "data:\n", "echo ", "aB3+", "[secret:", "a-1"} {
+		text, m, began := strings.Repeat(unit, 1<<20/len(unit)), new(Masker), time.Now()
+		m.Learn("000000")
+		m.Output(text)
+		if m.Contents(text); time.Since(began) > 20*time.Second {
+			t.Errorf("a megabyte of %q took %v", unit, time.Since(began))
 		}
 	}
 }
 
 func FuzzMask(f *testing.F) {
-	for _, leak := range leaks {
-		f.Add(strings.Replace(leak.text, "¤", leak.secret, 1))
+	random := rand.New(rand.NewPCG(1, 2))
+	for _, example := range examples(f) {
+		f.Add(unmarked.Replace(filled(example, random)))
 	}
+	token := filled("ghp_{b36}", random)
 	f.Fuzz(func(t *testing.T, text string) {
-		token := "ghp_" + random
-		masked := Mask(text+" "+token, func(string) {})
-		if strings.HasSuffix(masked, random) || strings.Count(masked, "\n") != strings.Count(text, "\n") {
+		var m Masker
+		for _, mask := range []func(string) string{m.Text, m.Output, m.Contents, m.Settings} {
+			if masked := mask(text); strings.Count(masked, "\n") != strings.Count(text, "\n") {
+				t.Errorf("%q became %q", text, masked)
+			}
+		}
+		if masked := Hide(text + " " + token); strings.HasSuffix(masked, token[4:]) {
 			t.Errorf("%q became %q", text, masked)
 		}
 	})

@@ -1,73 +1,122 @@
 package secret
 
-import (
-	"slices"
-	"strings"
-	"unicode"
+import "strings"
+
+const (
+	// These follow a name such as "password" in code, settings and messages, and are no value.
+	commonWords = " string bool boolean bytes number integer text true false null none undefined required optional write read await inherit yes" +
+		" include omit same-origin empty missing invalid unset hidden enabled disabled default auto unknown varchar "
+	// These are in a value that stands for a secret.
+	placeholderWords = " your example placeholder redacted masked dummy fake sample todo here changeme replace insert "
+	// These have digits, and are words of identifiers.
+	technicalWords = " utf base sha md oauth int uint float argon pbkdf v s i u "
 )
 
-// typeWords follow a name such as "password" in code and in prose, and are no value.
-var typeWords = []string{"string", "bool", "boolean", "bytes", "number", "integer", "text", "true", "false", "null", "none", "undefined",
-	"required", "optional", "write", "read", "await", "inherit"}
-
-func last(groups []string) string { return groups[len(groups)-1] }
-
-func hasDigit(text string) bool { return strings.ContainsAny(text, "0123456789") }
-
-// looksRandom tells a generated value from a phrase-with-hyphens.
-func looksRandom(groups []string) bool {
-	value := last(groups)
-	return hasDigit(value) || value != strings.ToLower(value) || !strings.ContainsAny(value[len(value)/2:], "-_")
-}
-
-// isLiteral rules out a reference to a secret that is kept elsewhere.
-func isLiteral(groups []string) bool {
-	value := last(groups)
-	name, isVariable := strings.CutPrefix(value, "$")
-	return (!isVariable || name != strings.ToUpper(name) && hasDigit(name)) && strings.Trim(value, "*.x") != "" &&
-		!slices.ContainsFunc([]string{"${", "$(", "{", "<", "%s"}, func(opening string) bool { return strings.HasPrefix(value, opening) })
-}
-
-// isArgument tells a flag's value from the next word of a sentence about the flag.
-func isArgument(groups []string) bool {
-	const longestWord = 9
-	return isLiteral(groups) && (hasDigit(last(groups)) || len(last(groups)) > longestWord)
-}
-
-// isBareValue tells an unquoted setting from a line of code that passes a secret along.
-func isBareValue(groups []string) bool {
-	name, sign, value := groups[0], groups[1], strings.TrimRight(groups[2], ",;).")
+// isSecret judges the value of a name.
+func isSecret(value, name string, kind kind, how syntax) bool {
+	const shortest = 4
+	if len(value) < shortest || isPlaceholder(value) || isLocation(value) {
+		return false
+	}
+	if strings.Contains(value, " ") {
+		return kind == password && how == literal && isPassphrase(value)
+	}
+	if how != literal && isExpression(value) {
+		return false
+	}
+	if kind == possibleKey {
+		isVariable := how == literal && !has(name, isLower) && all(value, isAlphanumeric) && len(value) >= 8 && isMixed(value)
+		isID := strings.EqualFold(name, "key") && (isUUID(value) || how == nearby && !has(value, isLower)) // as GnuPG prints it
+		return isVariable || isGenerated(value) && !isID && (len(value) >= 16 || how != nearby && !strings.EqualFold(name, "key"))
+	}
 	switch {
-	case !isLiteral(groups) || slices.Contains(typeWords, strings.ToLower(value)):
+	case isGenerated(value):
+		return how != nearby || (len(value) >= 16 || kind == password) && strings.Count(value, "-") < 5
+	case !has(value, isLetter):
+		return kind == password && how >= setting && all(value, isDigit)
+	case how == nearby:
+		return kind == password && len(value) >= 6 && isMixed(value) && !strings.ContainsAny(value, "./:=") && strings.Count(value, "-") < 3
+	case how != literal && kindOfPart(value[:len(value)-1]) > ordinary: // password2
 		return false
-	case sign == "=" && (name == strings.ToUpper(name) || strings.ContainsAny(name, "?&") || strings.HasPrefix(name, "--")):
+	case isMixed(value):
+		return kind == password || how >= setting
+	case how == literal:
+		return !namesSecret(value)
+	}
+	// A plain word is more often a variable or a type.
+	isWords := all(value, func(c byte) bool { return isLower(c) || c == '-' })
+	return how == setting && kind == password && (isWords && len(value) >= 6 && !namesSecret(value) || strings.ContainsAny(value[1:], "@#$%^"))
+}
+
+// isPlaceholder reports whether a value stands for a secret that is kept elsewhere, or left out.
+func isPlaceholder(value string) bool {
+	name, isVariable := strings.CutPrefix(value, "$")
+	switch {
+	case isVariable && all(name, isEncodedPart) && !isGenerated(name[:indexOrEnd(name, "/")]), Masked(value), listed(commonWords, value):
 		return true
-	case strings.ContainsAny(value, "([{<"):
-		return false
+	case hasAnyPrefix(value, "{", "<", "[", "%s", "%v", "%(", "--", `\`) || value[0] == '%' && value[len(value)-1] == '%':
+		return true
 	}
-	isPassword := strings.Contains(strings.ToLower(name), "pass") || strings.Contains(strings.ToLower(name), "secret")
-	isIdentifier := value != groups[2] || strings.ContainsAny(value, "._") || strings.Contains(strings.ToLower(value), "pass")
-	return hasDigit(value) && (isPassword || strings.ContainsFunc(value, unicode.IsLetter)) || isPassword && !isIdentifier
+	for _, sign := range []string{"${", "$(", "#{", "{{", "***", "...", "xxxx", "XXXX", "•"} {
+		if strings.Contains(value, sign) {
+			return true
+		}
+	}
+	for part := range partsOf(value) {
+		if len(part) > 3 && listed(placeholderWords, part) {
+			return true
+		}
+	}
+	return strings.HasSuffix(value, "EXAMPLEKEY") || strings.Trim(value, "x*-_.") == ""
 }
 
-// Setting splits a line such as `export NAME="value"` before its value. Whatever a tool printed in front of the name stays with it.
-func Setting(line string) (name, value string, ok bool) {
-	name, value, _ = strings.Cut(line, "=")
-	trimmed := strings.TrimRight(name, " ")
-	if trimmed == "" || strings.Trim(value, "= \r") == "" {
-		return "", "", false
-	}
-	end := rune(trimmed[len(trimmed)-1])
-	return name + "=", strings.TrimSpace(value), end == '_' || unicode.IsLetter(end) || unicode.IsDigit(end)
+// isLocation reports whether a value says where a secret is kept.
+func isLocation(value string) bool {
+	isPath := hasAnyPrefix(value, "/", "./", "../", "~/") && !isRandom(value)
+	return isPath || strings.Contains(value, "://") || hasAnyPrefix(value, `C:\`, "C:/", "workspace:", "arn:", "env:", "file:", "vault:", "projects/")
 }
 
-// Telling returns a setting's value if it is so unlike a word that it can be masked wherever else it turns up, and otherwise "".
-func Telling(value string) string {
-	const shortest = 8
-	value, _, _ = strings.Cut(value, " #")
-	value = strings.Trim(value, `"' `)
-	if len(value) < shortest || !hasDigit(value) || !strings.ContainsFunc(value, unicode.IsLetter) || strings.Contains(value, "localhost") {
-		return ""
+// isExpression reports whether an unquoted value is code, such as config.key2 or items[0].
+func isExpression(value string) bool {
+	isCode := strings.ContainsAny(value, "._([{<") || strings.Contains(value, "::") || strings.IndexAny(value, "&*!@:") == 0
+	_, inWords, _ := texture(value)
+	isName := all(value, func(c byte) bool { return isWordPart(c) || strings.IndexByte("()[]{}<>&*!?@:,", c) >= 0 })
+	return isCode && isName && !isRandom(value) && (inWords*2 >= len(value) || !isMixed(value)) && !hasSymbolAndDigit(value)
+}
+
+func hasSymbolAndDigit(value string) bool {
+	return strings.ContainsAny(value[1:], "!@&*") && has(value, isDigit)
+}
+
+// isMixed reports whether a value has letters and digits, other than as in "utf8" or "sha256".
+func isMixed(value string) bool {
+	previous := ""
+	for part := range partsOf(value) {
+		if isDigit(part[0]) && !listed(technicalWords, previous) {
+			return has(value, isLetter)
+		}
+		previous = part
 	}
-	return value
+	return false
+}
+
+// namesSecret reports whether a value is itself a name, such as "DB_PASSWORD", "newPassword" or "test-token".
+func namesSecret(value string) bool {
+	parts, mentions := 0, false
+	for part := range partsOf(value) {
+		parts++
+		mentions = mentions || len(part) <= len("authorization") && kindOfPart(part) > ordinary
+	}
+	isConstant := !has(value, isLower) && strings.Contains(value, "_")
+	return isConstant || mentions && all(value, isWordPart) && (parts <= 3 || strings.Contains(value, "."))
+}
+
+// isPassphrase tells a few words from a label or a message.
+func isPassphrase(value string) bool {
+	for part := range partsOf(value) {
+		if listed(" password secret is must be the not ", part) {
+			return false
+		}
+	}
+	return isLower(value[0]) || isMixed(value[:strings.IndexByte(value, ' ')])
 }

@@ -24,7 +24,10 @@ func Shorten(output string) string {
 	if len(output) <= MaxOutput {
 		return output
 	}
-	return output[:MaxOutput/4] + "\n[... cut by orunmila ...]\n" + output[len(output)-MaxOutput*3/4:]
+	head, tail := output[:MaxOutput/4], output[len(output)-MaxOutput*3/4:]
+	// Half a line may be a secret without the name that gives it away.
+	head, tail = head[:strings.LastIndexAny(head, "\n ")+1], tail[strings.IndexByte(tail[:len(tail)/2], '\n')+1:]
+	return head + "\n[... cut by orunmila ...]\n" + tail
 }
 
 // FileEnd returns the last MaxOutput bytes of a regular file, or "".

@@ -27,6 +27,7 @@ const (
 	Disk     Kind = "disk"     // files changed outside any call
 	Gap      Kind = "gap"      // something happened that could not be recorded; Text says what
 	Ack      Kind = "ack"      // a person accepted the finding named by Target
+	Sealed   Kind = "sealed"   // stands for all events since the last seal; Output is what was kept of them
 )
 
 // Status is how a call ended.

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/orunmila-dev/orunmila/internal/secret"
 )
 
 // Merge adds what only the transcript knows to what hooks recorded. Both must be folded. It reuses the first slice.
@@ -41,17 +43,20 @@ func pair(recorded, transcript []Event) []int {
 		}
 	}
 	ours, theirs := map[likeness][]int{}, map[likeness][]int{}
+	likenessOf := likenesses(recorded)
 	for i := range transcript {
 		e := &transcript[i]
 		if at, ok := byID[e.CallID]; ok {
 			twins[i], taken[at] = at, true
 		} else {
-			twins[i], theirs[e.likeness()] = unpaired, append(theirs[e.likeness()], i)
+			like := likenessOf(e)
+			twins[i], theirs[like] = unpaired, append(theirs[like], i)
 		}
 	}
 	for at := range recorded {
 		if e := &recorded[at]; !taken[at] {
-			ours[e.likeness()] = append(ours[e.likeness()], at)
+			like := likenessOf(e)
+			ours[like] = append(ours[like], at)
 		}
 	}
 	apart := func(at, i int) time.Duration { return recorded[at].Time.Sub(transcript[i].Time).Abs() }
@@ -80,11 +85,22 @@ type likeness struct {
 	what string
 }
 
-func (e Event) likeness() likeness {
-	if e.Kind == Tool { // its input is JSON, which each source spaces in its own way
-		return likeness{e.Kind, e.Tool}
+// likenesses compares masked texts, since the ledger's are masked and a transcript's are not.
+func likenesses(recorded []Event) func(*Event) likeness {
+	var stored secret.Masker
+	for i := range recorded {
+		if e := &recorded[i]; secret.Masked(e.Text) || secret.Masked(e.Target) {
+			stored.Text(e.Text + "\n" + e.Target)
+		}
 	}
-	return likeness{e.Kind, cmp.Or(strings.TrimSpace(e.Text), e.Target)}
+	return func(e *Event) likeness {
+		if e.Kind == Tool { // its input is JSON, which each source spaces in its own way
+			return likeness{e.Kind, e.Tool}
+		}
+		bare := Event{Kind: e.Kind, Text: e.Text, Target: e.Target}
+		bare.Mask(stored.Frozen())
+		return likeness{e.Kind, cmp.Or(strings.TrimSpace(bare.Text), bare.Target)}
+	}
 }
 
 // Interleave joins two streams by time, and keeps the order within each.

@@ -31,10 +31,11 @@ func Lock(dir, name string) (unlock func(), err error) {
 	return func() { _ = lock.Unlock() }, nil
 }
 
-// Append adds events to a session file, after the header if the file is new.
+// Append adds events to a session file, after the header if the file is new. Their secrets are masked first.
 // It reads only the last line, so its cost does not grow with the session.
 func Append(path string, header Header, events ...event.Event) error {
-	return extend(path, &header, func(c *chain) (err error) {
+	return extend(path, &header, func(c *chain) error {
+		events, err := masked(path, events)
 		for _, e := range events {
 			err = errors.Join(err, c.addEvent(e))
 		}

@@ -93,7 +93,7 @@ func TestEventsComeBackAsTheyWentIn(t *testing.T) {
 	want := []event.Event{
 		{Kind: event.Prompt, Time: at, Text: "private ask"},
 		{Kind: event.Write, Time: at, CallID: "c1", Target: "a.go", Changes: []gitint.File{gitint.Compare("a.go", gitint.Added, nil, []byte("private line\n"))}},
-		{Kind: event.Network, Time: at, Target: "https://user:private@example.com/?q=private", Output: "private page"},
+		{Kind: event.Network, Time: at, Target: "https://private@example.com/?q=private", Output: "private page"},
 	}
 	s.must(Append(s.path, testHeader, want...))
 	if got, whole, err := Read(s.path, Whole); err != nil || !whole || !reflect.DeepEqual(got, want) {

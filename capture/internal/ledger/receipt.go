@@ -11,6 +11,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/orunmila-dev/orunmila/internal/secret"
 )
 
 const (
@@ -111,6 +113,7 @@ func AppendReceipts(dir string, receipts []Receipt) ([]Receipt, error) {
 			return nil, err
 		}
 		r = r.withDefaults()
+		r.Subject, r.Summary = secret.Hide(r.Subject), secret.Hide(r.Summary)
 		r.ID, r.Recorded, r.Time = ReceiptID(now, strings.ToLower(rand.Text()[:10])), now, cmp.Or(r.Time.UTC(), now)
 		stored[i] = r
 	}

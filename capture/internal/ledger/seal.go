@@ -13,7 +13,7 @@ import (
 
 // Sealed is the kind of the event that stands for all since the last seal. Its Output is what was kept of them.
 // It is Clipped if some of their lines were missing.
-const Sealed event.Kind = "sealed"
+const Sealed = event.Sealed
 
 const sealsFile = "sealed" + Extension
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/orunmila-dev/orunmila/internal/secret"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/terms"
 )
 
@@ -36,6 +37,21 @@ func (ix *Index) findSymbol(symbol string) (at where) {
 	isPhrase := strings.Contains(symbol, " ") && !strings.ContainsAny(symbol, "()=:<.") // such as a command line
 	if 2*found < len(identifiers) || isPhrase && 2*found == len(identifiers) {
 		return 0
+	}
+	return at
+}
+
+// findSecret says where a value is that the changes hold masked.
+func (ix *Index) findSecret(value string) (at where) {
+	for _, p := range ix.holders(terms.Key("secret")) {
+		mark := secret.MarkOf(value)
+		holds := func(line string) bool { return strings.Contains(line, mark) }
+		if slices.ContainsFunc(ix.Changes[p.change].Added(), holds) {
+			at |= inAdded
+		}
+		if slices.ContainsFunc(ix.Changes[p.change].Removed(), holds) {
+			at |= inRemoved
+		}
 	}
 	return at
 }

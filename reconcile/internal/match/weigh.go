@@ -3,8 +3,10 @@ package match
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/secret"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/claim"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/files"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/finding"
@@ -72,7 +74,7 @@ func (ix *Index) Weigh(subject Subject) Support {
 	s.Unreadable = ix.unreadable(place, subject)
 	allowed := func(i int) bool { _, found := slices.BinarySearch(place, i); return found || !s.Located }
 	for _, symbol := range subject.Symbols {
-		at := ix.findSymbol(symbol)
+		at := ix.findSymbol(symbol) | ix.findSecret(symbol)
 		if at == 0 {
 			s.Lost = append(s.Lost, symbol)
 			continue
@@ -89,7 +91,9 @@ func (ix *Index) Weigh(subject Subject) Support {
 		s.Changes = append(s.Changes, slices.DeleteFunc(place, func(i int) bool { return slices.Contains(s.Changes, i) })...)
 	}
 	s.count(subject, found)
-	absent := slices.DeleteFunc(slices.Clone(subject.Objects), func(symbol string) bool { return !slices.Contains(s.Lost, symbol) })
+	absent := slices.DeleteFunc(slices.Clone(subject.Objects), func(symbol string) bool {
+		return !slices.Contains(s.Lost, symbol) || ix.mayBeMasked(symbol)
+	})
 	switch {
 	case len(untouched) > 0:
 		s.Grade, s.Reason, s.Names = Absent, finding.FileUntouched, untouched
@@ -100,10 +104,16 @@ func (ix *Index) Weigh(subject Subject) Support {
 		s.Grade, s.Reason, s.Names = Absent, finding.SymbolAbsent, absent
 	case s.bearsOut(subject):
 		s.Grade = Backed
-	case !s.Unreadable && s.missesWords():
+	case !s.Unreadable && s.missesWords() && !slices.ContainsFunc(s.Files(), func(file gitint.File) bool { return secret.File(file.Path) }):
 		s.Grade, s.Reason, s.Names = Unmatched, finding.NoMatchingChange, s.Lost
 	}
 	return s
+}
+
+// mayBeMasked reports whether masking could be why a name is not found. Of a secret file, only the names of settings are left.
+func (ix *Index) mayBeMasked(symbol string) bool {
+	isSetting := symbol == strings.ToUpper(symbol)
+	return secret.Masked(symbol) || !isSetting && slices.ContainsFunc(ix.Changes, func(change Change) bool { return secret.File(change.Path) })
 }
 
 func sideOf(verb claim.Verb) where {

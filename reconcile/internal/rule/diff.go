@@ -12,6 +12,8 @@ type Change struct {
 	*trace.Trace
 	Name  string
 	Files []gitint.File
+	// Unmasked is Files with their secrets. Receipts hold digests of those.
+	Unmasked []gitint.File
 	// BaseTime is the date of the last commit before it.
 	BaseTime time.Time
 	// Saved tells when its files were last written in the work tree.

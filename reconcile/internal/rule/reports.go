@@ -49,7 +49,7 @@ func (c *Case) weighReceipts(cc *checkClaim) {
 		return run.Kind == string(kind) || kind == claim.Checks || kind == claim.Works && run.Kind == string(claim.Test)
 	}
 	isMerge := func(each receipt.Commit) bool { return each.Merge }
-	merged := c.Change != nil && slices.ContainsFunc(commits, isMerge) && receipt.MergesChangeCode(c.Change.Files, c.Commits)
+	merged := c.Change != nil && slices.ContainsFunc(commits, isMerge) && receipt.MergesChangeCode(c.Change.Unmasked, c.Commits)
 	run, found := receipt.LastRun(commits, wanted, merged)
 	if !found {
 		cc.leaveUndecided(finding.NotInReceipts, "no receipt holds a run of the %s, but one may have followed the commit", checkNames[kind])

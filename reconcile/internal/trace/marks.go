@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/secret"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/evidence"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/match"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/seal"
@@ -24,7 +25,7 @@ func MarksOfEdit(edit *evidence.Edit) []string {
 	}
 	// A person may rework what it added, and what it replaced is then all that is left to go by.
 	marks = append(marks, linesOf(seal.Prints(match.Replaced(edit.File)))...)
-	if slices.ContainsFunc(edit.Hunks, mayBePartOfLine) {
+	if slices.ContainsFunc(edit.Hunks, mayBePartOfLine) || slices.ContainsFunc(edit.Hunks, isMasked) {
 		marks = append(marks, anyChange)
 	}
 	return orAnyChange(marks)
@@ -46,6 +47,9 @@ func linesOf(prints gitint.File) (lines []string) {
 	}
 	return lines
 }
+
+// isMasked marks a hunk that only the rest of its session could tell how to compare.
+func isMasked(hunk gitint.Hunk) bool { return slices.ContainsFunc(hunk.Lines, secret.Masked) }
 
 func mayBePartOfLine(hunk gitint.Hunk) bool {
 	return match.MayBeFragment(hunk) && !slices.ContainsFunc(hunk.Lines, func(line string) bool { return strings.HasPrefix(line, " ") })

@@ -40,6 +40,30 @@ func Of(change []gitint.File, history []gitint.Patch) *Trace {
 	return t
 }
 
+// WithUnmasked lets an edit be found by the lines that masking changed, too. An older seal has the prints of those,
+// and an edit that came without the lines around it may have hidden what gives a secret away.
+func (t *Trace) WithUnmasked(change []gitint.File, history []gitint.Patch) *Trace {
+	for _, file := range change {
+		t.stagedVersion(file.Path).addUnmasked(file)
+	}
+	seen := map[string]int{}
+	for _, patch := range history {
+		for _, file := range patch.Files {
+			t.committed[file.Path][seen[file.Path]].addUnmasked(file)
+			seen[file.Path]++
+		}
+	}
+	return t
+}
+
+func (v *version) addUnmasked(file gitint.File) {
+	for i, hunk := range file.Hunks[:min(len(file.Hunks), len(v.Hunks))] {
+		if !slices.Equal(hunk.Lines, v.Hunks[i].Lines) {
+			v.Hunks = append(slices.Clip(v.Hunks), hunk)
+		}
+	}
+}
+
 func (t *Trace) stagedVersion(path string) *version {
 	if file, changed := t.File(path); changed && t.staged[path] == nil {
 		t.staged[path] = &version{File: file}

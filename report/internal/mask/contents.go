@@ -1,7 +1,6 @@
 package mask
 
 import (
-	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -34,30 +33,15 @@ func (m *Masker) Lines(name string, lines []string) []string {
 	if len(lines) == 0 || m.Hides(name) {
 		return nil
 	}
-	contents, onlySecrets := make([]string, len(lines)), secret.File(name)
-	for i, line := range lines {
-		if contents[i] = strings.ReplaceAll(line[min(1, len(line)):], "\n", " "); onlySecrets {
-			contents[i] = m.secretLine(contents[i])
-		}
+	contents := make([]string, len(lines))
+	for i, line := range m.finder.Hunk(name, lines) {
+		contents[i] = strings.ReplaceAll(line[min(1, len(line)):], "\n", " ")
 	}
 	masked := strings.Split(m.Text(strings.Join(contents, "\n")), "\n")
 	for i := range masked {
 		masked[i] = lines[i][:min(1, len(lines[i]))] + masked[i]
 	}
 	return masked
-}
-
-// secretLine masks a line of a file that holds nothing but secrets. A setting keeps its name.
-func (m *Masker) secretLine(line string) string {
-	if strings.TrimSpace(line) == "" {
-		return line
-	}
-	name, value, ok := secret.Setting(line)
-	if !ok {
-		name, value = "", line
-	}
-	m.foundSecret(cmp.Or(secret.Telling(value), value))
-	return name + secret.Mark
 }
 
 // Call masks a call's input and output. dir is where it ran.
@@ -67,8 +51,6 @@ func (m *Masker) Call(input, dir, output string) (maskedInput, maskedOutput stri
 		if input = m.withoutWritten(input); output != "" {
 			output = leftOut
 		}
-	case namesSecretFile(input):
-		input, output = m.withoutSecretLines(input, false), m.withoutSecretLines(m.withoutQuotedFiles(output), printsOnlySecrets(input))
 	default:
 		output = m.withoutQuotedFiles(output)
 	}
@@ -94,56 +76,28 @@ func (m *Masker) withoutWritten(input string) string {
 	return input
 }
 
-func namesSecretFile(line string) bool {
-	if !slices.ContainsFunc([]string{".env", ".pem", ".key", ".p8", ".netrc", ".pgpass", "id_"}, func(cue string) bool { return strings.Contains(line, cue) }) {
-		return false
-	}
-	return slices.ContainsFunc(strings.FieldsFunc(line, endsWord), secret.File)
-}
-
-// printsOnlySecrets reports whether a command line does no more than print secret files.
-func printsOnlySecrets(line string) bool {
-	steps, _ := capture.ParseCommand(line)
-	return len(steps) > 0 && slices.Contains([]string{"cat", "head", "tail", "sed"}, steps[0].Program()) && slices.ContainsFunc(steps[0].Operands(), secret.File) &&
-		!slices.ContainsFunc(steps[:len(steps)-1], func(step capture.Step) bool { return !step.Piped })
-}
-
-// withoutSecretLines masks the lines that are settings, or all of them.
-func (m *Masker) withoutSecretLines(text string, all bool) string {
-	lines := strings.Split(text, "\n")
-	for i, line := range lines {
-		if _, _, ok := secret.Setting(line); ok || all {
-			lines[i] = m.secretLine(line)
-		}
-	}
-	return strings.Join(lines, "\n")
-}
-
-// withoutQuotedFiles masks what a diff or a search printed of hidden files and of secret ones.
+// withoutQuotedFiles masks what a diff or a search printed of hidden files.
 func (m *Masker) withoutQuotedFiles(output string) string {
-	if len(m.hidden) == 0 && !strings.Contains(output, ".env") {
+	if len(m.hidden) == 0 {
 		return output
 	}
 	var out strings.Builder
-	inHidden, inSecret, underHidden := false, false, false
+	inHidden, underHidden := false, false
 	for line := range strings.Lines(output) {
 		// A search prints FILE:TEXT, or FILE-NUMBER-TEXT for context, or NUMBER:TEXT under the file's name.
 		bare := strings.TrimSpace(line)
 		file, _, isMatch := strings.Cut(bare, ":")
-		if at := contextNumber().FindStringIndex(file); at != nil && (m.isHiddenName(file[:at[0]]) || secret.File(file[:at[0]])) {
+		if at := contextNumber().FindStringIndex(file); at != nil && m.isHiddenName(file[:at[0]]) {
 			file, isMatch = file[:at[0]], true
 		}
 		number := bare[:len(bare)-len(strings.TrimLeft(bare, "0123456789"))]
-		_, _, isSetting := secret.Setting(bare)
 		switch {
 		case strings.HasPrefix(line, "diff --git ") || strings.HasPrefix(line, "==> "):
-			if inHidden, inSecret = m.namesHidden(line, ""), namesSecretFile(line); inHidden {
+			if inHidden = m.namesHidden(line, ""); inHidden {
 				line += leftOut + "\n"
 			}
 		case inHidden:
 			continue
-		case isSetting && (inSecret || isMatch && secret.File(file)):
-			line = m.secretLine(line) + "\n"
 		case underHidden && number != "":
 			line = number + ":" + leftOut + "\n"
 		case isMatch && m.isHiddenName(file):

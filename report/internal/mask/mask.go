@@ -27,8 +27,9 @@ type Masker struct {
 	files map[string]bool
 	// names holds the base names that only hidden files have.
 	names map[string]bool
-	// spaced holds the hidden paths and fragments that do not read as one word. values holds what .env files are known to hold.
-	spaced, values []string
+	// spaced holds the hidden paths and fragments that do not read as one word.
+	spaced []string
+	finder secret.Masker
 
 	secrets, paths map[string]bool
 	hidHome        bool
@@ -41,34 +42,30 @@ type Tally struct {
 	Home           bool
 }
 
-// New returns a Masker that knows the hidden files and the secret values in the sessions and the files.
+// New returns a Masker that knows the hidden files in the sessions and the files.
 func New(homes []string, hidden capture.PathList, sessions []capture.Session, files []gitint.File) *Masker {
 	m := &Masker{hidden: hidden, names: map[string]bool{}, secrets: map[string]bool{}, paths: map[string]bool{}, shownAs: map[string]string{}}
 	for _, home := range homes {
 		m.homes = append(m.homes, spellingsOf(home)...)
 	}
 	m.homes = longestFirst(m.homes)
-	m.learn(sessions, files)
+	if len(hidden) > 0 {
+		m.learnNames(pathsIn(sessions, files))
+	}
 	return m
 }
 
 // Tally returns what has been hidden so far.
 func (m *Masker) Tally() Tally { return Tally{len(m.secrets), len(m.paths), m.hidHome} }
 
-func (m *Masker) foundSecret(value string) { m.secrets[value] = true }
+func (m *Masker) foundSecret(fingerprint string) { m.secrets[fingerprint] = true }
 
 // Text hides whatever it recognises in free text.
 func (m *Masker) Text(text string) string {
 	if text == "" {
 		return ""
 	}
-	text = secret.Mask(m.withoutPaths(text), m.foundSecret)
-	for _, value := range m.values {
-		if strings.Contains(text, value) {
-			m.foundSecret(value)
-			text = strings.ReplaceAll(text, value, secret.Mark)
-		}
-	}
+	text = secret.Shown(m.finder.Text(m.withoutPaths(text)), m.foundSecret)
 	for _, home := range m.homes {
 		text = m.withoutHome(text, home)
 	}
@@ -116,40 +113,23 @@ func isNamePart(c byte) bool {
 	return c == '_' || c < unicode.MaxASCII && (unicode.IsLetter(rune(c)) || unicode.IsDigit(rune(c)))
 }
 
-// learn finds what can later turn up with nothing around it to give it away.
-func (m *Masker) learn(sessions []capture.Session, files []gitint.File) {
+func pathsIn(sessions []capture.Session, files []gitint.File) []string {
 	paths := map[string]bool{}
-	learnFiles := func(files []gitint.File) {
+	add := func(files []gitint.File) {
 		for _, file := range files {
-			if paths[file.Path], paths[file.OldPath] = true, true; secret.File(file.Path) {
-				m.learnValues(append(file.Added(), file.Removed()...))
-			}
+			paths[file.Path], paths[file.OldPath] = true, true
 		}
 	}
-	learnFiles(files)
+	add(files)
 	for _, session := range sessions {
 		for i := range session.Events {
 			e := &session.Events[i]
-			if learnFiles(e.Changes); e.Kind == capture.Read || e.Kind == capture.Write {
+			if add(e.Changes); e.Kind == capture.Read || e.Kind == capture.Write {
 				paths[e.Target] = true
-			} else if e.Kind == capture.Command && namesSecretFile(e.Text) {
-				m.learnValues(strings.Split(e.Output, "\n"))
 			}
 		}
 	}
-	m.values = longestFirst(m.values)
-	if len(m.hidden) > 0 {
-		m.learnNames(slices.Collect(maps.Keys(paths)))
-	}
-}
-
-func (m *Masker) learnValues(lines []string) {
-	const mostValues = 500
-	for _, line := range lines {
-		if _, value, ok := secret.Setting(line); ok && secret.Telling(value) != "" && len(m.values) < mostValues {
-			m.values = append(m.values, secret.Telling(value))
-		}
-	}
+	return slices.Collect(maps.Keys(paths))
 }
 
 func longestFirst(texts []string) []string {

@@ -15,7 +15,6 @@ func testMasker() *Masker {
 		{Kind: capture.Read, Target: "deals/big client.txt"},
 		{Kind: capture.Read, Target: "deals/index.md"},
 		{Kind: capture.Read, Target: "docs/index.md"},
-		{Kind: capture.Command, Text: "cat .env", Output: "MODE=production\nSALT=k7f2m9q4z1"},
 	}
 	hidden, _ := capture.ReadPathList(strings.NewReader("deals/"))
 	return New([]string{"/home/dev/", "/root", `C:\Users\dev`, "/", ""}, hidden, []capture.Session{{Events: events}}, nil)
@@ -31,7 +30,6 @@ func TestText(t *testing.T) {
 		`/home/dev/shop/deals/a.md:3 shop\deals\b`: "[redacted]:3 [redacted]",
 		"I edited merger.md and index.md":          "I edited [redacted] and index.md",
 		"open './deals/big client.txt' now":        "open '[redacted]' now",
-		"good deals in production use k7f2m9q4z1":  "good deals in production use [secret]",
 	} {
 		if got := testMasker().Text(text); got != want {
 			t.Errorf("%q became %q, want %q", text, got, want)
@@ -47,13 +45,10 @@ func TestCallLeavesOutContents(t *testing.T) {
 		{"cat > deals/a.md <<E\nCONTENT\nE", "", "", "cat > [redacted] <<E\n[redacted content] → "},
 		{"echo CONTENT >> deals/a.md", "", "", "echo [redacted content] → "},
 		{`{"path":"deals/a.md","text":"CONTENT"}`, "", "", "[redacted content] → "},
-		{"grep -rn x .", "", "./deals/a.md:3:CONTENT\na.py:1:x\n.env:2:A=b\n", "grep -rn x . → [redacted]:[redacted content]\na.py:1:x\n.env:2:A=[secret]\n"},
+		{"grep -rn x .", "", "./deals/a.md:3:CONTENT\na.py:1:x\n", "grep -rn x . → [redacted]:[redacted content]\na.py:1:x\n"},
 		{"grep -C1 -rn x .", "", "deals/a.md-2-CONTENT here\n", "grep -C1 -rn x . → [redacted]:[redacted content]\n"},
 		{"rg --heading x", "", "deals/a.md\n3:CONTENT\n\na.py\n1:x\n", "rg --heading x → [redacted]\n3:[redacted content]\n\na.py\n1:x\n"},
 		{"git diff", "", "diff --git a/deals/a b/deals/a\n+CONTENT\ndiff --git a/b b/b\n+x\n", "git diff → diff --git [redacted] [redacted]\n[redacted content]\ndiff --git a/b b/b\n+x\n"},
-		{"cat api/.env.local", "", "HOST=db\nexport MODE='x y'", "cat api/.env.local → HOST=[secret]\nexport MODE=[secret]"},
-		{"cat ~/.pgpass", "", "db:5432:shop:dev:tulip", "cat ~/.pgpass → [secret]"},
-		{"source .env && pytest", "", "=== 2 passed ===", "source .env && pytest → === 2 passed ==="},
 	} {
 		if input, output := testMasker().Call(c.input, c.dir, c.output); input+" → "+output != c.want {
 			t.Errorf("got %q, want %q", input+" → "+output, c.want)

@@ -1,0 +1,37 @@
+package reconcile
+
+import (
+	"slices"
+
+	"github.com/orunmila-dev/orunmila/capture"
+	"github.com/orunmila-dev/orunmila/internal/secret"
+)
+
+// MaskSecrets masks the input as the ledger's contents were masked, so that the two compare, and so that no finding
+// can quote a secret or a piece of one. The sessions' events are changed in place.
+func (in *Input) MaskSecrets() {
+	if in.Change != nil {
+		change := *in.Change
+		change.unmasked, change.History = in.Change, slices.Clone(change.History)
+		in.Change = &change
+	}
+	in.Descriptions = slices.Clone(in.Descriptions)
+	var m secret.Masker
+	m.Throughout(func() {
+		for _, session := range append(slices.Clip(in.Sessions), capture.Session{Events: in.Own}) {
+			for i := range session.Events {
+				session.Events[i].Mask(&m)
+			}
+		}
+		if in.Change != nil {
+			in.Change.Files = capture.MaskFiles(&m, in.Change.Files)
+			for i, patch := range in.Change.History {
+				in.Change.History[i].Files = capture.MaskFiles(&m, patch.Files)
+			}
+		}
+		for i := range in.Descriptions {
+			d := &in.Descriptions[i]
+			d.Text, d.Replaces, d.Also = m.Text(d.Text), m.Text(d.Replaces), capture.MaskFiles(&m, d.Also)
+		}
+	})
+}
