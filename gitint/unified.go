@@ -22,7 +22,8 @@ const (
 	mostDiffLines = 5_000_000
 )
 
-// ParseDiff reads a unified diff, from git or from diff -u. Of a series of patches it returns the net change. Empty input is an empty change.
+// ParseDiff reads a unified diff, from git or from diff -u. Of a series of patches it returns the net change.
+// Empty input is an empty change.
 func ParseDiff(r io.Reader) ([]File, error) {
 	lines, err := diffLines(r)
 	if len(lines) == 0 {
@@ -140,7 +141,7 @@ func (p *diffParser) step() error {
 		p.names(before, after)
 		p.files[len(p.files)-1].Opaque = true
 	case line == "" || line[0] == ' ' || line[0] == '\\':
-	case p.part == afterHunk && (line[0] == '+' || line[0] == '-' && strings.Trim(line, "-") != ""): // dashes alone end an e-mail
+	case p.part == afterHunk && (line[0] == '+' || line[0] == '-' && !endsMail(line)):
 		return errLongHunk
 	case !p.fromGit && unshownChange().MatchString(line):
 		return fmt.Errorf("%.80q tells of a change without showing it; make the diff with diff -ruN", line)
@@ -150,6 +151,11 @@ func (p *diffParser) step() error {
 		p.part, p.ofFolders = inProse, p.ofFolders || strings.HasPrefix(line, "diff -")
 	}
 	return nil
+}
+
+// endsMail recognises the line above a signature, and a MIME boundary.
+func endsMail(line string) bool {
+	return strings.Trim(line, "-") == "" || strings.HasPrefix(line, "--------")
 }
 
 // names reads what follows "---" and "+++".
@@ -256,7 +262,7 @@ func (p *diffParser) hunk(header string) error {
 		case ' ':
 			oldLeft, newLeft = oldLeft-1, newLeft-1
 		default:
-			return errors.New("the hunk is shorter than its header says")
+			return errors.New("the hunk is shorter than its header says, or the diff was made with --word-diff")
 		}
 		if oldLeft < 0 || newLeft < 0 {
 			return errLongHunk

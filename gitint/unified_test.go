@@ -51,7 +51,7 @@ func TestASeriesGivesItsNetChange(t *testing.T) {
 		`
 	for _, command := range []string{
 		"git format-patch --stdout base", "git format-patch --stdout -U0 base", "git log -p base..", "git log -p --reverse --stat base..",
-		"git log -p --oneline --color base..",
+		"git log -p --oneline --color base..", "git format-patch --stdout --attach --cover-letter base",
 	} {
 		t.Run(command, func(t *testing.T) {
 			t.Parallel()

@@ -48,7 +48,7 @@ func callingGit() (subcommand string, options []string) {
 
 // isAmend allows for git's abbreviations.
 func isAmend(option string) bool {
-	return strings.HasPrefix(option, "--am") && strings.HasPrefix("--amend", option)
+	return slices.Contains([]string{"--am", "--ame", "--amen", "--amend"}, option)
 }
 
 func processFromProc(pid int) (parent int, args []string) {

@@ -170,7 +170,8 @@ func (cc *changeClaim) mayTellOfOtherCommits(list claimList) bool {
 	}
 	takesAway := func(verb claim.Verb) bool { return verb == claim.Remove || verb == claim.Rename }
 	own := cc.subject.Verb
+	undoes := func(other claim.Verb) bool { return other != own && (takesAway(other) || takesAway(own)) }
 	return cc.account.squashed && takesAway(own) || slices.ContainsFunc(s.Names, func(name string) bool {
-		return slices.ContainsFunc(list.verbs[name], func(other claim.Verb) bool { return other != own && (takesAway(other) || takesAway(own)) })
+		return slices.ContainsFunc(list.verbs[name], undoes)
 	})
 }

@@ -110,15 +110,6 @@ func mending(data []byte, blocks []block, marker string) string {
 	return ""
 }
 
-// readIfThere returns nothing for a file that does not exist.
-func readIfThere(path string) ([]byte, error) {
-	data, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
-	return data, err
-}
-
 // appendTo adds text in one write.
 func appendTo(path, text string) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {

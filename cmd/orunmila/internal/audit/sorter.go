@@ -67,7 +67,7 @@ func (s *sorter) drain(visit func(line string) error) error {
 			s.runs, err = s.runs[1:], nil
 			continue
 		}
-		at, _ := slices.BinarySearchFunc(s.runs[1:], run.next, func(other *sortedRun, line string) int { return strings.Compare(other.next, line) })
+		at, _ := slices.BinarySearchFunc(s.runs[1:], run, func(a, b *sortedRun) int { return strings.Compare(a.next, b.next) })
 		copy(s.runs, s.runs[1:at+1])
 		s.runs[at] = run
 	}

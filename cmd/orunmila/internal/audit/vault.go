@@ -139,7 +139,8 @@ func later(a, b time.Time) time.Time {
 	return b
 }
 
-const dayHeading = "# Audit ledger — %s\n\nEach block is one receipt. Programs read the comments, so add to this note and change nothing in it.\n\n"
+const dayHeading = "# Audit ledger — %s\n\n" +
+	"Each block is one receipt. Programs read the comments, so add to this note and change nothing in it.\n\n"
 
 func (x *export) add(r capture.Receipt) error {
 	day := r.Recorded.UTC().Format(time.DateOnly)
