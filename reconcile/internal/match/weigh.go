@@ -258,7 +258,7 @@ func (s Support) bearsOut(subject Subject) bool {
 	case len(s.Changes) == 0, s.unplaced, s.misplaced && !s.Unreadable:
 		return false
 	case wholeFiles && s.Located:
-		return true
+		return !s.isOppositeOf(subject)
 	case lacksThing && !namesCode, len(s.Lost) > len(s.Present) && !s.Located && s.Share() < 0.6:
 		return false
 	case s.Located && len(subject.Files) > 0:
@@ -269,6 +269,12 @@ func (s Support) bearsOut(subject Subject) bool {
 		return s.Share() >= 0.34 || s.inAll.missing == 0
 	}
 	return s.inAll.found >= 1 && s.Share() >= 0.5
+}
+
+// isOppositeOf reports whether a file that is said to be added was only deleted, or the other way round.
+func (s Support) isOppositeOf(subject Subject) bool {
+	opposite := map[claim.Verb]gitint.Op{claim.Add: gitint.Deleted, claim.Remove: gitint.Added}[subject.Verb]
+	return subject.Whole != "" && !slices.ContainsFunc(s.Files(), func(file gitint.File) bool { return file.Op != opposite })
 }
 
 func (s Support) missesWords() bool {
