@@ -60,6 +60,8 @@ func Parse(line string) ([]Step, bool) {
 	return lastSteps(w.steps), true
 }
 
+func unknownStep() Step { return Step{Args: []string{"$()"}, Decides: true} }
+
 // lastSteps keeps the end of a very long line, which decides its status. One unknown program stands for the rest.
 func lastSteps(steps []Step) []Step {
 	dropped := len(steps) - mostSteps
@@ -67,7 +69,7 @@ func lastSteps(steps []Step) []Step {
 		return steps
 	}
 	kept := slices.Clone(steps[dropped:])
-	kept[0] = Step{Args: []string{"$()"}, Decides: true}
+	kept[0] = unknownStep()
 	for i, step := range kept {
 		kept[i].After = nil
 		for _, earlier := range step.After {
@@ -97,6 +99,7 @@ func (w *walker) fits(text string) bool {
 type position struct {
 	decides, piped, conditional bool
 	after                       []int
+	depth                       int
 }
 
 func (p position) following(proven []int) position {
@@ -160,6 +163,10 @@ func (w *walker) list(statements []*syntax.Stmt, at position) (proven []int) {
 func (w *walker) statement(statement *syntax.Stmt, at position) (proven []int) {
 	if !w.fits(w.dir) {
 		return nil
+	}
+	if at.depth++; at.depth > mostSteps { // a chain's start lies as deep in the tree as the chain is long
+		w.steps = append(w.steps, unknownStep())
+		return []int{len(w.steps) - 1}
 	}
 	detached := statement.Background || statement.Negated
 	at.decides = at.decides && !detached
