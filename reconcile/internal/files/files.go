@@ -125,8 +125,9 @@ func OnlyVersion(file gitint.File) bool {
 	if len(file.Hunks) != 1 || file.Op != gitint.Modified {
 		return false
 	}
+	const longestLine = 500 // this is asked for each claim, and a minified file is one line
 	added := file.Added()
-	return len(added) == 1 && versionLine().MatchString(added[0])
+	return len(added) == 1 && len(added[0]) <= longestLine && versionLine().MatchString(added[0])
 }
 
 // ChangesBehaviour reports whether a change could alter the result of a check.
