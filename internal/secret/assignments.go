@@ -52,9 +52,17 @@ func (s *scanner) hideValue(from, to int, kind kind) {
 
 // isAboutTests reports whether a name that ends in "pass" is likelier the verb, as in "All tests pass: `make test`".
 func isAboutTests(name, value string, how syntax, isSet bool) bool {
-	isPass := strings.HasSuffix(name, "Pass") || strings.HasSuffix(name, "pass") && !isLetter((" " + name)[len(name)-len("pass")])
-	isPassword := len(value) >= 6 && isMixed(value) && !strings.ContainsAny(value, " ./") && value[0] != '#'
-	return isPass && (!isSet || how == nearby && name[0] != '-' || !isPassword && !strings.ContainsAny(name, "_."))
+	stem, isPass := strings.CutSuffix(strings.ToLower(name), "pass")
+	switch {
+	case !isPass || !has(name, isLower) || name[0] == '-' && how == nearby:
+		return false
+	case stem != "" && !strings.HasSuffix(stem, "-") && !strings.HasSuffix(name, "Pass"): // db_pass, storepass
+		return false
+	case strings.HasSuffix(stem, "store") || strings.HasSuffix(stem, "db"):
+		return false
+	}
+	isPassword := len(value) >= 6 && (isMixed(value) || isGenerated(value)) && !strings.ContainsAny(value, " ./") && value[0] != '#'
+	return !isSet || how == nearby || !isPassword
 }
 
 func (s *scanner) syntaxOf(from int, name string, link link, v value) syntax {
@@ -66,9 +74,12 @@ func (s *scanner) syntaxOf(from int, name string, link link, v value) syntax {
 		}
 		return nearby
 	case " ":
-		isDirective := strings.HasSuffix(before, "ENV ") || strings.HasSuffix(before, " set ") && strings.Contains(name, "_") ||
+		isDirective := strings.HasSuffix(before, "ENV ") || strings.HasSuffix(before, "#define ") ||
+			strings.HasSuffix(before, " set ") && strings.Contains(name, "_") ||
 			name == "password" && strings.Contains(before, "login ") && strings.Contains(s.text[s.start:min(s.end, s.start+longestValue)], "machine ")
-		isSQL := (isConstant || strings.HasSuffix(s.behind(v.from), " by '") && strings.Contains(before, "user ") || strings.HasSuffix(before, "with ")) && strings.HasSuffix(s.behind(v.from), " '")
+		isClause := isConstant || strings.HasSuffix(before, "with ") || strings.HasSuffix(before, "encrypted ") ||
+			strings.HasSuffix(strings.ToLower(s.behind(v.from)), " by '")
+		isSQL := isClause && strings.HasSuffix(s.behind(v.from), " '")
 		if isDirective || isSQL || name[0] == '-' && v.quoted {
 			return literal
 		} else if name[0] == '-' && len(name) > 2 && v.to-v.from > 9 {
@@ -82,8 +93,11 @@ func (s *scanner) syntaxOf(from int, name string, link link, v value) syntax {
 		return literal
 	}
 	isUnspaced := link.size == len(link.sign) && (link.sign == "=" || link.sign == ":-")
+	text, inCall := s.text[v.from:v.to], strings.Contains(before, "(") || strings.HasSuffix(before, ", ") || from == s.first && v.to < s.end
+	isOption := !inCall && !isExpression(text) && !namesSecret(text) && len(text) >= 6
+	isProperty := from == s.first && strings.Count(name, ".") > 1
 	isParameter := strings.TrimRight(before, "?&;") != before
-	if v.quoted || isUnspaced && (isConstant || isParameter || name[0] == '-' || strings.Contains(name, ".") && from == s.first) {
+	if v.quoted || isUnspaced && (isConstant || isParameter || name[0] == '-' || isOption || isProperty) {
 		return literal
 	}
 	return bare

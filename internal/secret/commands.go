@@ -29,6 +29,8 @@ func commandOf(word, before string) (command, bool) {
 		return command{flag: "-a"}, true
 	case "ldapsearch", "ldapadd", "ldapmodify", "ldapwhoami", "add-generic-password":
 		return command{flag: "-w"}, true
+	case "ssh-keygen":
+		return command{flag: "-N"}, true
 	case "openssl":
 		return command{flag: "-k"}, true
 	case "secret":

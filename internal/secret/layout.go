@@ -1,6 +1,9 @@
 package secret
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // layout is what earlier lines say about this one.
 type layout struct {
@@ -12,6 +15,8 @@ type layout struct {
 	manifest string
 	// named is the variable that a `name:` line spoke of, whose `value:` may follow.
 	named string
+	// In a table of comma-separated values, secretColumn counts from 1.
+	columns, secretColumn int
 }
 
 // followLayout masks a line that earlier ones give away, and reports whether there is no more to do for it.
@@ -20,7 +25,7 @@ func (s *scanner) followLayout() bool {
 	if content == "" {
 		return true
 	}
-	if s.followArmor() {
+	if s.followArmor() || s.followTable(content) {
 		return false
 	}
 	name, rest, _ := strings.Cut(content[:min(len(content), longestValue)], ":")
@@ -47,6 +52,26 @@ func (s *scanner) followLayout() bool {
 		v := s.valueAt(s.first+strings.Index(content[len(name):], rest)+len(name), true)
 		if isSecret(s.text[v.from:v.to], l.named, kindOf(l.named), literal) {
 			s.hide(v.from, v.to)
+		}
+	}
+	return false
+}
+
+// followTable masks a row's cell in the column that the header gave a secret's name. It reports whether the line is a row.
+func (s *scanner) followTable(content string) bool {
+	l := &s.layout
+	if l.secretColumn > 0 && strings.Count(content, ",")+1 == l.columns {
+		cells := strings.Split(content, ",")
+		from := s.end - len(strings.Join(cells[l.secretColumn-1:], ","))
+		if cell := cells[l.secretColumn-1]; !strings.ContainsAny(cell, " \"'") {
+			s.hideWhole(from, from+len(cell))
+		}
+		return true
+	}
+	if l.secretColumn = 0; all(content, func(c byte) bool { return isWordPart(c) || c == ',' }) && !strings.HasSuffix(content, ",") {
+		names := strings.Split(content, ",")
+		if l.columns = len(names); l.columns > 1 {
+			l.secretColumn = 1 + slices.IndexFunc(names, func(name string) bool { return kindOf(name) >= credential })
 		}
 	}
 	return false

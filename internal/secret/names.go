@@ -21,8 +21,9 @@ type ending struct {
 
 // endings holds the words that name secrets, by their last letter.
 var endings = [26][]ending{
+	'c' - 'a': {{"mnemonic", credential, true}},
 	'd' - 'a': {{"password", password, false}, {"passwd", password, false}, {"pwd", password, false}, {"identified", password, true},
-		{"cred", possibleKey, true}},
+		{"cred", possibleKey, true}, {"appid", possibleKey, true}, {"sessionid", possibleKey, false}, {"sessid", possibleKey, false}},
 	'e' - 'a': {{"passphrase", password, false}, {"passcode", password, false}, {"signature", possibleKey, true}, {"cookie", possibleKey, true},
 		{"license", possibleKey, true}},
 	'g' - 'a': {{"sig", possibleKey, true}},
@@ -44,8 +45,10 @@ const (
 	credentialQualifiers = " api access account auth private secret signing encryption master license refresh bearer bot client subscription "
 	// These make it something else.
 	publicQualifiers = " public pub publishable cache primary foreign sort partition idempotency object storage row thread page next cancellation continuation "
+	// These make it the name of a label or an action.
+	actionQualifiers = " confirm show hide forgot reset change invalid wrong existing "
 	// These end the name of something that is no secret, whatever comes before them.
-	publicEndings = " id ids uid uuid guid name names file path dir url uri type hash sha digest checksum integrity fingerprint etag nonce cursor" +
+	publicEndings = " id ids uid uuid guid name names file path dir url uri type hash sha digest checksum integrity fingerprint etag tag nonce cursor" +
 		" version commit ref arn h sum md count length label prefix header field cid thumbprint certificate cert pubkey "
 )
 
@@ -75,10 +78,12 @@ func kindOf(name string) kind {
 		}
 	}
 	switch {
-	case !mentioned || name == "PWD" || name == "OLDPWD" || name == "PASS" || isPublicName(name):
+	case !mentioned || name == "PASS" || isPublicName(name):
 		return ordinary
 	case found == possibleKey && listed(" key token ", last) && listed(credentialQualifiers, previous):
 		return credential
+	case found > ordinary && listed(actionQualifiers, previous):
+		return possibleKey
 	case found > ordinary:
 		return found
 	case listed(" base value prod production dev staging test old new ", last):

@@ -73,8 +73,11 @@ func isRandom(text string) bool {
 // isGenerated is the milder test for a value that has a secret's name or prefix.
 func isGenerated(text string) bool {
 	size, inWords, breaks := texture(text)
-	if size < 8 || !has(text, isLetter) || !has(text, isDigit) && size < 16 || has(text, func(c byte) bool { return c > '~' }) {
+	if size < 8 || !has(text, isLetter) || has(text, func(c byte) bool { return c > '~' }) {
 		return false
+	}
+	if size < 16 && !has(text, isDigit) {
+		return inWords*2 < size && breaks*3 >= size
 	}
 	if all(text, func(c byte) bool { return isDigit(c) || c == '-' || 'a' <= c|0x20 && c|0x20 <= 'f' }) {
 		return has(text, isDigit) && size >= 16 // a shorter one is likelier a commit

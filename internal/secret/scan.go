@@ -14,6 +14,7 @@ type scanner struct {
 	start, first, end int
 	command           command
 	layout            layout
+	hint              hint
 	// inCookies means that every name on the rest of the line may hold a key.
 	inCookies bool
 }
@@ -23,7 +24,7 @@ const longestValue = 512
 func (s *scanner) hide(from, to int) {
 	s.out.WriteString(s.text[s.done:from])
 	s.out.WriteString(s.mark(s.text[from:to]))
-	s.done = to
+	s.done, s.hint = to, hint{}
 }
 
 // ahead returns the next stretch of the line.
@@ -42,6 +43,9 @@ func (s *scanner) scan() {
 		}
 		if s.inCookies = false; !strings.HasSuffix(content, `\`) {
 			s.command = command{}
+		}
+		if content == "" || strings.IndexByte(`(:=>\`, content[len(content)-1]) < 0 { // nothing says that a value follows
+			s.hint = hint{}
 		}
 		s.start += len(line)
 	}
@@ -80,13 +84,19 @@ func (s *scanner) runEnd(at int, within func(byte) bool) int {
 
 func (s *scanner) scanWord(from, to int) {
 	word := s.text[from:to]
-	if s.hideToken(from, to) || s.hideKnown(from, to) || s.hideRandom(from) || s.hideArgument(from, to) || s.hideLogin(from, to) {
+	if s.hideToken(from, to) || s.hideKnown(from, to) || s.hideRandom(from) || s.hideArgument(from, to) || s.hideLogin(from, to) ||
+		s.hideHinted(from) {
 		return
 	}
-	if kind := kindOf(word); kind > ordinary {
+	kind := kindOf(word)
+	if s.inCookies {
+		kind = max(kind, possibleKey)
+	}
+	if kind > ordinary {
 		s.hideValue(from, to, kind)
-	} else if s.inCookies {
-		s.hideValue(from, to, possibleKey)
+	}
+	if s.done <= from {
+		s.noteHint(word, to, kind)
 	}
 }
 

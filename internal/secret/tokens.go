@@ -12,12 +12,12 @@ var (
 		"key-", "secret_", "ntn_", "nvapi-", "tvly-", "figd_", "rubygems_", "pul-", "dp.pt.", "dp.st.", "nfp_", "re_", "fm2_", "sgp_", "sqp_", "squ_"}
 	// These start ids, checksums and public keys.
 	publicPrefixes = []string{"sha1-", "sha256-", "sha384-", "sha512-", "toolu_", "srvtoolu_", "msg_", "req_", "resp_", "call_", "chatcmpl-", "prt_",
-		"ses_", "session_", "pk_", "price_", "prod_", "cus_", "sub_", "user_", "org_", "dpl_", "prj_", "team_", "AAAAB3Nza", "AAAAC3Nza", "AAAAE2Vj", "iVBOR"}
+		"ses_", "session_", "pk_", "price_", "prod_", "cus_", "sub_", "user_", "org_", "dpl_", "prj_", "team_", "AAAAB3Nza", "AAAAC3Nza", "AAAAE2Vj", "iVBOR", "_ZN"}
 )
 
 // webhooks are the addresses whose path is the credential.
 var webhooks = []string{"hooks.slack.com/services/", "hooks.slack.com/workflows/", "hooks.slack.com/triggers/", "discord.com/api/webhooks/",
-	"discordapp.com/api/webhooks/", "hooks.zapier.com/hooks/catch/"}
+	"discordapp.com/api/webhooks/", "hooks.zapier.com/hooks/catch/", "mainnet.infura.io/v3/", "sepolia.infura.io/v3/"}
 
 const shortestBody, shortestLikelyBody = 12, 20
 
@@ -66,7 +66,7 @@ func cutAnyPrefix(text string, prefixes []string) (string, bool) {
 }
 
 // hideRandom masks a long random string of both cases, unless it is a path or what precedes it says that it is no secret.
-// Hexadecimal is left to the names, since most of it is hashes.
+// Most hexadecimal is left to the names, since it is usually a hash.
 func (s *scanner) hideRandom(from int) bool {
 	const shortest = 20
 	if from = max(from, s.first); from < s.judged {
@@ -83,7 +83,7 @@ func (s *scanner) hideRandom(from int) bool {
 		from--
 	}
 	value := strings.TrimRight(s.text[from:to], ".")
-	if !isRandom(value) || isPublic(value) || s.layout.inPublicBlock || !mayBeSecretAfter(s.behind(from), value) {
+	if len(value) != 32 && !isRandom(value) || s.layout.inPublicBlock || !mayBeSecretAfter(s.behind(from), value) || isPublic(value) {
 		return false
 	}
 	s.hide(from, from+len(value))
@@ -92,18 +92,26 @@ func (s *scanner) hideRandom(from int) bool {
 
 // isPublic reports whether a random string has the form of a path, an id or a checksum.
 func isPublic(value string) bool {
-	isPath := strings.Contains(value, "/") && (strings.Contains(value, ".") || value[0] == '/' && !strings.ContainsAny(value, "+="))
+	isPath := strings.Contains(value, "/") && (strings.ContainsAny(value, "._-") || value[0] == '/' && !strings.ContainsAny(value, "+="))
 	isGitHubID := strings.Contains(value[:min(len(value), 9)], "_kw")
-	return isPath || isGitHubID || hasAnyPrefix(value, publicPrefixes...) || isPlaceholder(value)
+	return isPath || isGitHubID || strings.Contains(value, "BCDEFGHIJKLMNOPQRSTUVWXY") || hasAnyPrefix(value, publicPrefixes...) || isPlaceholder(value)
 }
 
 // mayBeSecretAfter asks less length of a string that is in quotes or given to a variable.
 func mayBeSecretAfter(before, value string) bool {
 	const shortestQuoted, shortestBare = 24, 32
-	label := strings.TrimRight(before, " \t\"'`\\:=,(")
-	label = label[strings.LastIndexFunc(label, func(r rune) bool { return r > '~' || !isWordPart(byte(r)) })+1:]
-	unquoted := strings.TrimRight(before, `"'`)
+	label, unquoted := labelIn(before), strings.TrimRight(before, `"'`)
 	isVariable := strings.HasSuffix(unquoted, "=") && label != "" && !has(label, isLower)
+	if !isRandom(value) { // 32 hexadecimal digits are a common form of key, and seldom a commit
+		return isVariable && len(value) == 32 && isGenerated(value) && !isPublicName(label) && all(value, isAlphanumeric)
+	}
+	isEncodedFile := strings.HasSuffix(before, "base64,")
 	isQuoted := unquoted != before && len(value) >= shortestQuoted && all(value, isAlphanumeric)
-	return !isPublicName(label) && !strings.HasSuffix(before, "base64,") && (len(value) >= shortestBare || isVariable || isQuoted)
+	return !isPublicName(label) && !isEncodedFile && (len(value) >= shortestBare || isVariable || isQuoted)
+}
+
+// labelIn returns the last word of what precedes a value.
+func labelIn(before string) string {
+	label := strings.TrimRight(strings.TrimSuffix(before, `W/"`), " \t\"'`\\:=,(")
+	return label[strings.LastIndexFunc(label, func(r rune) bool { return r > '~' || !isWordPart(byte(r)) })+1:]
 }

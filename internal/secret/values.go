@@ -5,7 +5,7 @@ import "strings"
 const (
 	// These follow a name such as "password" in code, settings and messages, and are no value.
 	commonWords = " string bool boolean bytes number integer text true false null none undefined required optional write read await inherit yes" +
-		" include omit same-origin empty missing invalid unset hidden enabled disabled default auto unknown varchar "
+		" include omit same-origin empty missing invalid unset hidden enabled disabled default auto unknown varchar 1password "
 	// These are in a value that stands for a secret.
 	placeholderWords = " your example placeholder redacted masked dummy fake sample todo here changeme replace insert "
 	// These have digits, and are words of identifiers.
@@ -19,14 +19,17 @@ func isSecret(value, name string, kind kind, how syntax) bool {
 		return false
 	}
 	if strings.Contains(value, " ") {
-		return kind == password && how == literal && isPassphrase(value)
+		isWordList := kind == credential && strings.Count(value, " ") >= 5 && !has(name, isLower)
+		return (kind == password || isWordList) && how == literal && isPassphrase(value)
 	}
-	if how != literal && isExpression(value) {
+	isLeet := how == setting && kind == password && !has(name, isLower) && isMixed(value) && all(value, isWordPart) // DB_PASS: my_s3cret
+	if how != literal && isExpression(value) && !isLeet {
 		return false
 	}
 	if kind == possibleKey {
 		isVariable := how == literal && !has(name, isLower) && all(value, isAlphanumeric) && len(value) >= 8 && isMixed(value)
-		isID := strings.EqualFold(name, "key") && (isUUID(value) || how == nearby && !has(value, isLower)) // as GnuPG prints it
+		isGnuPGKey := how == nearby && !has(value, isLower)
+		isID := strings.EqualFold(name, "key") && (isGnuPGKey || strings.Count(value, "-") > 1 || strings.Contains(value, "."))
 		return isVariable || isGenerated(value) && !isID && (len(value) >= 16 || how != nearby && !strings.EqualFold(name, "key"))
 	}
 	switch {
@@ -44,7 +47,7 @@ func isSecret(value, name string, kind kind, how syntax) bool {
 		return !namesSecret(value)
 	}
 	// A plain word is more often a variable or a type.
-	isWords := all(value, func(c byte) bool { return isLower(c) || c == '-' })
+	isWords := all(value, func(c byte) bool { return isLower(c) || c == '-' }) && !strings.EqualFold(name, "secret")
 	return how == setting && kind == password && (isWords && len(value) >= 6 && !namesSecret(value) || strings.ContainsAny(value[1:], "@#$%^"))
 }
 
@@ -73,7 +76,7 @@ func isPlaceholder(value string) bool {
 // isLocation reports whether a value says where a secret is kept.
 func isLocation(value string) bool {
 	isPath := hasAnyPrefix(value, "/", "./", "../", "~/") && !isRandom(value)
-	return isPath || strings.Contains(value, "://") || hasAnyPrefix(value, `C:\`, "C:/", "workspace:", "arn:", "env:", "file:", "vault:", "projects/")
+	return isPath || strings.Contains(value, "://") || hasAnyPrefix(value, `C:\`, "C:/", "workspace:", "npm:", "arn:", "env:", "file:", "vault:", "projects/")
 }
 
 // isExpression reports whether an unquoted value is code, such as config.key2 or items[0].
@@ -81,7 +84,7 @@ func isExpression(value string) bool {
 	isCode := strings.ContainsAny(value, "._([{<") || strings.Contains(value, "::") || strings.IndexAny(value, "&*!@:") == 0
 	_, inWords, _ := texture(value)
 	isName := all(value, func(c byte) bool { return isWordPart(c) || strings.IndexByte("()[]{}<>&*!?@:,", c) >= 0 })
-	return isCode && isName && !isRandom(value) && (inWords*2 >= len(value) || !isMixed(value)) && !hasSymbolAndDigit(value)
+	return strings.Contains(value, "()") || isCode && isName && !isRandom(value) && (inWords*2 >= len(value) || !isMixed(value)) && !hasSymbolAndDigit(value)
 }
 
 func hasSymbolAndDigit(value string) bool {
