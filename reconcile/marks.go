@@ -17,6 +17,7 @@ func MarksOfSession(session capture.Session) capture.Marks {
 	marks := capture.Marks{}
 	for _, edit := range seal.Open(session, nil, math.MinInt32).Edits {
 		if !edit.Failed && !edit.Event.ByPerson && !edit.Untracked && !evidence.Outside(edit.Path) {
+			edit.File = capture.MaskFiles(new(secret.Masker), []gitint.File{edit.File})[0] // marks are stored
 			marks[edit.Path] = append(marks[edit.Path], trace.MarksOfEdit(edit)...)
 		}
 	}

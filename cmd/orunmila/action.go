@@ -16,6 +16,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/secret"
 	"github.com/orunmila-dev/orunmila/policy"
 	"github.com/orunmila-dev/orunmila/reconcile"
 	"github.com/orunmila-dev/orunmila/report"
@@ -72,7 +73,7 @@ func (s *step) run() error {
 
 // conclude ends a step that has no verdict.
 func (s *step) conclude(gate string, level reconcile.Level, heading string, cause error) {
-	text := report.NewRedactor(report.RedactOptions{}).Text(cause.Error())
+	text := secret.Hide(cause.Error())
 	s.Say(level, heading+": "+text)
 	s.SetOutput("gate", gate)
 	fmt.Fprintf(&s.summary, "## orunmila: %s\n\n    %.2000s\n", heading, report.Harmless(text))
@@ -96,7 +97,7 @@ func (s *step) judge() error {
 		return err
 	}
 	if r.proposal != nil {
-		r.onInvalidPolicy = func(problem error) { s.Say(reconcile.Warning, problem.Error()) }
+		r.onInvalidPolicy = func(problem error) { s.Say(reconcile.Warning, secret.Hide(problem.Error())) }
 	}
 	j, err := r.judge()
 	if err == nil {

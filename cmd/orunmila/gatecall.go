@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/orunmila-dev/orunmila/capture"
-	"github.com/orunmila-dev/orunmila/internal/secret"
 	"github.com/orunmila-dev/orunmila/reconcile"
 	"github.com/orunmila-dev/orunmila/report"
 )
@@ -30,11 +29,11 @@ func gateCall(commit *capture.Commit) (problem error) {
 	})
 	if broke != nil {
 		own, _ := r.settings(commit.Repo, "")
-		text.WriteString("this commit could not be checked: " + report.Harmless(secret.Hide(broke.Error())))
+		text.WriteString("this commit could not be checked: " + errorText(broke))
 		refuse = refuse || own.policy.FailOnError
 	}
 	if problem != nil {
-		text.WriteString("\n" + report.Harmless(problem.Error()))
+		text.WriteString("\n" + errorText(problem))
 	}
 	if text.Len() == 0 {
 		return nil

@@ -78,6 +78,9 @@ func rootCommand() *cobra.Command {
 	return root
 }
 
+// errorText words a problem for people and agents. It may quote a file or a command.
+func errorText(problem error) string { return report.Harmless(secret.Hide(problem.Error())) }
+
 // warn prints a problem, or each of several that were joined.
 func warn(problem error) {
 	if joined, ok := problem.(interface{ Unwrap() []error }); ok {
@@ -86,7 +89,7 @@ func warn(problem error) {
 		}
 		return
 	}
-	fmt.Fprintln(os.Stderr, "orunmila:", report.Harmless(secret.Hide(problem.Error())))
+	fmt.Fprintln(os.Stderr, "orunmila:", errorText(problem))
 }
 
 // guarded turns a panic into an error, for the commands that run inside someone else's work.

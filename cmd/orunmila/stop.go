@@ -52,7 +52,7 @@ func answerStop(stop *capture.Stop, j judgement, invalid error) error {
 	}
 	sendBack := len(lines) > 0 && j.policy.OnStop == policy.StopFeedback && !stop.SentBack
 	if problem := cmp.Or(invalid, unredacted); problem != nil {
-		lines = append(lines, "orunmila: "+report.Harmless(problem.Error()))
+		lines = append(lines, "orunmila: "+errorText(problem))
 	}
 	_, err := os.Stdout.Write(stop.Reply(strings.Join(lines, "\n"), sendBack))
 	return errors.Join(unredacted, err)
