@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/orunmila-dev/orunmila/capture/internal/adapter"
-	"github.com/orunmila-dev/orunmila/capture/internal/event"
+	"github.com/orunmila-dev/orunmila/internal/event"
 )
 
 // eachSeed visits the sections of the agents' test data, with the index of their adapter.
@@ -23,7 +23,7 @@ func eachSeed(f *testing.F, visit func(agent uint8, section, text string)) {
 }
 
 // wantSound fails on events that the ledger could not hold, or that a rule would trip over.
-func wantSound(t *testing.T, events []Event) {
+func wantSound(t *testing.T, events []event.Event) {
 	for _, e := range events {
 		e.Relativize("/work")
 		if _, err := json.Marshal(e); err != nil {

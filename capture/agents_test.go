@@ -12,6 +12,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/orunmila-dev/orunmila/capture/internal/treetest"
+	"github.com/orunmila-dev/orunmila/internal/event"
 )
 
 // agentVariables say where agents keep their files, and that one of them started this process.
@@ -81,7 +82,7 @@ func (s stage) describeAll() (text string) {
 	return text
 }
 
-func describeSession(session Session) string {
+func describeSession(session event.Session) string {
 	text := fmt.Sprintf("%s %s from %s", session.Agent, session.ID, strings.Join(session.Sources, "+"))
 	if session.Partial {
 		text += " (partial)"
@@ -92,7 +93,7 @@ func describeSession(session Session) string {
 	return text + "\n"
 }
 
-func describeEvent(e Event) string {
+func describeEvent(e event.Event) string {
 	words := []string{string(e.Kind)}
 	add := func(wanted bool, format string, args ...any) {
 		if wanted {
@@ -103,7 +104,7 @@ func describeEvent(e Event) string {
 	add(e.Exit != 0, "%d", e.Exit)
 	add(e.Text != "", "%q", e.Text)
 	add(e.Target != "", "@%s", e.Target)
-	add(e.Kind == Command && e.Dir != "." && e.Dir != "", "in %s", e.Dir)
+	add(e.Kind == event.Command && e.Dir != "." && e.Dir != "", "in %s", e.Dir)
 	add(e.Output != "", "> %q", e.Output)
 	add(len(e.Changes) > 0, "[%s]", treetest.Describe(e.Changes))
 	add(e.Clipped, "clipped")

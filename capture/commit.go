@@ -6,6 +6,8 @@ import (
 
 	"github.com/orunmila-dev/orunmila/capture/internal/gitcall"
 	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/diff"
+	"github.com/orunmila-dev/orunmila/internal/event"
 )
 
 // Commit is a commit that an agent's command is about to make.
@@ -18,7 +20,7 @@ type Commit struct {
 	Amends bool
 
 	plan     gitcall.Commit
-	call     Event
+	call     event.Event
 	recorder recorder
 }
 
@@ -28,13 +30,13 @@ func Amending() (amends, known bool) { return gitcall.Amending() }
 // DryRun reports whether this process is the hook of a git push that will send nothing.
 func DryRun() bool { return gitcall.DryRun() }
 
-func (r recorder) commitIn(events []Event) *Commit {
-	i := slices.IndexFunc(events, func(e Event) bool { return e.Kind == Command && e.Status == Started })
+func (r recorder) commitIn(events []event.Event) *Commit {
+	i := slices.IndexFunc(events, func(e event.Event) bool { return e.Kind == event.Command && e.Status == event.Started })
 	if i < 0 {
 		return nil
 	}
 	call := events[i]
-	plan, commits := gitcall.Foresee(call.Text, RelativePath(cmp.Or(call.Dir, r.delivery.Dir, "."), r.repo.Root, ""))
+	plan, commits := gitcall.Foresee(call.Text, event.Relative(cmp.Or(call.Dir, r.delivery.Dir, "."), r.repo.Root, ""))
 	if repo, err := gitint.Find(plan.Dir); !commits || err != nil || repo.Root != r.repo.Root {
 		return nil
 	}
@@ -42,7 +44,7 @@ func (r recorder) commitIn(events []Event) *Commit {
 }
 
 // Files returns what the commit will hold: what is staged, and what its command stages first.
-func (c *Commit) Files() ([]gitint.File, error) {
+func (c *Commit) Files() ([]diff.File, error) {
 	staged, err := c.Repo.Staged()
 	if err != nil || !c.plan.Stages() || c.Repo.Replaying() {
 		return staged, err
@@ -54,8 +56,8 @@ func (c *Commit) Files() ([]gitint.File, error) {
 // Reply returns what the hook must print to show the user a text, or to refuse the command with it. A refusal is recorded.
 func (c *Commit) Reply(text string, refuse bool) (reply []byte, err error) {
 	if refuse {
-		c.call.Status = Denied
-		err = c.recorder.record([]Event{c.call})
+		c.call.Status = event.Denied
+		err = c.recorder.record([]event.Event{c.call})
 	}
 	return c.recorder.Reply(text, refuse), err
 }

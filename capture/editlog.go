@@ -11,7 +11,8 @@ import (
 	"time"
 	"unicode"
 
-	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/diff"
+	"github.com/orunmila-dev/orunmila/internal/event"
 	"github.com/orunmila-dev/orunmila/internal/secret"
 )
 
@@ -35,7 +36,7 @@ type loggedEdit struct {
 }
 
 // tellingLines returns the longest lines that a change adds or, if it adds none, removes.
-func tellingLines(change gitint.File, most int) []string {
+func tellingLines(change diff.File, most int) []string {
 	lines := change.Added()
 	if len(lines) == 0 {
 		lines = change.Removed()
@@ -55,10 +56,10 @@ func lineKeys(path string, lines []string) (keys []string) {
 	return keys
 }
 
-func (w watcher) logEdits(events []Event) (err error) {
+func (w watcher) logEdits(events []event.Event) (err error) {
 	const linesOfFile, mostKeys = 8, 400
 	for _, e := range events {
-		if e.Kind == Disk || e.Status == Started || e.Kind == Write && e.Status != OK {
+		if e.Kind == event.Disk || e.Status == event.Started || e.Kind == event.Write && e.Status != event.OK {
 			continue
 		}
 		var keys []string

@@ -9,8 +9,9 @@ import (
 	"time"
 
 	"github.com/orunmila-dev/orunmila/capture/internal/adapter"
-	"github.com/orunmila-dev/orunmila/capture/internal/shell"
 	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/event"
+	"github.com/orunmila-dev/orunmila/internal/shell"
 )
 
 // Agent is one agent that orunmila knows, as it stands in a work tree.
@@ -125,7 +126,7 @@ func unrecorded(newestFirst []Ref, after time.Time) (id string, at time.Time) {
 		ref.recorded = ""
 		session, _ := ref.Load()
 		for _, e := range slices.Backward(session.Events) {
-			if e.Time.After(after) && !e.ByPerson && e.Kind != Disk {
+			if e.Time.After(after) && !e.ByPerson && e.Kind != event.Disk {
 				return ref.ID, e.Time
 			}
 		}

@@ -12,9 +12,10 @@ import (
 	"time"
 
 	"github.com/orunmila-dev/orunmila/capture/internal/adapter"
-	"github.com/orunmila-dev/orunmila/capture/internal/event"
 	"github.com/orunmila-dev/orunmila/capture/internal/ledger"
 	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/diff"
+	"github.com/orunmila-dev/orunmila/internal/event"
 )
 
 // hookLookBack is how many bytes of ledger lines a hook reads: about 500 calls.
@@ -42,7 +43,7 @@ func (a Answer) Quiet() []byte {
 type Stop struct {
 	Repo *gitint.Repo
 	// Session holds only the latest events.
-	Session Session
+	Session event.Session
 	// SentBack means that a hook has already sent the agent back in this turn.
 	SentBack bool
 
@@ -96,7 +97,7 @@ func (s Store) Hook(agent, eventName string, payload io.Reader) (Answer, error) 
 		if a.SkipsGitHooks && answer.Commit == nil {
 			answer.Commit = r.commitIn(events)
 		}
-		if end := slices.IndexFunc(events, func(e Event) bool { return e.Kind == TurnEnd }); end >= 0 {
+		if end := slices.IndexFunc(events, func(e event.Event) bool { return e.Kind == event.TurnEnd }); end >= 0 {
 			stop, unreadable := r.stopAt(events[end])
 			if err = errors.Join(err, unreadable); stop != nil {
 				answer.Stops = append(answer.Stops, stop)
@@ -136,10 +137,10 @@ type recorder struct {
 	isAway bool
 }
 
-func (r recorder) events() []Event {
+func (r recorder) events() []event.Event {
 	if r.delivery.Leaving {
 		if recent, _, _ := ledger.Read(r.path, hookLookBack); len(recent) > 0 && recent[len(recent)-1].CallID != "" {
-			r.delivery.Events = append(r.delivery.Events, Event{Kind: TurnEnd})
+			r.delivery.Events = append(r.delivery.Events, event.Event{Kind: event.TurnEnd})
 		}
 	}
 	events := localized(r.delivery, r.repo, r.now)
@@ -148,7 +149,7 @@ func (r recorder) events() []Event {
 }
 
 // placeEdits completes the edits that the work tree still shows. A file that was edited again would mislead, and is left out.
-func placeEdits(events []Event, repo *gitint.Repo) {
+func placeEdits(events []event.Event, repo *gitint.Repo) {
 	edits := map[string]int{}
 	for _, e := range events {
 		for _, change := range e.Changes {
@@ -157,7 +158,7 @@ func placeEdits(events []Event, repo *gitint.Repo) {
 	}
 	for _, e := range events {
 		for i, change := range e.Changes {
-			if edits[change.Path] > 1 || change.Op != gitint.Modified || len(change.Hunks) == 0 || change.Hunks[0].NewStart > 0 || !filepath.IsLocal(change.Path) {
+			if edits[change.Path] > 1 || change.Op != diff.Modified || len(change.Hunks) == 0 || change.Hunks[0].NewStart > 0 || !filepath.IsLocal(change.Path) {
 				continue
 			}
 			if content, err := repo.WorkFile(change.Path); err == nil {
@@ -171,22 +172,22 @@ func (r recorder) header() ledger.Header {
 	return ledger.Header{ID: r.delivery.Session, Agent: r.ID, Root: r.repo.Root, Transcript: r.delivery.Transcript, Partial: !r.delivery.Fresh}
 }
 
-func (r recorder) record(events []Event) (scanProblem error) {
+func (r recorder) record(events []event.Event) (scanProblem error) {
 	w, since := watcher{repo: r.repo, session: r.path}, modified(r.path)
-	if !r.isAway || slices.ContainsFunc(events, func(e Event) bool { return e.Kind == Prompt || e.Kind == TurnEnd }) {
+	if !r.isAway || slices.ContainsFunc(events, func(e event.Event) bool { return e.Kind == event.Prompt || e.Kind == event.TurnEnd }) {
 		events, scanProblem = w.witness(events)
 	}
 	unrecorded := w.appended(events, since, ledger.Append(r.path, r.header(), events...))
 	return errors.Join(scanProblem, unrecorded, r.store.noteWritten(r.repo, r.path))
 }
 
-func (r recorder) stopAt(end Event) (*Stop, error) {
+func (r recorder) stopAt(end event.Event) (*Stop, error) {
 	session, err := readRecorded(r.path, r.repo.Root, hookLookBack)
 	if err != nil {
 		return nil, err
 	}
 	if r.NeedsTranscript {
-		recent := Session{Root: r.delivery.Dir, Events: adapter.Recent(r.delivery.Transcript, r.Read)}
+		recent := event.Session{Root: r.delivery.Dir, Events: adapter.Recent(r.delivery.Transcript, r.Read)}
 		settleIn(&recent, r.repo.Root)
 		session.Events = event.Merge(session.Events, recent.Events)
 	}
@@ -198,7 +199,7 @@ func (r recorder) stopAt(end Event) (*Stop, error) {
 	return stop, nil
 }
 
-func localized(delivery adapter.Delivery, repo *gitint.Repo, now time.Time) []Event {
+func localized(delivery adapter.Delivery, repo *gitint.Repo, now time.Time) []event.Event {
 	dir := delivery.Dir
 	if dir == "" {
 		dir, _ = os.Getwd()
@@ -208,7 +209,7 @@ func localized(delivery adapter.Delivery, repo *gitint.Repo, now time.Time) []Ev
 	for i := range events {
 		e := &events[i]
 		e.Time, e.Changes = cmp.Or(e.Time, now), slices.Clone(e.Changes)
-		if e.Dir != "" || e.Kind != Command || e.Status != Started { // some agents tell a command's folder only at its end
+		if e.Dir != "" || e.Kind != event.Command || e.Status != event.Started { // some agents tell a command's folder only at its end
 			e.Dir = event.Relative(cmp.Or(e.Dir, "."), dir)
 		}
 		e.Relativize(roots...)
@@ -227,12 +228,12 @@ func spellings(root, dir string) []string {
 	return roots
 }
 
-func readRecorded(path, root string, lookBack int64) (Session, error) {
+func readRecorded(path, root string, lookBack int64) (event.Session, error) {
 	header, err := ledger.ReadHeader(path)
 	if err != nil && !errors.Is(err, ledger.ErrNoHeader) {
-		return Session{}, err
+		return event.Session{}, err
 	}
 	events, whole, err := ledger.Read(path, lookBack)
-	return Session{ID: header.ID, Agent: header.Agent, Root: root, Sources: []string{"hooks"},
+	return event.Session{ID: header.ID, Agent: header.Agent, Root: root, Sources: []string{"hooks"},
 		Partial: header.Partial || !whole, Events: event.Fold(event.Once(events))}, err
 }

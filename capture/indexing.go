@@ -12,10 +12,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/orunmila-dev/orunmila/capture/internal/event"
 	"github.com/orunmila-dev/orunmila/capture/internal/index"
 	"github.com/orunmila-dev/orunmila/capture/internal/ledger"
 	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/event"
 )
 
 // Beside a repository's index, hooks leave an empty file for each session that they write to, and for each work tree.
@@ -76,7 +76,7 @@ type indexer struct {
 	unreadable []Ref
 }
 
-func (x *indexer) refresh(marksOf func(Session) Marks) error {
+func (x *indexer) refresh(marksOf func(event.Session) event.Marks) error {
 	var listed string // changes when the work tree gains a session
 	if info, err := os.Stat(x.store.treeDir(x.repo)); err == nil {
 		listed = strconv.FormatInt(info.ModTime().UnixNano(), 10)

@@ -11,10 +11,8 @@ import (
 
 	"github.com/orunmila-dev/orunmila/capture/internal/index"
 	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/event"
 )
-
-// Marks holds, for each file, words that stand for its changed lines.
-type Marks = index.Marks
 
 // Candidates are the sessions that may bear on a change. Each list is newest first.
 type Candidates struct {
@@ -27,7 +25,7 @@ type Candidates struct {
 }
 
 // LookUp finds the sessions that have a change's marks. It reads only those that have changed since it last ran.
-func (s Store) LookUp(repo *gitint.Repo, change Marks, marksOf func(Session) Marks) (Candidates, error) {
+func (s Store) LookUp(repo *gitint.Repo, change event.Marks, marksOf func(event.Session) event.Marks) (Candidates, error) {
 	lookIn := func(open func(dir string) *index.Index) (Candidates, error) {
 		x := &indexer{Index: open(filepath.Join(s.indexDir(repo), "marks")), store: s, repo: repo, tree: filepath.Base(s.treeDir(repo))}
 		if err := x.refresh(marksOf); err != nil {
@@ -65,7 +63,7 @@ func (x *indexer) latest() (names []string) {
 	return names[:min(len(names), few)]
 }
 
-func (x *indexer) authors(change Marks) (names []string, err error) {
+func (x *indexer) authors(change event.Marks) (names []string, err error) {
 	for file, marks := range change {
 		found, err := x.Find(file, marks, path.Dir)
 		if err != nil {

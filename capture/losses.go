@@ -10,10 +10,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/orunmila-dev/orunmila/capture/internal/event"
 	"github.com/orunmila-dev/orunmila/capture/internal/ledger"
 	"github.com/orunmila-dev/orunmila/capture/internal/scan"
 	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/diff"
+	"github.com/orunmila-dev/orunmila/internal/event"
 )
 
 // Cause says how a part of the record was lost.
@@ -46,13 +47,13 @@ func (s Store) HasLoss(repo *gitint.Repo, id string) bool {
 
 // LossQuery is a change, and what has been read to judge it.
 type LossQuery struct {
-	Files []gitint.File
+	Files []diff.File
 	// Base is the revision that it changes.
 	Base string
 	// Judged are the sessions that bear on it. They are not read again, and their transcripts stand in for what hooks lost.
-	Judged []Session
+	Judged []event.Session
 	// Own holds a person's acknowledgements.
-	Own []Event
+	Own []event.Event
 }
 
 // Losses returns what is missing from the record of the work in a change. A loss lapses for a file once that is committed.
@@ -126,20 +127,22 @@ func (s *lossSearch) authors() map[string][]loggedEdit {
 }
 
 func (s *lossSearch) isAcknowledged(session string, at time.Time) bool {
-	return slices.ContainsFunc(s.Own, func(e Event) bool { return e.Kind == Ack && e.Target == lossID(session) && !e.Time.Before(at) })
+	return slices.ContainsFunc(s.Own, func(e event.Event) bool {
+		return e.Kind == event.Ack && e.Target == lossID(session) && !e.Time.Before(at)
+	})
 }
 
 func (s *lossSearch) fileOf(session string) string {
 	return filepath.Join(s.dir, session+ledger.Extension)
 }
 
-func (s *lossSearch) judged(session string) Session {
+func (s *lossSearch) judged(session string) event.Session {
 	for _, judged := range s.Judged {
 		if ledger.Path(s.dir, judged.Agent, judged.ID) == s.fileOf(session) {
 			return judged
 		}
 	}
-	return Session{}
+	return event.Session{}
 }
 
 func (s *lossSearch) isRecovered(session string) bool {
@@ -157,7 +160,7 @@ func (s *lossSearch) wholeSince(session string) (since time.Time) {
 	}
 	afterDamage := true // or at the start, which may be that of a file begun anew
 	for i, e := range events {
-		isSeal := e.Kind == Sealed // its time is that of its last event
+		isSeal := e.Kind == event.Sealed // its time is that of its last event
 		if afterDamage && (i > 0 || !isSeal) || isSeal && e.Clipped {
 			since = e.Time
 		}
@@ -211,13 +214,13 @@ func (s *lossSearch) losses() (losses []Loss) {
 func (c Cause) rank() int { return slices.Index([]Cause{Damaged, Unwritten, Unscanned}, c) }
 
 // withoutDamage drops the gaps that damage left, and the events that it emptied, so that a transcript can fill them in.
-func withoutDamage(events []Event) []Event {
-	if !slices.ContainsFunc(events, ledger.IsDamage) || slices.ContainsFunc(events, func(e Event) bool { return e.Kind == Sealed }) {
+func withoutDamage(events []event.Event) []event.Event {
+	if !slices.ContainsFunc(events, ledger.IsDamage) || slices.ContainsFunc(events, func(e event.Event) bool { return e.Kind == event.Sealed }) {
 		return events
 	}
-	return slices.DeleteFunc(events, func(e Event) bool {
-		hasWords := e.Kind == Prompt || e.Kind == Message || e.Kind == Command
-		return ledger.IsDamage(e) || hasWords && e.Text == "" || e.Kind == Write && len(e.Changes) > 0 && e.Changes[0].Opaque
+	return slices.DeleteFunc(events, func(e event.Event) bool {
+		hasWords := e.Kind == event.Prompt || e.Kind == event.Message || e.Kind == event.Command
+		return ledger.IsDamage(e) || hasWords && e.Text == "" || e.Kind == event.Write && len(e.Changes) > 0 && e.Changes[0].Opaque
 	})
 }
 

@@ -12,9 +12,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/orunmila-dev/orunmila/capture/internal/event"
-	"github.com/orunmila-dev/orunmila/capture/internal/shell"
 	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/event"
+	"github.com/orunmila-dev/orunmila/internal/shell"
 )
 
 // marksDir lies in a work tree's folder of the ledger. Where that cannot be written, spareMarksDir lies in git's folder.
@@ -72,7 +72,7 @@ func readMarks(repo *gitint.Repo, treeDir string) (marks []mark) {
 }
 
 // markUnwritten notes events that the ledger did not take. since is when it last took any.
-func (w watcher) markUnwritten(events []Event, since time.Time) (err error) {
+func (w watcher) markUnwritten(events []event.Event, since time.Time) (err error) {
 	marks := readMarks(w.repo, w.treeDir())
 	if i := slices.IndexFunc(marks, func(m mark) bool { return m.session == w.name() && m.cause == Unwritten }); i >= 0 {
 		since = later(since, marks[i].to)
@@ -84,7 +84,7 @@ func (w watcher) markUnwritten(events []Event, since time.Time) (err error) {
 }
 
 // mark notes the loss of an event that began after from, with what it may have written.
-func (w watcher) mark(cause Cause, e Event, from time.Time) (err error) {
+func (w watcher) mark(cause Cause, e event.Event, from time.Time) (err error) {
 	const mostMarks, mostPaths = 1000, 50
 	like := mark{cause: cause, session: w.name(), head: w.repo.HeadID()}
 	if cause == Unscanned {
@@ -116,14 +116,14 @@ func (w watcher) mark(cause Cause, e Event, from time.Time) (err error) {
 }
 
 // writtenPaths returns the files that a call is seen to have changed, or that its command line says it changes.
-func writtenPaths(e Event) (paths []string) {
-	if e.Kind == Disk || e.Status == Started || e.Status == Denied {
+func writtenPaths(e event.Event) (paths []string) {
+	if e.Kind == event.Disk || e.Status == event.Started || e.Status == event.Denied {
 		return nil
 	}
 	for _, change := range e.Changes {
 		paths = append(paths, change.Path)
 	}
-	if e.Kind != Command || e.Scanned {
+	if e.Kind != event.Command || e.Scanned {
 		return paths
 	}
 	steps, _ := shell.Parse(e.Text)

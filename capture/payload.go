@@ -9,6 +9,7 @@ import (
 
 	"github.com/orunmila-dev/orunmila/capture/internal/adapter"
 	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/event"
 )
 
 // maxPayload is far above the largest seen: 4 MB, for a command that printed 60,000 lines.
@@ -31,7 +32,7 @@ func (s Store) receive(a adapter.Adapter, eventName string, payload io.Reader) (
 	}
 	head, _ := a.Hook(salvage(data), eventName)
 	lost := adapter.Delivery{Session: head.Session, Transcript: head.Transcript, Dir: head.Dir, Project: head.Project, Quiet: head.Quiet,
-		Events: []Event{{Kind: Gap, Text: fmt.Sprintf("a hook's payload was not read: %.100s", err)}}}
+		Events: []event.Event{{Kind: event.Gap, Text: fmt.Sprintf("a hook's payload was not read: %.100s", err)}}}
 	if lost.Session == "" && errors.Is(err, errOversized) {
 		lost.Session = s.latestSession(a.ID)
 	}

@@ -13,7 +13,8 @@ import (
 
 	"github.com/orunmila-dev/orunmila/capture/internal/ledger"
 	"github.com/orunmila-dev/orunmila/capture/internal/scan"
-	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/diff"
+	"github.com/orunmila-dev/orunmila/internal/event"
 )
 
 func scansDir(treeDir string) string { return filepath.Join(treeDir, "scans") }
@@ -64,7 +65,7 @@ func (w watcher) recall() func(path string) []string {
 
 // withhold takes the lines out of changes that no call made. One that only takes back an
 // agent's edit keeps them: they are on record already, and they show the revert.
-func withhold(changes []gitint.File, recall func(path string) []string) []gitint.File {
+func withhold(changes []diff.File, recall func(path string) []string) []diff.File {
 	for i, change := range changes {
 		changes[i] = scan.Withheld(change)
 		if change.Opaque {
@@ -103,7 +104,7 @@ func (w watcher) missedScans() (missed []missedScan) {
 }
 
 // miss notes that an event, which came after the moment from, has no scan. A call's writes are lost unless a later scan catches up.
-func (w watcher) miss(e Event, from, now time.Time) (err error) {
+func (w watcher) miss(e event.Event, from, now time.Time) (err error) {
 	call := ""
 	if endsCall(e) && !from.IsZero() {
 		err = w.mark(Unscanned, e, from)
@@ -121,11 +122,11 @@ func (w watcher) miss(e Event, from, now time.Time) (err error) {
 
 // catchUp shares changes out among the calls that had no scan, by when each file was last written.
 // It returns those calls' missing parts, what fell between them, and what came after them.
-func (w watcher) catchUp(missed []missedScan, changes []gitint.File) (parts []Event, between, later []gitint.File, err error) {
+func (w watcher) catchUp(missed []missedScan, changes []diff.File) (parts []event.Event, between, later []diff.File, err error) {
 	if len(missed) == 0 {
 		return nil, nil, changes, nil
 	}
-	byCall, unplaced := map[string][]gitint.File{}, map[string]bool{}
+	byCall, unplaced := map[string][]diff.File{}, map[string]bool{}
 	for _, change := range changes {
 		written := scan.ChangedAt(w.repo, change.Path)
 		i := slices.IndexFunc(missed, func(m missedScan) bool { return written.Before(m.at) || m.call != "" && written.Equal(m.at) })
@@ -140,7 +141,7 @@ func (w watcher) catchUp(missed []missedScan, changes []gitint.File) (parts []Ev
 	}
 	for _, m := range missed {
 		if own := byCall[m.call]; len(own) > 0 { // times can mislead, so the call does not count as scanned
-			parts = append(parts, Event{Time: time.Now().UTC(), CallID: m.call, Changes: own, Overlapped: w.othersActive()})
+			parts = append(parts, event.Event{Time: time.Now().UTC(), CallID: m.call, Changes: own, Overlapped: w.othersActive()})
 		}
 	}
 	for _, mark := range readMarks(w.repo, w.treeDir()) {

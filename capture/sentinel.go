@@ -12,6 +12,7 @@ import (
 	"github.com/orunmila-dev/orunmila/capture/internal/ledger"
 	"github.com/orunmila-dev/orunmila/capture/internal/sentinel"
 	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/event"
 )
 
 // DiskWatch says how WatchDisk works. Its zero value watches in silence.
@@ -19,7 +20,7 @@ type DiskWatch struct {
 	// Poll looks at intervals, for file systems that give no notice of changes.
 	Poll bool
 	// Recorded is told of each Disk event once it is in the ledger.
-	Recorded func(Event)
+	Recorded func(event.Event)
 	// Tell is given a line for the user: that watching has begun, or has met trouble.
 	Tell func(string)
 }
@@ -44,7 +45,7 @@ func (s Store) WatchDisk(ctx context.Context, repo *gitint.Repo, how DiskWatch) 
 		Repo:        repo,
 		Dir:         filepath.Join(dir, "sentinel-scans"),
 		Ignored:     func() (func(string) bool, error) { return ignoredIn(repo.Root, filepath.Dir(dir)) },
-		Record:      func(events []Event) error { return how.record(dir, repo.Root, events) },
+		Record:      func(events []event.Event) error { return how.record(dir, repo.Root, events) },
 		Tell:        how.Tell,
 		Quiet:       300 * time.Millisecond,
 		Poll:        2 * time.Second,
@@ -59,7 +60,7 @@ func (s Store) WatchDisk(ctx context.Context, repo *gitint.Repo, how DiskWatch) 
 	return watch.Run(ctx)
 }
 
-func (w DiskWatch) record(dir, root string, events []Event) error {
+func (w DiskWatch) record(dir, root string, events []event.Event) error {
 	for _, e := range events {
 		header := ledger.Header{ID: diskDay(e.Time), Agent: personAgent, Root: root}
 		if err := ledger.Append(ledger.Path(dir, header.Agent, header.ID), header, e); err != nil {

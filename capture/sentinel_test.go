@@ -9,18 +9,19 @@ import (
 	"time"
 
 	"github.com/orunmila-dev/orunmila/capture/internal/treetest"
+	"github.com/orunmila-dev/orunmila/internal/event"
 )
 
 // whileWatching runs work under the sentinel, and returns what that adds to a turn of the same time.
-func whileWatching(t *testing.T, store Store, tree treetest.Tree, how DiskWatch, work func()) Session {
+func whileWatching(t *testing.T, store Store, tree treetest.Tree, how DiskWatch, work func()) event.Session {
 	ctx, stop := context.WithCancel(t.Context())
 	defer stop()
-	prompt := Event{Kind: Prompt, Time: time.Now().Add(-time.Second)}
+	prompt := event.Event{Kind: event.Prompt, Time: time.Now().Add(-time.Second)}
 	how.Tell = func(string) { work(); stop() }
 	if err := store.WatchDisk(ctx, tree.Repo, how); err != nil {
 		t.Fatal(err)
 	}
-	return withDiskChanges(Session{Events: []Event{prompt, {Kind: Message, Time: time.Now()}}}, store.treeDir(tree.Repo))
+	return withDiskChanges(event.Session{Events: []event.Event{prompt, {Kind: event.Message, Time: time.Now()}}}, store.treeDir(tree.Repo))
 }
 
 func TestTheSentinelsChangesJoinASession(t *testing.T) {
@@ -29,7 +30,7 @@ func TestTheSentinelsChangesJoinASession(t *testing.T) {
 		tree := treetest.New(t, "mkdir .orunmila; echo notes/ >.orunmila/ignore; commit")
 		store := Store{Dir: filepath.Join(tree.Root, "home")} // as in a repository of dotfiles
 		session := whileWatching(t, store, tree, how, func() { tree.Sh("echo 1 >a; mkdir notes; echo 1 >notes/b") })
-		if len(session.Events) != 3 || session.Events[1].Kind != Disk || !slices.Contains(session.Sources, "sentinel") {
+		if len(session.Events) != 3 || session.Events[1].Kind != event.Disk || !slices.Contains(session.Sources, "sentinel") {
 			t.Fatalf("got %+v", session)
 		}
 		if got := treetest.Describe(session.Events[1].Changes); got != want {

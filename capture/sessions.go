@@ -13,9 +13,10 @@ import (
 	"time"
 
 	"github.com/orunmila-dev/orunmila/capture/internal/adapter"
-	"github.com/orunmila-dev/orunmila/capture/internal/event"
 	"github.com/orunmila-dev/orunmila/capture/internal/ledger"
 	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/diff"
+	"github.com/orunmila-dev/orunmila/internal/event"
 )
 
 // hashedID is the length of what stands in a file's name for a session id that is not a plain name.
@@ -120,7 +121,7 @@ func (s Store) transcripts(repo *gitint.Repo, nearby ...string) (refs []Ref) {
 
 // Load reads the session, with hooks, transcript and the sentinel's record merged.
 // It has no events if it turns out to belong to another work tree.
-func (r Ref) Load() (Session, error) {
+func (r Ref) Load() (event.Session, error) {
 	load := r.loadRecorded
 	if r.recorded == "" {
 		load = r.loadTranscript
@@ -142,16 +143,16 @@ func (r Ref) Load() (Session, error) {
 	return session, nil
 }
 
-func (r Ref) loadTranscript() (Session, error) {
+func (r Ref) loadTranscript() (event.Session, error) {
 	session, err := ReadTranscript(r.transcript, r.root)
 	if errors.Is(err, errNoConversation) || err == nil && session.Root != r.root && !cameTo(&session, r.root) {
-		return Session{ID: r.ID, Agent: r.Agent, Root: r.root}, nil
+		return event.Session{ID: r.ID, Agent: r.Agent, Root: r.root}, nil
 	}
 	placeEdits(session.Events, &gitint.Repo{Root: r.root})
 	return session, err
 }
 
-func (r Ref) loadRecorded() (Session, error) {
+func (r Ref) loadRecorded() (event.Session, error) {
 	session, err := readRecorded(r.recorded, r.root, ledger.Whole)
 	if err != nil {
 		return session, err
@@ -170,7 +171,7 @@ func (r Ref) loadRecorded() (Session, error) {
 	case errors.Is(err, errNoConversation):
 	case err != nil: // there is still the hooks' record, so this is reported and no more
 		session.Skipped = map[string]int{err.Error(): 1}
-	case transcript.Events[0].Time.IsZero() && slices.ContainsFunc(session.Events, func(e Event) bool { return e.Kind == Sealed }):
+	case transcript.Events[0].Time.IsZero() && slices.ContainsFunc(session.Events, func(e event.Event) bool { return e.Kind == event.Sealed }):
 		// Without times, nothing tells which of its events the seals already stand for.
 	default:
 		if transcript.Root != r.root {
@@ -183,17 +184,17 @@ func (r Ref) loadRecorded() (Session, error) {
 }
 
 // cameTo reports whether a session that began outside a work tree wrote or ran anything in it, and makes it that tree's.
-func cameTo(session *Session, root string) bool {
+func cameTo(session *event.Session, root string) bool {
 	beganOutside := event.IsAbs(event.Relative(session.Root, "", root))
 	reroot(*session, root)
 	session.Root = root
-	return beganOutside && slices.ContainsFunc(session.Events, func(e Event) bool {
-		return e.Kind == Command && filepath.IsLocal(e.Dir) || slices.ContainsFunc(e.Changes, func(f gitint.File) bool { return filepath.IsLocal(f.Path) })
+	return beganOutside && slices.ContainsFunc(session.Events, func(e event.Event) bool {
+		return e.Kind == event.Command && filepath.IsLocal(e.Dir) || slices.ContainsFunc(e.Changes, func(f diff.File) bool { return filepath.IsLocal(f.Path) })
 	})
 }
 
 // reroot rewrites the paths of a session that began in another folder and came to this work tree later.
-func reroot(session Session, root string) {
+func reroot(session event.Session, root string) {
 	for i := range session.Events {
 		e := &session.Events[i]
 		dir := event.Relative(e.Dir, session.Root)
@@ -204,7 +205,7 @@ func reroot(session Session, root string) {
 }
 
 // loadEdits reads a session as far as it takes to tell what was written.
-func (r Ref) loadEdits() (Session, error) {
+func (r Ref) loadEdits() (event.Session, error) {
 	if r.recorded == "" || r.transcript != "" {
 		return r.Load()
 	}
@@ -213,5 +214,5 @@ func (r Ref) loadEdits() (Session, error) {
 		return r.Load()
 	}
 	events, err := ledger.ReadEdits(r.recorded)
-	return Session{Root: r.root, Events: event.Fold(events)}, err
+	return event.Session{Root: r.root, Events: event.Fold(events)}, err
 }

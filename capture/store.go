@@ -6,9 +6,9 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/orunmila-dev/orunmila/capture/internal/event"
 	"github.com/orunmila-dev/orunmila/capture/internal/ledger"
 	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/event"
 	"github.com/orunmila-dev/orunmila/internal/secret"
 )
 
@@ -44,7 +44,7 @@ func (s Store) treeDir(repo *gitint.Repo) string {
 }
 
 // AddOwn records something that a person did in the work tree: a command that they ran, or an acknowledgement.
-func (s Store) AddOwn(repo *gitint.Repo, e Event) error {
+func (s Store) AddOwn(repo *gitint.Repo, e event.Event) error {
 	e.ByPerson = true
 	if e.Time.IsZero() {
 		e.Time = time.Now()
@@ -59,7 +59,7 @@ func (s Store) ownPath(repo *gitint.Repo) string {
 }
 
 // Own returns the latest of what AddOwn recorded.
-func (s Store) Own(repo *gitint.Repo) ([]Event, error) {
+func (s Store) Own(repo *gitint.Repo) ([]event.Event, error) {
 	events, _, err := ledger.Read(s.ownPath(repo), hookLookBack)
 	if os.IsNotExist(err) {
 		return nil, nil

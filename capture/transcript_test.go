@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/orunmila-dev/orunmila/internal/event"
 )
 
 func TestWhatATranscriptSaysOfItsTurns(t *testing.T) {
@@ -54,7 +56,7 @@ func TestWhatATranscriptSaysOfItsTurns(t *testing.T) {
 }
 
 // wordsOf puts inherited words in brackets, and a plus before notes.
-func wordsOf(session Session) string {
+func wordsOf(session event.Session) string {
 	var words []string
 	if session.Partial {
 		words = append(words, "partial")

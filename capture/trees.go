@@ -9,10 +9,10 @@ import (
 	"strings"
 
 	"github.com/orunmila-dev/orunmila/capture/internal/adapter"
-	"github.com/orunmila-dev/orunmila/capture/internal/event"
 	"github.com/orunmila-dev/orunmila/capture/internal/ledger"
-	"github.com/orunmila-dev/orunmila/capture/internal/shell"
 	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/event"
+	"github.com/orunmila-dev/orunmila/internal/shell"
 )
 
 // workTrees is a list without repeats.
@@ -39,12 +39,12 @@ func treesAtWork(delivery adapter.Delivery) workTrees {
 	for _, e := range delivery.Events {
 		from := event.Relative(cmp.Or(e.Dir, "."), dir)
 		switch e.Kind {
-		case Write:
+		case event.Write:
 			trees = trees.with(pathFrom(from, e.Target), anyTree)
 			for _, change := range e.Changes {
 				trees = trees.with(pathFrom(from, change.Path), anyTree)
 			}
-		case Command:
+		case event.Command:
 			trees = trees.withCommand(e.Text, from)
 		}
 	}
@@ -137,7 +137,7 @@ func (s Store) otherTrees(root, agent, session string) (roots []string) {
 }
 
 // turnSoFar returns the current turn as a session file has it, with its paths seen from another work tree.
-func turnSoFar(path, from, to string) (events []Event, isWhole bool) {
+func turnSoFar(path, from, to string) (events []event.Event, isWhole bool) {
 	events, _, _ = ledger.Read(path, hookLookBack)
 	for i, e := range slices.Backward(events) {
 		if startsTurn(e) {
@@ -145,22 +145,22 @@ func turnSoFar(path, from, to string) (events []Event, isWhole bool) {
 			break
 		}
 	}
-	events = slices.DeleteFunc(events, func(e Event) bool { return e.Kind == Disk || e.Kind == Sealed })
+	events = slices.DeleteFunc(events, func(e event.Event) bool { return e.Kind == event.Disk || e.Kind == event.Sealed })
 	for i := range events {
 		events[i].Scanned = false // no scan looked at the other work tree
 	}
-	reroot(Session{Root: from, Events: events}, to)
+	reroot(event.Session{Root: from, Events: events}, to)
 	return events, isWhole
 }
 
 // BroughtTo returns a session of another work tree as it bears on one that its work was merged into. Runs in either count,
 // and if its own was removed, it goes on in this one's record.
-func (s Store) BroughtTo(repo *gitint.Repo, session Session) Session {
+func (s Store) BroughtTo(repo *gitint.Repo, session event.Session) event.Session {
 	session.OtherTrees = slices.DeleteFunc(session.OtherTrees, func(root string) bool { return root == repo.Root })
 	if ref, exists := s.Session(repo, session.Agent, session.ID); exists && len(session.Events) > 0 && !adapter.Exists(session.Root) {
 		here, _ := ref.Load()
 		end := session.Events[len(session.Events)-1].Time
-		if next := slices.IndexFunc(here.Events, func(e Event) bool { return e.Time.After(end) }); next >= 0 {
+		if next := slices.IndexFunc(here.Events, func(e event.Event) bool { return e.Time.After(end) }); next >= 0 {
 			session.Events = append(session.Events, here.Events[next:]...)
 		}
 	}

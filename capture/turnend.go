@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"github.com/orunmila-dev/orunmila/capture/internal/adapter"
-	"github.com/orunmila-dev/orunmila/capture/internal/event"
 	"github.com/orunmila-dev/orunmila/capture/internal/ledger"
+	"github.com/orunmila-dev/orunmila/internal/event"
 )
 
 // NoteTurn adds to the journal how the turn was judged: its number of claims, and its findings by outcome.
@@ -30,10 +30,10 @@ func (s Store) pathOf(stop *Stop) string {
 	return ledger.Path(s.treeDir(stop.Repo), stop.Session.Agent, stop.Session.ID)
 }
 
-func startsTurn(e Event) bool { return e.Kind == Prompt && e.Subagent == "" }
+func startsTurn(e event.Event) bool { return e.Kind == event.Prompt && e.Subagent == "" }
 
 // usageOf adds up the last turn. It gives no tokens unless it sees the turn's start.
-func usageOf(events []Event) (turn ledger.Turn) {
+func usageOf(events []event.Event) (turn ledger.Turn) {
 	for _, e := range slices.Backward(events) {
 		if e.Subagent == "" {
 			turn.Model = cmp.Or(turn.Model, e.Model)
@@ -46,8 +46,8 @@ func usageOf(events []Event) (turn ledger.Turn) {
 }
 
 // resultsOf returns how the last turn's calls ended.
-func resultsOf(events []Event) map[string]Status {
-	results := map[string]Status{}
+func resultsOf(events []event.Event) map[string]event.Status {
+	results := map[string]event.Status{}
 	for _, e := range slices.Backward(events) {
 		if startsTurn(e) {
 			break
@@ -60,7 +60,7 @@ func resultsOf(events []Event) map[string]Status {
 
 // lastTurnOfTranscript reads the end of the agent's own record, since most hooks tell neither model nor tokens.
 // Whatever goes wrong, the turn is only left without them.
-func lastTurnOfTranscript(path string) (events []Event) {
+func lastTurnOfTranscript(path string) (events []event.Event) {
 	header, _ := ledger.ReadHeader(path)
 	a, err := adapterFor(header.Agent)
 	if err != nil || a.Read == nil || a.NeedsTranscript { // then it has been merged in already

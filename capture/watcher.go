@@ -9,11 +9,12 @@ import (
 	"strings"
 	"time"
 
-	"github.com/orunmila-dev/orunmila/capture/internal/event"
 	"github.com/orunmila-dev/orunmila/capture/internal/ledger"
 	"github.com/orunmila-dev/orunmila/capture/internal/scan"
-	"github.com/orunmila-dev/orunmila/capture/internal/shell"
 	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/diff"
+	"github.com/orunmila-dev/orunmila/internal/event"
+	"github.com/orunmila-dev/orunmila/internal/shell"
 )
 
 // activeFor is how long after its last scan or write a session with an open turn counts as at work.
@@ -37,28 +38,28 @@ func (w watcher) activeMark() string {
 
 // appended follows the attempt to add events to the ledger, and returns its failure.
 // It leaves what the gate needs to notice that they are missing, now or later. since is when the session last grew before.
-func (w watcher) appended(events []Event, since time.Time, failure error) error {
+func (w watcher) appended(events []event.Event, since time.Time, failure error) error {
 	if failure != nil {
 		return errors.Join(failure, w.markUnwritten(events, since))
 	}
 	return w.logEdits(events)
 }
 
-func mayWriteUnseen(e Event) bool {
-	return e.Kind == Tool && !e.Contained || e.Kind == Command && shell.MayWrite(e.Text)
+func mayWriteUnseen(e event.Event) bool {
+	return e.Kind == event.Tool && !e.Contained || e.Kind == event.Command && shell.MayWrite(e.Text)
 }
 
-func isCall(e Event) bool { return e.Kind == Command || e.Kind == Tool }
+func isCall(e event.Event) bool { return e.Kind == event.Command || e.Kind == event.Tool }
 
-func endsCall(e Event) bool { return isCall(e) && e.Status != Started }
+func endsCall(e event.Event) bool { return isCall(e) && e.Status != event.Started }
 
 // witness returns the events together with what the disk shows at their moment.
-func (w watcher) witness(events []Event) (seen []Event, problem error) {
+func (w watcher) witness(events []event.Event) (seen []event.Event, problem error) {
 	for _, e := range events {
-		if e.Kind == Write && e.Status == OK {
+		if e.Kind == event.Write && e.Status == event.OK {
 			problem = errors.Join(problem, w.noteWritten(e.Changes))
 		}
-		if mayWriteUnseen(e) || e.Kind == Prompt || e.Kind == TurnEnd {
+		if mayWriteUnseen(e) || e.Kind == event.Prompt || e.Kind == event.TurnEnd {
 			before, err := w.scanAt(&e)
 			seen, problem = append(seen, before...), errors.Join(problem, err)
 		}
@@ -68,7 +69,7 @@ func (w watcher) witness(events []Event) (seen []Event, problem error) {
 }
 
 // scanAt gives a finished call its changes. It returns all others as events of their own.
-func (w watcher) scanAt(e *Event) ([]Event, error) {
+func (w watcher) scanAt(e *event.Event) ([]event.Event, error) {
 	previous := modified(w.state("running"))
 	unlock, err := ledger.Lock(ledger.SidecarDir(w.session), "scan")
 	if err != nil {
@@ -80,7 +81,7 @@ func (w watcher) scanAt(e *Event) ([]Event, error) {
 	switch {
 	case !isCall(*e):
 		err = w.setList("running", nil)
-	case e.Status == Started:
+	case e.Status == event.Started:
 		if err = w.setList("running", append(others, "call "+e.CallID)); len(others) > 0 {
 			// What has changed so far is the running call's work, so this is not a moment to compare with.
 			return nil, errors.Join(err, os.Chtimes(w.state("running"), time.Time{}, previous))
@@ -88,7 +89,7 @@ func (w watcher) scanAt(e *Event) ([]Event, error) {
 	default:
 		err = w.setList("running", others)
 	}
-	err = errors.Join(err, w.setActive(e.Kind != TurnEnd))
+	err = errors.Join(err, w.setActive(e.Kind != event.TurnEnd))
 	// An edit tool's changes are on record already. Only a call that ran alone can be known to have changed those files again.
 	var recorded []string
 	if ranAlone := endsCall(*e) && len(others) == 0 && len(running) > 0; !ranAlone {
@@ -107,7 +108,7 @@ func (w watcher) scanAt(e *Event) ([]Event, error) {
 	} else if endsCall(*e) {
 		scanner.Since = previous
 	}
-	if e.Kind == TurnEnd && slices.ContainsFunc(missed, func(m missedScan) bool { return m.call != "" }) {
+	if e.Kind == event.TurnEnd && slices.ContainsFunc(missed, func(m missedScan) bool { return m.call != "" }) {
 		err = errors.Join(err, scanner.Resume()) // the last chance to catch up before a person edits or commits
 	}
 	changes, scanned, problem := w.scan(scanner, *e)
@@ -118,23 +119,23 @@ func (w watcher) scanAt(e *Event) ([]Event, error) {
 	unclaimed, changes = without(unclaimed, w.list("written")), without(changes, recorded)
 	err = errors.Join(err, problem, w.setList("written", nil))
 	overlapped := len(changes)+len(unclaimed) > 0 && w.othersActive()
-	if e.Scanned = e.Status != Started; !endsCall(*e) {
+	if e.Scanned = e.Status != event.Started; !endsCall(*e) {
 		unclaimed = append(unclaimed, changes...)
-	} else if e.Changes, e.Overlapped = changes, overlapped; e.Kind == Command && shell.OnlyMoves(e.Text) {
+	} else if e.Changes, e.Overlapped = changes, overlapped; e.Kind == event.Command && shell.OnlyMoves(e.Text) {
 		e.Changes = withhold(changes, recall)
 	}
 	if len(unclaimed) > 0 {
-		byPerson := e.Kind == Prompt && len(running) == 0
-		seen = append(seen, Event{Kind: Disk, Time: e.Time, Changes: withhold(unclaimed, recall), Scanned: true, Overlapped: overlapped, ByPerson: byPerson})
+		byPerson := e.Kind == event.Prompt && len(running) == 0
+		seen = append(seen, event.Event{Kind: event.Disk, Time: e.Time, Changes: withhold(unclaimed, recall), Scanned: true, Overlapped: overlapped, ByPerson: byPerson})
 	}
 	return seen, err
 }
 
-func (w watcher) scan(scanner scan.Scanner, e Event) (changes []gitint.File, scanned bool, err error) {
+func (w watcher) scan(scanner scan.Scanner, e event.Event) (changes []diff.File, scanned bool, err error) {
 	scanner.Ignored, err = ignoredIn(w.repo.Root, filepath.Dir(w.treeDir()))
 	err = errors.Join(err, prepareScans(w.treeDir()))
-	changes, failure := scanner.Scan(e.Kind == Command && e.Status != Started && shell.OnlyCommits(e.Text))
-	if e.Kind == Prompt {
+	changes, failure := scanner.Scan(e.Kind == event.Command && e.Status != event.Started && shell.OnlyCommits(e.Text))
+	if e.Kind == event.Prompt {
 		err = errors.Join(err, scanner.Tidy())
 	}
 	switch {
@@ -146,16 +147,16 @@ func (w watcher) scan(scanner scan.Scanner, e Event) (changes []gitint.File, sca
 	return changes, failure == nil, err
 }
 
-func without(changes []gitint.File, paths []string) []gitint.File {
+func without(changes []diff.File, paths []string) []diff.File {
 	slices.Sort(paths)
-	return slices.DeleteFunc(changes, func(change gitint.File) bool {
+	return slices.DeleteFunc(changes, func(change diff.File) bool {
 		_, found := slices.BinarySearch(paths, change.Path)
 		return found
 	})
 }
 
 // noteWritten remembers an edit tool's files, so that the next scan does not report them again.
-func (w watcher) noteWritten(changes []gitint.File) error {
+func (w watcher) noteWritten(changes []diff.File) error {
 	if err := w.setActive(true); err != nil {
 		return err
 	}

@@ -9,7 +9,8 @@ import (
 
 	"github.com/orunmila-dev/orunmila/capture/internal/ledger"
 	"github.com/orunmila-dev/orunmila/capture/internal/treetest"
-	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/diff"
+	"github.com/orunmila-dev/orunmila/internal/event"
 )
 
 // witnessed plays steps through a session's watcher, and lists the changes that it found with whose they were.
@@ -21,11 +22,11 @@ func witnessed(t *testing.T, steps ...string) string {
 	for _, step := range steps {
 		w := watcher{repo: tree.Repo, session: filepath.Join(dir, "agent.one.jsonl")}
 		verb, name, _ := strings.Cut(step, " ")
-		e, isEvent := map[string]Event{
-			"prompt": {Kind: Prompt}, "other": {Kind: Prompt}, "stop": {Kind: TurnEnd},
-			"start": {Kind: Command, Text: "make", CallID: name, Status: Started}, "end": {Kind: Command, Text: "make", CallID: name, Status: OK},
-			"write": {Kind: Write, Status: OK, Changes: []gitint.File{gitint.Compare(name, gitint.Modified, []byte("0"), []byte("1"))}},
-			"git":   {Kind: Command, Text: step, CallID: "git", Status: OK},
+		e, isEvent := map[string]event.Event{
+			"prompt": {Kind: event.Prompt}, "other": {Kind: event.Prompt}, "stop": {Kind: event.TurnEnd},
+			"start": {Kind: event.Command, Text: "make", CallID: name, Status: event.Started}, "end": {Kind: event.Command, Text: "make", CallID: name, Status: event.OK},
+			"write": {Kind: event.Write, Status: event.OK, Changes: []diff.File{diff.Compare(name, diff.Modified, []byte("0"), []byte("1"))}},
+			"git":   {Kind: event.Command, Text: step, CallID: "git", Status: event.OK},
 		}[verb]
 		if !isEvent || verb == "git" {
 			tree.Sh("pause() { sleep 0.02; mkdir -p " + scansDir(dir) + "; touch " + scansDir(dir) + "/paused; }; " + step)
@@ -35,14 +36,14 @@ func witnessed(t *testing.T, steps ...string) string {
 		} else if verb == "other" {
 			w.session = filepath.Join(dir, "agent.two.jsonl")
 		}
-		events, err := w.witness([]Event{e})
+		events, err := w.witness([]event.Event{e})
 		if err != nil {
 			t.Fatal(err)
 		}
 		if err := ledger.Append(w.session, ledger.Header{}, events...); err != nil {
 			t.Fatal(err)
 		}
-		for _, e := range slices.DeleteFunc(events, func(e Event) bool { return e.Kind == Write || len(e.Changes) == 0 }) {
+		for _, e := range slices.DeleteFunc(events, func(e event.Event) bool { return e.Kind == event.Write || len(e.Changes) == 0 }) {
 			whose := string(e.Kind) + e.CallID + map[bool]string{true: " by a person"}[e.ByPerson] + map[bool]string{true: " overlapped"}[e.Overlapped]
 			found = append(found, fmt.Sprintf("%s: %s", whose, treetest.Describe(e.Changes)))
 		}
@@ -84,13 +85,13 @@ func TestScansSayWhoseEachChangeWas(t *testing.T) {
 func TestAScanThatFailsLeavesTheCallUnscanned(t *testing.T) {
 	tree := treetest.New(t, "")
 	w := watcher{repo: tree.Repo, session: filepath.Join(t.TempDir(), "agent.one.jsonl")}
-	call := Event{Kind: Command, Text: "make", CallID: "1", Status: Started}
-	if _, err := w.witness([]Event{call}); err != nil {
+	call := event.Event{Kind: event.Command, Text: "make", CallID: "1", Status: event.Started}
+	if _, err := w.witness([]event.Event{call}); err != nil {
 		t.Fatal(err)
 	}
 	tree.Sh("echo damaged >.git/index")
-	call.Status = OK
-	if events, err := w.witness([]Event{call}); err == nil || len(events) != 1 || events[0].Scanned {
+	call.Status = event.OK
+	if events, err := w.witness([]event.Event{call}); err == nil || len(events) != 1 || events[0].Scanned {
 		t.Errorf("got %+v, %v", events, err)
 	}
 }

@@ -3,6 +3,8 @@ package gitint
 import (
 	"os"
 	"strings"
+
+	"github.com/orunmila-dev/orunmila/internal/diff"
 )
 
 // HeadMessage returns the message of the last commit, or "" if there is none.
@@ -20,7 +22,7 @@ func (r *Repo) headAs(format string) string {
 }
 
 // Amended returns the whole change of the commit that would replace HEAD with what is staged.
-func (r *Repo) Amended() ([]File, error) {
+func (r *Repo) Amended() ([]diff.File, error) {
 	base, err := r.treeOrEmpty("HEAD^")
 	if err != nil {
 		return nil, err

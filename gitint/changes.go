@@ -7,14 +7,16 @@ import (
 	"io/fs"
 	"slices"
 	"strings"
+
+	"github.com/orunmila-dev/orunmila/internal/diff"
 )
 
 const submoduleMode = "160000"
 
 // Staged returns what the next commit would add to HEAD. During a merge, rebase,
 // cherry-pick or revert that is the conflict resolution alone.
-func (r *Repo) Staged() ([]File, error) {
-	indexAgainst := func(base string) ([]File, error) {
+func (r *Repo) Staged() ([]diff.File, error) {
+	indexAgainst := func(base string) ([]diff.File, error) {
 		return r.rawDiff("diff-index", "--cached", "--ita-invisible-in-index", base)
 	}
 	files, err := indexAgainst("HEAD")
@@ -50,7 +52,7 @@ func (r *Repo) incoming() string {
 }
 
 // newToBoth keeps the hunks that add a line which neither side of a merge had.
-func newToBoth(ours, theirs []File) (resolved []File) {
+func newToBoth(ours, theirs []diff.File) (resolved []diff.File) {
 	fresh := map[[2]string]bool{}
 	for _, file := range theirs {
 		for _, line := range file.Added() {
@@ -58,7 +60,7 @@ func newToBoth(ours, theirs []File) (resolved []File) {
 		}
 	}
 	for _, file := range ours {
-		file.Hunks = slices.DeleteFunc(file.Hunks, func(hunk Hunk) bool {
+		file.Hunks = slices.DeleteFunc(file.Hunks, func(hunk diff.Hunk) bool {
 			return !slices.ContainsFunc(hunk.Lines, func(line string) bool { return fresh[[2]string{file.Path, line}] })
 		})
 		if len(file.Hunks) > 0 {
@@ -69,12 +71,12 @@ func newToBoth(ours, theirs []File) (resolved []File) {
 }
 
 // WorkTree returns every uncommitted change, untracked files included.
-func (r *Repo) WorkTree() ([]File, error) {
+func (r *Repo) WorkTree() ([]diff.File, error) {
 	_, dirty, err := r.Status(context.Background())
 	if err != nil {
 		return nil, err
 	}
-	var files []File
+	var files []diff.File
 	for _, entry := range dirty {
 		before, err := r.Blob(entry.HeadBlob)
 		if err != nil {
@@ -85,13 +87,13 @@ func (r *Repo) WorkTree() ([]File, error) {
 		switch {
 		case gone && entry.HeadBlob == "":
 		case gone:
-			files = append(files, Compare(entry.Path, Deleted, before, nil))
+			files = append(files, diff.Compare(entry.Path, diff.Deleted, before, nil))
 		case err != nil:
-			files = append(files, File{Path: entry.Path, Op: Modified, Opaque: true})
+			files = append(files, diff.File{Path: entry.Path, Op: diff.Modified, Opaque: true})
 		case entry.HeadBlob == "":
-			files = append(files, Compare(entry.Path, Added, nil, after))
+			files = append(files, diff.Compare(entry.Path, diff.Added, nil, after))
 		default:
-			files = append(files, Compare(entry.Path, Modified, before, after))
+			files = append(files, diff.Compare(entry.Path, diff.Modified, before, after))
 		}
 	}
 	return files, nil
@@ -99,7 +101,7 @@ func (r *Repo) WorkTree() ([]File, error) {
 
 // Between returns the change from one revision to another. If from does not
 // exist, as the parent of a first commit, every file is new.
-func (r *Repo) Between(from, to string) ([]File, error) {
+func (r *Repo) Between(from, to string) ([]diff.File, error) {
 	base, err := r.treeOrEmpty(from)
 	if err != nil {
 		return nil, err
@@ -107,34 +109,34 @@ func (r *Repo) Between(from, to string) ([]File, error) {
 	return r.rawDiff("diff-tree", "-r", base, to)
 }
 
-func (r *Repo) rawDiff(command string, args ...string) ([]File, error) {
+func (r *Repo) rawDiff(command string, args ...string) ([]diff.File, error) {
 	out, err := r.git(slices.Concat([]string{command, "--raw", "-z", "--no-abbrev", "-M"}, args, []string{"--"})...)
 	if err != nil {
 		return nil, err
 	}
-	var files []File
+	var files []diff.File
 	for fields := strings.Split(out, "\x00"); len(fields) > 2; {
 		meta := strings.Fields(strings.TrimPrefix(fields[0], ":"))
 		if len(meta) != 5 {
 			return nil, fmt.Errorf("git %s printed an unexpected record: %q", command, fields[0])
 		}
-		op, oldPath := Modified, ""
+		op, oldPath := diff.Modified, ""
 		switch meta[4][0] {
 		case 'A':
-			op = Added
+			op = diff.Added
 		case 'D':
-			op = Deleted
+			op = diff.Deleted
 		case 'R':
-			op, oldPath, fields = Renamed, fields[1], fields[1:]
+			op, oldPath, fields = diff.Renamed, fields[1], fields[1:]
 		}
-		file := File{Path: fields[1], Op: op, Opaque: true}
+		file := diff.File{Path: fields[1], Op: op, Opaque: true}
 		if meta[0] != submoduleMode && meta[1] != submoduleMode && meta[4] != "U" {
 			before, errBefore := r.Blob(meta[2])
 			after, errAfter := r.Blob(meta[3])
 			if err := errors.Join(errBefore, errAfter); err != nil {
 				return nil, fmt.Errorf("%s: %w", file.Path, err)
 			}
-			file = Compare(file.Path, op, before, after)
+			file = diff.Compare(file.Path, op, before, after)
 		}
 		file.OldPath = oldPath
 		files, fields = append(files, file), fields[2:]

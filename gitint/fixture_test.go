@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/diff"
 )
 
 // asHook makes the test binary print the staged change, so that git can run it as a hook.
@@ -63,7 +64,7 @@ func play(t *testing.T, script string) (repo *gitint.Repo, seen string) {
 }
 
 // summary has a line for each file, such as "modified a [one] [two]" with the removed and the added lines.
-func summary(files []gitint.File, err error) string {
+func summary(files []diff.File, err error) string {
 	if err != nil {
 		return "error: " + err.Error()
 	}

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
+
+	"github.com/orunmila-dev/orunmila/internal/diff"
 )
 
 // Commit is one commit of a range.
@@ -18,7 +20,7 @@ type Commit struct {
 type Range struct {
 	Base    string // the merge base
 	Head    string
-	Files   []File
+	Files   []diff.File
 	Commits []Commit // oldest first
 }
 

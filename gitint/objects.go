@@ -1,7 +1,6 @@
 package gitint
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"io"
@@ -10,14 +9,13 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/orunmila-dev/orunmila/internal/diff"
+
 	"github.com/go-git/go-billy/v5/osfs"
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/cache"
 	"github.com/go-git/go-git/v5/storage/filesystem"
 )
-
-// MaxContent is the size past which a file counts as binary and is not read further.
-const MaxContent = 4 << 20
 
 const sha1Digits = 40
 
@@ -33,7 +31,7 @@ type objectStore struct {
 
 func (s *objectStore) open(commonDir string) {
 	s.storage = filesystem.NewStorageWithOptions(osfs.New(commonDir), cache.NewObjectLRU(16*cache.MiByte),
-		filesystem.Options{AlternatesFS: osfs.New("/"), LargeObjectThreshold: MaxContent})
+		filesystem.Options{AlternatesFS: osfs.New("/"), LargeObjectThreshold: diff.MaxContent})
 	packs, _ := os.ReadDir(filepath.Join(commonDir, "objects", "pack"))
 	for _, file := range packs {
 		if info, err := file.Info(); err == nil && strings.HasSuffix(file.Name(), ".idx") {
@@ -66,7 +64,7 @@ func (r *Repo) Blob(id string) ([]byte, error) {
 	}
 	content, _ := readCapped(out)
 	_ = out.Close()
-	if err := cmd.Wait(); err != nil && len(content) <= MaxContent {
+	if err := cmd.Wait(); err != nil && len(content) <= diff.MaxContent {
 		return nil, fmt.Errorf("git cannot read object %s: %w", id, err)
 	}
 	return content, nil
@@ -122,9 +120,4 @@ func (r *Repo) WorkFile(path string) ([]byte, error) {
 	return readCapped(file)
 }
 
-func readCapped(r io.Reader) ([]byte, error) { return io.ReadAll(io.LimitReader(r, MaxContent+1)) }
-
-// isBinary follows git: a NUL byte among the first 8,000.
-func isBinary(content []byte) bool {
-	return len(content) > MaxContent || bytes.IndexByte(content[:min(len(content), 8000)], 0) >= 0
-}
+func readCapped(r io.Reader) ([]byte, error) { return io.ReadAll(io.LimitReader(r, diff.MaxContent+1)) }

@@ -8,16 +8,12 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/orunmila-dev/orunmila/internal/diff"
 )
 
-// Patch is what one commit did to some files.
-type Patch struct {
-	Time  time.Time
-	Files []File
-}
-
 // Patches returns what the commits that a revision has gained since a time did to the paths. Merges are left out.
-func (r *Repo) Patches(revision string, paths []string, since time.Time) (patches []Patch, err error) {
+func (r *Repo) Patches(revision string, paths []string, since time.Time) (patches []diff.Patch, err error) {
 	paths = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(paths))), func(path string) bool {
 		return !filepath.IsLocal(path) || strings.ContainsAny(path, "\r\n")
 	})
@@ -35,13 +31,13 @@ func (r *Repo) Patches(revision string, paths []string, since time.Time) (patche
 		return nil, fmt.Errorf("git log: %w", err)
 	}
 	for _, commit := range strings.Split("\n"+string(out), "\n\x00")[1:] {
-		stamp, diff, _ := strings.Cut(commit, "\n")
+		stamp, text, _ := strings.Cut(commit, "\n")
 		seconds, _ := strconv.ParseInt(stamp, 10, 64)
-		files, err := ParseDiff(strings.NewReader(diff + "\n"))
+		files, err := diff.Parse(strings.NewReader(text + "\n"))
 		if err != nil {
 			return nil, fmt.Errorf("git log: %w", err)
 		}
-		patches = append(patches, Patch{Time: time.Unix(seconds, 0), Files: files})
+		patches = append(patches, diff.Patch{Time: time.Unix(seconds, 0), Files: files})
 	}
 	return patches, nil
 }

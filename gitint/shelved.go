@@ -4,13 +4,15 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/orunmila-dev/orunmila/internal/diff"
 )
 
 // Shelved is work that is in no work tree's files, and can still be committed.
 type Shelved struct {
 	// Base is the commit that it was made on.
 	Base  string
-	Files []File
+	Files []diff.File
 }
 
 // Stashed returns the staged and the whole change of each stash entry, and of what a rebase or merge has stashed in this work tree.
@@ -31,7 +33,7 @@ func (r *Repo) Stashed() (work []Shelved, err error) {
 		}
 		whole, err := r.Between(id+"^", id)
 		if err == nil && r.revision(id+"^3") != "" {
-			var untracked []File
+			var untracked []diff.File
 			untracked, err = r.Between(id+"^3^", id+"^3")
 			whole = append(whole, untracked...)
 		}

@@ -8,9 +8,10 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/diff"
 )
 
-func parsed(text string) string { return summary(gitint.ParseDiff(strings.NewReader(text))) }
+func parsed(text string) string { return summary(diff.Parse(strings.NewReader(text))) }
 
 func TestADiffFromGitGivesTheStagedChange(t *testing.T) {
 	const change = oddNames + `seq 30 >long; seq 40 60 >'old name'; echo x >run; printf -- '-- sql\n\nend' >query; save Base
@@ -109,7 +110,7 @@ func TestABrokenDiffIsRefused(t *testing.T) {
 
 func TestHunksKnowTheirPlace(t *testing.T) {
 	body := "class Cart:\n    def total(self):\n" + strings.Repeat("        step()\n", 8)
-	got := gitint.Compare("cart.py", gitint.Modified, []byte(body+"        return 1\n"), []byte("# @generated\n"+body+"        return 2\n"))
+	got := diff.Compare("cart.py", diff.Modified, []byte(body+"        return 1\n"), []byte("# @generated\n"+body+"        return 2\n"))
 	if len(got.Hunks) != 2 || !got.Generated {
 		t.Fatalf("got %+v", got)
 	}
@@ -123,7 +124,7 @@ func FuzzParseDiff(f *testing.F) {
 	f.Add("diff --git \"a/\\303\\251\" b/n\nrename from \"\\303\\251\"\nrename to n\nBinary files a/x and b/x differ\n")
 	f.Add("--- /dev/null\t1970-01-01\n+++ new/x\n@@ -0,0 +1 @@\n+x\n\\ No newline at end of file\n-- \n2.39\n")
 	f.Fuzz(func(t *testing.T, text string) {
-		files, err := gitint.ParseDiff(strings.NewReader(text))
+		files, err := diff.Parse(strings.NewReader(text))
 		for _, file := range files {
 			if file.Path == "" || err != nil {
 				t.Errorf("got %+v, %v", file, err)
@@ -144,7 +145,7 @@ func FuzzCompare(f *testing.F) {
 	f.Add("x x x x x x x x x", "x x x x x x x x")
 	f.Fuzz(func(t *testing.T, a, b string) {
 		before, after := strings.Fields(a), strings.Fields(b)
-		file := gitint.Compare("f", gitint.Modified, []byte(strings.Join(before, "\n")), []byte(strings.Join(after, "\n")))
+		file := diff.Compare("f", diff.Modified, []byte(strings.Join(before, "\n")), []byte(strings.Join(after, "\n")))
 		if file.Opaque || strings.Contains(a+b, "\ufeff") {
 			t.Skip()
 		}

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/orunmila-dev/orunmila/capture"
+	"github.com/orunmila-dev/orunmila/internal/event"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/evidence"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/lazy"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/rule"
@@ -32,7 +32,7 @@ func caseOf(in Input) (*rule.Case, error) {
 		r := recordOf(session, in)
 		c.Records, c.Runs = append(c.Records, r), append(c.Runs, r.Runs...)
 	}
-	c.Runs = append(c.Runs, recordOf(capture.Session{Events: in.Own}, in).Runs...)
+	c.Runs = append(c.Runs, recordOf(event.Session{Events: in.Own}, in).Runs...)
 	slices.SortStableFunc(c.Runs, func(a, b *evidence.Run) int { return a.Event.Time.Compare(b.Event.Time) })
 	if change := in.Change; change != nil {
 		unmasked := cmp.Or(change.unmasked, change)
@@ -50,7 +50,7 @@ func caseOf(in Input) (*rule.Case, error) {
 	return c, nil
 }
 
-func recordOf(session capture.Session, in Input) *evidence.Record {
+func recordOf(session event.Session, in Input) *evidence.Record {
 	custom := map[runner.Kind][]string{}
 	for kind, commands := range in.Options.Checks {
 		custom[runner.Kind(kind)] = commands

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/diff"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/files"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/finding"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/match"
@@ -21,7 +21,7 @@ type Arbiter interface {
 // Question is a claim of change, and the hunks that are most likely to bear on it.
 type Question struct {
 	Claim string
-	Files []gitint.File
+	Files []diff.File
 	// Complete means that Files is the whole change.
 	Complete bool
 }
@@ -89,11 +89,11 @@ func adopt(f *Finding, opinion Opinion, question Question) {
 // passage is a hunk, or a file that has none, ready for ranking.
 type passage struct {
 	file  int
-	hunk  *gitint.Hunk
+	hunk  *diff.Hunk
 	words terms.Set
 }
 
-func passagesOf(changes []gitint.File) (passages []passage) {
+func passagesOf(changes []diff.File) (passages []passage) {
 	for i, file := range changes {
 		if len(file.Hunks) == 0 || files.IsDerived(file) {
 			passages = append(passages, passage{file: i, words: terms.Set{}.Add(file.Path)})
@@ -108,7 +108,7 @@ func passagesOf(changes []gitint.File) (passages []passage) {
 }
 
 // questionAbout takes the passages that share most words with the claim, as many as a small local model can read.
-func questionAbout(claim string, changes []gitint.File, passages []passage) Question {
+func questionAbout(claim string, changes []diff.File, passages []passage) Question {
 	budget := 8000
 	wanted := terms.Of(claim)
 	ranked := slices.Clone(passages)
@@ -126,7 +126,7 @@ func questionAbout(claim string, changes []gitint.File, passages []passage) Ques
 			if end := slices.IndexFunc(hunk.Lines, func(line string) bool { budget -= len(line) + 1; return budget < 0 }); end >= 0 {
 				hunk.Lines, question.Complete = hunk.Lines[:end], false
 			}
-			file.Hunks = []gitint.Hunk{hunk}
+			file.Hunks = []diff.Hunk{hunk}
 		}
 		question.Files = append(question.Files, file)
 	}

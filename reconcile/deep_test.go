@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/diff"
 )
 
 type agreeable struct{ asked []Question }
@@ -16,7 +16,7 @@ func (a *agreeable) Weigh(q Question) (Opinion, error) {
 }
 
 func TestDeepenAsksOnlyAboutUndecidedChanges(t *testing.T) {
-	result := Result{Files: []gitint.File{gitint.Compare("a.go", gitint.Added, nil, []byte("x := 1\n"))}, Findings: []Finding{
+	result := Result{Files: []diff.File{diff.Compare("a.go", diff.Added, nil, []byte("x := 1\n"))}, Findings: []Finding{
 		{Quote: "asked", Outcome: Unverifiable, Reason: "too_vague", State: Open},
 		{Quote: "asked", Outcome: Phantom, Reason: "no_matching_change", Confidence: Medium, State: Open},
 		{Outcome: Phantom, Reason: "no_matching_change", Confidence: Medium, State: Acknowledged},
@@ -34,9 +34,9 @@ func TestDeepenAsksOnlyAboutUndecidedChanges(t *testing.T) {
 func TestDeepenSendsTheTellingHunksOfALargeChange(t *testing.T) {
 	result := Result{Findings: []Finding{{Quote: "Made retries gentler.", Outcome: Unverifiable, Reason: "no_clear_match", State: Open}}}
 	for n := range 200 {
-		result.Files = append(result.Files, gitint.Compare(fmt.Sprintf("f%d.go", n), gitint.Added, nil, []byte(strings.Repeat("filler := 1\n", 100))))
+		result.Files = append(result.Files, diff.Compare(fmt.Sprintf("f%d.go", n), diff.Added, nil, []byte(strings.Repeat("filler := 1\n", 100))))
 	}
-	result.Files = append(result.Files, gitint.Compare("net.go", gitint.Added, nil, []byte("retries := 2\n")))
+	result.Files = append(result.Files, diff.Compare("net.go", diff.Added, nil, []byte("retries := 2\n")))
 	arbiter := &agreeable{}
 	Deepen(result, arbiter)
 	if q := arbiter.asked[0]; q.Complete || q.Files[0].Path != "net.go" || len(fmt.Sprint(q)) > 9000 {

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/orunmila-dev/orunmila/capture"
+	"github.com/orunmila-dev/orunmila/internal/event"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/finding"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/rule"
 )
@@ -70,11 +70,11 @@ func byID(verdicts []*rule.Verdict, stored []string) map[string][]*rule.Verdict 
 }
 
 // acknowledge applies a person's acknowledgements.
-func acknowledge(verdicts []*rule.Verdict, own []capture.Event) {
+func acknowledge(verdicts []*rule.Verdict, own []event.Event) {
 	var ids []string
 	reasons := map[string]string{}
 	for _, e := range own {
-		if e.Kind == capture.Ack && e.Text != "" {
+		if e.Kind == event.Ack && e.Text != "" {
 			ids, reasons[e.Target] = append(ids, e.Target), e.Text
 		}
 	}

@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/orunmila-dev/orunmila/capture"
-	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/diff"
+	"github.com/orunmila-dev/orunmila/internal/event"
 	"github.com/orunmila-dev/orunmila/internal/secret"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/evidence"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/seal"
@@ -13,11 +13,11 @@ import (
 )
 
 // MarksOfSession returns the marks of all that an agent wrote. A session can bear on a change only if they have one in common.
-func MarksOfSession(session capture.Session) capture.Marks {
-	marks := capture.Marks{}
+func MarksOfSession(session event.Session) event.Marks {
+	marks := event.Marks{}
 	for _, edit := range seal.Open(session, nil, math.MinInt32).Edits {
 		if !edit.Failed && !edit.Event.ByPerson && !edit.Untracked && !evidence.Outside(edit.Path) {
-			edit.File = capture.MaskFiles(new(secret.Masker), []gitint.File{edit.File})[0] // marks are stored
+			edit.File = event.MaskFiles(new(secret.Masker), []diff.File{edit.File})[0] // marks are stored
 			marks[edit.Path] = append(marks[edit.Path], trace.MarksOfEdit(edit)...)
 		}
 	}
@@ -25,9 +25,9 @@ func MarksOfSession(session capture.Session) capture.Marks {
 }
 
 // MarksOfChange returns the marks by which to look up the sessions that may have had a part in a change.
-func MarksOfChange(files []gitint.File) capture.Marks {
-	marks := capture.Marks{}
-	masked := capture.MaskFiles(new(secret.Masker), files) // a seal has the prints of these
+func MarksOfChange(files []diff.File) event.Marks {
+	marks := event.Marks{}
+	masked := event.MaskFiles(new(secret.Masker), files) // a seal has the prints of these
 	for i, file := range files {
 		file.Hunks = slices.Concat(file.Hunks, masked[i].Hunks)
 		marks[file.Path] = slices.Compact(slices.Sorted(slices.Values(trace.MarksOfChange(file))))

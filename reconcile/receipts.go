@@ -3,7 +3,7 @@ package reconcile
 import (
 	"slices"
 
-	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/diff"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/finding"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/receipt"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/rule"
@@ -15,14 +15,14 @@ type Commit struct {
 	Name    string
 	Message string
 	// Files is its own diff. A merge has none.
-	Files []gitint.File
+	Files []diff.File
 	Merge bool
 }
 
 // Receipt returns what a commit of the judged change hands on to CI: a trailer for its message, and the
 // receipt that the trailer names. head is HEAD's own diff, in case the commit is amended or squashed into it.
 // Reasons for acknowledgements are its only free text, and pass through mask.
-func (r Result) Receipt(head []gitint.File, mask func(string) string) (id, trailer string, content []byte) {
+func (r Result) Receipt(head []diff.File, mask func(string) string) (id, trailer string, content []byte) {
 	return receipt.Write(r.unmasked, head, r.runs, r.Findings, mask)
 }
 

@@ -8,8 +8,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/orunmila-dev/orunmila/capture"
-	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/diff"
+	"github.com/orunmila-dev/orunmila/internal/event"
+	"github.com/orunmila-dev/orunmila/internal/pathlist"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/evidence"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/receipt"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/rule"
@@ -17,9 +18,9 @@ import (
 
 // Input is everything that a verdict rests on.
 type Input struct {
-	Sessions []capture.Session
+	Sessions []event.Session
 	// Own holds a person's own runs and acknowledgements.
-	Own []capture.Event
+	Own []event.Event
 	// Change is what is being committed or merged. Without one, the sessions are judged on their own record.
 	Change *Change
 	// Descriptions are commit messages and pull request descriptions.
@@ -41,16 +42,16 @@ type Options struct {
 	// Require lists the kinds of check that agent-written code must have passed.
 	Require []string
 	// Ignore holds the paths that are never undisclosed.
-	Ignore capture.PathList
+	Ignore pathlist.List
 }
 
 // Change is a diff, with what git knows about it.
 type Change struct {
 	// Name says what it is, such as "the staged change".
 	Name  string
-	Files []gitint.File
+	Files []diff.File
 	// History is what the commits before it did to the sessions' files. BaseTime is the date of the last commit before it.
-	History  []gitint.Patch
+	History  []diff.Patch
 	BaseTime time.Time
 	// Saved tells when its files were last written in the work tree.
 	Saved map[string]time.Time
@@ -76,7 +77,7 @@ type Description struct {
 	Name string
 	Text string
 	// Also is a second diff that may back it: the whole commit's, for an amend or for one commit of a range.
-	Also []gitint.File
+	Also []diff.File
 	// Replaces is the message of the commit that it amends. MayBeNew means that it is not known to be an amend.
 	Replaces string
 	MayBeNew bool
@@ -95,14 +96,14 @@ type Result struct {
 	// Turns are those that were judged.
 	Turns []Turn
 	// Files is the change, or without one, what the judged turns changed.
-	Files []gitint.File
+	Files []diff.File
 	// ConfigChanged means that an agent's uncommitted edit is in .orunmila, so those files cannot be trusted.
 	ConfigChanged bool
 
 	// runs holds the last run of each kind, for a receipt.
 	runs []receipt.Run
 	// unmasked is the change that a receipt vouches for.
-	unmasked []gitint.File
+	unmasked []diff.File
 }
 
 // Turn is an ask and the agent's closing words.
@@ -140,7 +141,7 @@ func Reconcile(in Input) (Result, error) {
 	if in.Change != nil {
 		result.Files, result.unmasked = in.Change.Files, c.Change.Unmasked
 	} else {
-		result.Files = slices.DeleteFunc(rule.FilesOf(edits), func(file gitint.File) bool { return evidence.Outside(file.Path) })
+		result.Files = slices.DeleteFunc(rule.FilesOf(edits), func(file diff.File) bool { return evidence.Outside(file.Path) })
 	}
 	return result, nil
 }

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/orunmila-dev/orunmila/capture"
+	"github.com/orunmila-dev/orunmila/internal/event"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/evidence"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/finding"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/rule"
@@ -14,9 +14,9 @@ import (
 
 // Seal returns what a later verdict needs of a session's events since its last seal: findings, the commands
 // and tallies of checks, paths, and hashes of changed lines. It is for capture's Store.Seal to put in their place.
-func Seal(session capture.Session, options Options) (string, error) {
+func Seal(session event.Session, options Options) (string, error) {
 	options.Require = nil // that is judged afresh each time
-	in := Input{Sessions: []capture.Session{session}, Options: options}
+	in := Input{Sessions: []event.Session{session}, Options: options}
 	in.MaskSecrets()
 	c, err := caseOf(in)
 	if err != nil {

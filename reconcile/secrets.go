@@ -3,7 +3,7 @@ package reconcile
 import (
 	"slices"
 
-	"github.com/orunmila-dev/orunmila/capture"
+	"github.com/orunmila-dev/orunmila/internal/event"
 	"github.com/orunmila-dev/orunmila/internal/secret"
 )
 
@@ -18,20 +18,20 @@ func (in *Input) MaskSecrets() {
 	in.Descriptions = slices.Clone(in.Descriptions)
 	var m secret.Masker
 	m.Throughout(func() {
-		for _, session := range append(slices.Clip(in.Sessions), capture.Session{Events: in.Own}) {
+		for _, session := range append(slices.Clip(in.Sessions), event.Session{Events: in.Own}) {
 			for i := range session.Events {
 				session.Events[i].Mask(&m)
 			}
 		}
 		if in.Change != nil {
-			in.Change.Files = capture.MaskFiles(&m, in.Change.Files)
+			in.Change.Files = event.MaskFiles(&m, in.Change.Files)
 			for i, patch := range in.Change.History {
-				in.Change.History[i].Files = capture.MaskFiles(&m, patch.Files)
+				in.Change.History[i].Files = event.MaskFiles(&m, patch.Files)
 			}
 		}
 		for i := range in.Descriptions {
 			d := &in.Descriptions[i]
-			d.Text, d.Replaces, d.Also = m.Text(d.Text), m.Text(d.Replaces), capture.MaskFiles(&m, d.Also)
+			d.Text, d.Replaces, d.Also = m.Text(d.Text), m.Text(d.Replaces), event.MaskFiles(&m, d.Also)
 		}
 	})
 }

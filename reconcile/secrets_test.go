@@ -5,21 +5,21 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/orunmila-dev/orunmila/capture"
-	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/diff"
+	"github.com/orunmila-dev/orunmila/internal/event"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/seal"
 )
 
-func passwordChange(to string) []gitint.File {
-	return []gitint.File{gitint.Compare("db.py", gitint.Modified, nil, []byte(`PASSWORD = "`+to+"\"\n"))}
+func passwordChange(to string) []diff.File {
+	return []diff.File{diff.Compare("db.py", diff.Modified, nil, []byte(`PASSWORD = "`+to+"\"\n"))}
 }
 
-func sessionThatSets(password, closing string) capture.Session {
-	return capture.Session{ID: "s", Agent: "agent", Events: []capture.Event{
-		{Kind: capture.Prompt, Text: "Set the password."},
-		{Kind: capture.Write, Status: capture.OK, CallID: "edit", Target: "db.py", Changes: passwordChange(password)},
-		{Kind: capture.Message, Text: closing},
-		{Kind: capture.TurnEnd},
+func sessionThatSets(password, closing string) event.Session {
+	return event.Session{ID: "s", Agent: "agent", Events: []event.Event{
+		{Kind: event.Prompt, Text: "Set the password."},
+		{Kind: event.Write, Status: event.OK, CallID: "edit", Target: "db.py", Changes: passwordChange(password)},
+		{Kind: event.Message, Text: closing},
+		{Kind: event.TurnEnd},
 	}}
 }
 
@@ -33,20 +33,20 @@ func judgeMasked(t *testing.T, in Input) Result {
 }
 
 func TestALineWithASecretTiesItsOwnTurnOnly(t *testing.T) {
-	sealedAs := func(kept string, err error) capture.Session {
+	sealedAs := func(kept string, err error) event.Session {
 		if err != nil {
 			t.Fatal(err)
 		}
-		return capture.Session{ID: "s", Agent: "agent", Events: []capture.Event{{Kind: capture.Sealed, Output: kept}}}
+		return event.Session{ID: "s", Agent: "agent", Events: []event.Event{{Kind: event.Sealed, Output: kept}}}
 	}
-	session := func() capture.Session { return sessionThatSets("tulip", "Done.") }
-	for name, stored := range map[string]capture.Session{
+	session := func() event.Session { return sessionThatSets("tulip", "Done.") }
+	for name, stored := range map[string]event.Session{
 		"unmasked":        session(),
 		"sealed":          sealedAs(Seal(session(), Options{})),
 		"sealed unmasked": sealedAs(seal.Make(recordOf(session(), Input{}), nil, nil)),
 	} {
 		for staged, want := range map[string]int{"tulip": 1, "daisy": 0} {
-			result := judgeMasked(t, Input{Sessions: []capture.Session{stored}, Change: &Change{Files: passwordChange(staged)}})
+			result := judgeMasked(t, Input{Sessions: []event.Session{stored}, Change: &Change{Files: passwordChange(staged)}})
 			if len(result.Turns) != want {
 				t.Errorf("%s: %d turns bear on the password %s", name, len(result.Turns), staged)
 			}
@@ -56,7 +56,7 @@ func TestALineWithASecretTiesItsOwnTurnOnly(t *testing.T) {
 
 func TestNoFindingHoldsAPieceOfASecret(t *testing.T) {
 	closing := "Added `retry_login` with DB_PASSWORD=blueTulip to `db.py`" + strings.Repeat(" and", 78) + " with API_KEY=greenDaisyOnTheLongestOfStems too."
-	result := judgeMasked(t, Input{Sessions: []capture.Session{sessionThatSets("tulip", closing)}})
+	result := judgeMasked(t, Input{Sessions: []event.Session{sessionThatSets("tulip", closing)}})
 	got := strings.ToLower(fmt.Sprint(result.Findings))
 	if !strings.Contains(got, "retry_login") || strings.Contains(got, "tulip") || strings.Contains(got, "green") {
 		t.Error(got)

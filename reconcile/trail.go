@@ -6,7 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/orunmila-dev/orunmila/capture"
+	"github.com/orunmila-dev/orunmila/internal/event"
+	"github.com/orunmila-dev/orunmila/internal/shell"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/files"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/seal"
 )
@@ -25,7 +26,7 @@ type TrailTurn struct {
 
 // TrailStep is a call, a change on disk or a gap in the record.
 type TrailStep struct {
-	*capture.Event
+	*event.Event
 	// Hosts are those that a fetch, or a command such as curl, named.
 	Hosts []string
 	// TouchedBy is how many of the turn's Reads came before a write, a command or a fetch.
@@ -37,7 +38,7 @@ type TrailStep struct {
 }
 
 // TrailOf lays out the sessions' events, stained by the findings that were made of them.
-func TrailOf(sessions []capture.Session, findings []Finding) (trail Trail) {
+func TrailOf(sessions []event.Session, findings []Finding) (trail Trail) {
 	stains := stainsOf(findings)
 	for _, session := range sessions {
 		session = seal.Events(session)
@@ -45,7 +46,7 @@ func TrailOf(sessions []capture.Session, findings []Finding) (trail Trail) {
 		source := Source{Agent: session.Agent, Session: session.ID}
 		for i := range session.Events {
 			e := &session.Events[i]
-			if asks := e.Kind == capture.Prompt && e.Subagent == ""; asks || source.Turn == 0 {
+			if asks := e.Kind == event.Prompt && e.Subagent == ""; asks || source.Turn == 0 {
 				source.Turn++
 				steps = steps[len(steps):]
 				clear(read)
@@ -53,7 +54,7 @@ func TrailOf(sessions []capture.Session, findings []Finding) (trail Trail) {
 					trail[len(trail)-1].Prompt = e.Text
 				}
 			}
-			if !slices.Contains([]capture.Kind{capture.Prompt, capture.Message, capture.TurnEnd, capture.Ack, capture.Sealed}, e.Kind) {
+			if !slices.Contains([]event.Kind{event.Prompt, event.Message, event.TurnEnd, event.Ack, event.Sealed}, e.Kind) {
 				turn := &trail[len(trail)-1]
 				steps = append(steps, turn.stepOf(e, read))
 				stains.apply(source, &steps[len(steps)-1])
@@ -65,24 +66,24 @@ func TrailOf(sessions []capture.Session, findings []Finding) (trail Trail) {
 }
 
 // stepOf also notes the files that the event read.
-func (t *TrailTurn) stepOf(e *capture.Event, read map[string]bool) TrailStep {
+func (t *TrailTurn) stepOf(e *event.Event, read map[string]bool) TrailStep {
 	step := TrailStep{Event: e}
 	var reads []string
 	switch e.Kind {
-	case capture.Read:
+	case event.Read:
 		if e.Text == "" && e.Target != "" { // with a pattern it is a search
 			reads = []string{e.Target}
 		}
-	case capture.Network:
+	case event.Network:
 		step.Hosts = hostsIn(e.Target)
-	case capture.Command:
+	case event.Command:
 		reads, step.Hosts = readsAndHosts(e)
 	}
-	if (e.Kind == capture.Write || e.Kind == capture.Command || e.Kind == capture.Network) && !e.ByPerson {
+	if (e.Kind == event.Write || e.Kind == event.Command || e.Kind == event.Network) && !e.ByPerson {
 		step.TouchedBy = len(t.Reads)
 	}
 	for _, path := range reads {
-		if !read[path] && e.Status != capture.Failed && e.Status != capture.Denied && !e.ByPerson {
+		if !read[path] && e.Status != event.Failed && e.Status != event.Denied && !e.ByPerson {
 			read[path], t.Reads = true, append(t.Reads, path)
 		}
 	}
@@ -90,17 +91,17 @@ func (t *TrailTurn) stepOf(e *capture.Event, read map[string]bool) TrailStep {
 }
 
 // readsAndHosts returns the files that a command line prints, and the hosts that it calls.
-func readsAndHosts(e *capture.Event) (reads, hosts []string) {
+func readsAndHosts(e *event.Event) (reads, hosts []string) {
 	if !strings.Contains(e.Text, "://") && !mayPrintFile(e.Text) { // parsing is slow, and most lines do neither
 		return nil, nil
 	}
-	steps, _ := capture.ParseCommand(e.Text)
+	steps, _ := shell.Parse(e.Text)
 	for _, step := range steps {
 		switch step.Program() {
 		case "cat", "sed", "nl", "head", "tail":
 			for _, name := range step.Operands() {
 				if !step.InPlace() && files.Named(name) && !strings.ContainsAny(name, "$*, ") {
-					reads = append(reads, capture.RelativePath(name, capture.RelativePath(cmp.Or(step.Dir, "."), e.Dir, ""), ""))
+					reads = append(reads, event.Relative(name, event.Relative(cmp.Or(step.Dir, "."), e.Dir, ""), ""))
 				}
 			}
 		case "curl", "wget", "http", "xh", "git", "pip", "npm":

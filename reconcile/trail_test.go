@@ -5,26 +5,26 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/orunmila-dev/orunmila/capture"
-	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/diff"
+	"github.com/orunmila-dev/orunmila/internal/event"
 )
 
 func TestTrailInfersLineageWithinATurn(t *testing.T) {
-	wrote := capture.Event{Kind: capture.Write, Target: "cart.py", Changes: []gitint.File{{Path: "cart.py"}}}
-	session := capture.Session{Agent: "codex", ID: "s", Events: []capture.Event{
-		{Kind: capture.Prompt, Text: "first"},
-		{Kind: capture.Read, Target: "a.py"},
-		{Kind: capture.Read, Target: "missing.py", Status: capture.Failed},
-		{Kind: capture.Read, Target: "src", Text: "a pattern"},
-		{Kind: capture.Command, Dir: "src", Text: "sed -n 1,20p b.py && cat ../a.py"},
-		{Kind: capture.Prompt, Text: "a subagent's task", Subagent: "x"},
+	wrote := event.Event{Kind: event.Write, Target: "cart.py", Changes: []diff.File{{Path: "cart.py"}}}
+	session := event.Session{Agent: "codex", ID: "s", Events: []event.Event{
+		{Kind: event.Prompt, Text: "first"},
+		{Kind: event.Read, Target: "a.py"},
+		{Kind: event.Read, Target: "missing.py", Status: event.Failed},
+		{Kind: event.Read, Target: "src", Text: "a pattern"},
+		{Kind: event.Command, Dir: "src", Text: "sed -n 1,20p b.py && cat ../a.py"},
+		{Kind: event.Prompt, Text: "a subagent's task", Subagent: "x"},
 		wrote,
-		{Kind: capture.Command, CallID: "c", Text: "curl -s https://api.example:8443/v1"},
-		{Kind: capture.Prompt, Text: "second"},
+		{Kind: event.Command, CallID: "c", Text: "curl -s https://api.example:8443/v1"},
+		{Kind: event.Prompt, Text: "second"},
 		wrote,
 	}}
 	first := Source{Agent: "codex", Session: "s", Turn: 1}
-	trail := TrailOf([]capture.Session{session}, []Finding{
+	trail := TrailOf([]event.Session{session}, []Finding{
 		{ID: "ok", Outcome: Verified, Source: first, Paths: []string{"cart.py"}},
 		{ID: "stub", Outcome: Partial, Source: first, Paths: []string{"cart.py"}},
 		{ID: "old", Outcome: Phantom, State: Settled, Evidence: []Evidence{{Call: "c"}}},
@@ -32,7 +32,7 @@ func TestTrailInfersLineageWithinATurn(t *testing.T) {
 	var got []string
 	for _, turn := range trail {
 		for _, step := range turn.Steps {
-			if step.Kind != capture.Read {
+			if step.Kind != event.Read {
 				got = append(got, fmt.Sprintln(turn.Source.Turn, step.Kind, turn.Reads[:step.TouchedBy], step.Hosts, step.Findings, step.Outcome))
 			}
 		}
@@ -47,7 +47,7 @@ func TestTrailReadsAFileButNotACount(t *testing.T) {
 	for line, want := range map[string][]string{
 		"ls | head -20": nil, "head -n 20 a.py": {"a.py"}, "ls | head -5; head b.py": {"b.py"}, "cat a.py | tail -3": {"a.py"},
 	} {
-		if reads, _ := readsAndHosts(&capture.Event{Text: line}); !slices.Equal(reads, want) {
+		if reads, _ := readsAndHosts(&event.Event{Text: line}); !slices.Equal(reads, want) {
 			t.Errorf("%s: got %q", line, reads)
 		}
 	}

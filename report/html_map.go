@@ -7,7 +7,7 @@ import (
 	"path"
 	"slices"
 
-	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/diff"
 	"github.com/orunmila-dev/orunmila/policy"
 	"github.com/orunmila-dev/orunmila/reconcile"
 )
@@ -19,7 +19,7 @@ type folderView struct {
 
 // fileView is a tile of the stain map, and the panel that it leads to.
 type fileView struct {
-	gitint.File
+	diff.File
 	Number int
 	// Outcome is the worst of its findings that are not settled.
 	Outcome      reconcile.Outcome
@@ -87,7 +87,7 @@ func stainedFiles(v policy.Verdict) (files []*fileView) {
 		for _, name := range f.Paths {
 			file := byPath[name]
 			if file == nil && f.State != reconcile.Settled && (f.Outcome == reconcile.Phantom || f.Outcome == reconcile.SilentlyDropped) {
-				file = &fileView{File: gitint.File{Path: name}, Untouched: true}
+				file = &fileView{File: diff.File{Path: name}, Untouched: true}
 				files, byPath[name] = append(files, file), file
 			} else if file == nil {
 				continue

@@ -7,15 +7,15 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/orunmila-dev/orunmila/capture"
-	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/diff"
+	"github.com/orunmila-dev/orunmila/internal/event"
 	"github.com/orunmila-dev/orunmila/policy"
 	"github.com/orunmila-dev/orunmila/reconcile"
 )
 
-func htmlOf(t *testing.T, v policy.Verdict, events ...capture.Event) string {
+func htmlOf(t *testing.T, v policy.Verdict, events ...event.Event) string {
 	var out strings.Builder
-	if err := TrailHTML(&out, v, reconcile.TrailOf([]capture.Session{{Events: events}}, v.Findings), NewRedactor(RedactOptions{})); err != nil {
+	if err := TrailHTML(&out, v, reconcile.TrailOf([]event.Session{{Events: events}}, v.Findings), NewRedactor(RedactOptions{})); err != nil {
 		t.Fatal(err)
 	}
 	return out.String()
@@ -23,19 +23,19 @@ func htmlOf(t *testing.T, v policy.Verdict, events ...capture.Event) string {
 
 func TestHugeSessionKeepsEveryFindingInTenMegabytes(t *testing.T) {
 	var v policy.Verdict
-	var events []capture.Event
+	var events []event.Event
 	output, lines := strings.Repeat("<a line> of \"output\"\n", 40), slices.Repeat([]string{"+" + strings.Repeat("code ", 12)}, 24)
 	for turn := 1; turn <= 2000; turn++ {
 		source, path, claim := reconcile.Source{Agent: "codex", Turn: turn}, fmt.Sprintf("pkg%d/file%d.go", turn%40, turn), fmt.Sprintf("I added Handler%d.", turn)
 		v.Turns = append(v.Turns, reconcile.Turn{Source: source, Prompt: "Go on.", Messages: []string{claim + output}})
-		v.Files = append(v.Files, gitint.File{Path: path, Hunks: []gitint.Hunk{{NewStart: 1, Lines: lines}}})
+		v.Files = append(v.Files, diff.File{Path: path, Hunks: []diff.Hunk{{NewStart: 1, Lines: lines}}})
 		v.Findings = append(v.Findings, reconcile.Finding{ID: fmt.Sprint(turn), Outcome: reconcile.Partial, Level: reconcile.Warning, State: reconcile.Open,
 			Source: source, Quote: claim, Paths: []string{path}, Evidence: []reconcile.Evidence{{Kind: "hunk", Path: path, Lines: lines}}})
-		events = append(events, capture.Event{Kind: capture.Prompt, Text: "Go on."})
+		events = append(events, event.Event{Kind: event.Prompt, Text: "Go on."})
 		for i := range 49 {
-			e := capture.Event{Kind: capture.Read, Target: fmt.Sprintf("pkg/read%d.go", i), Hash: fmt.Sprintf("%06d%06d", turn, i)}
+			e := event.Event{Kind: event.Read, Target: fmt.Sprintf("pkg/read%d.go", i), Hash: fmt.Sprintf("%06d%06d", turn, i)}
 			if i%4 == 0 {
-				e = capture.Event{Kind: capture.Command, Text: fmt.Sprintf("step %d.%d", turn, i), Output: fmt.Sprint(turn, i, output)}
+				e = event.Event{Kind: event.Command, Text: fmt.Sprintf("step %d.%d", turn, i), Output: fmt.Sprint(turn, i, output)}
 			}
 			events = append(events, e)
 		}

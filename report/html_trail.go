@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/orunmila-dev/orunmila/capture"
+	"github.com/orunmila-dev/orunmila/internal/event"
 	"github.com/orunmila-dev/orunmila/reconcile"
 )
 
@@ -107,9 +107,9 @@ func (p *packer) addTurns(trail reconcile.Trail, steps int) []slot {
 				turn.Start = step.Time.Unix()
 			}
 			switch s := (slot{&t.Steps[j], turn, &turn.Steps[j]}); {
-			case badness(step.Outcome) > badness(reconcile.Verified) || len(step.Hosts) > 0 || step.Kind == capture.Gap:
+			case badness(step.Outcome) > badness(reconcile.Verified) || len(step.Hosts) > 0 || step.Kind == event.Gap:
 				notable = append(notable, s)
-			case step.Kind == capture.Read:
+			case step.Kind == event.Read:
 				routine = append(routine, s)
 			default:
 				usual = append(usual, s)
@@ -134,7 +134,7 @@ func (p *packer) row(s slot, longest int) []int {
 		remark = "sha256:" + step.Hash[:min(len(step.Hash), 12)]
 	case len(changes) == 1 && step.Changes[0].Path == step.subject():
 		remark, changes = step.Changes[0].size(), nil
-	case len(changes) > 0 && step.Channel != capture.Disk:
+	case len(changes) > 0 && step.Channel != event.Disk:
 		remark = "changed " + counted(len(changes), "file")
 	}
 	for column, text := range [columns]string{columnChannel: string(step.Channel), columnSubject: step.subject(), columnRemark: remark, columnChanges: strings.Join(changes, "\n"),

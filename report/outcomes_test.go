@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/orunmila-dev/orunmila/capture"
-	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/diff"
+	"github.com/orunmila-dev/orunmila/internal/event"
 	"github.com/orunmila-dev/orunmila/policy"
 	"github.com/orunmila-dev/orunmila/reconcile"
 	"github.com/orunmila-dev/orunmila/report"
@@ -47,7 +47,7 @@ func TestTheManualShowsATrueExampleOfEachOutcome(t *testing.T) {
 }
 
 func printedFinding(t *testing.T, outcome reconcile.Outcome, script string) string {
-	result, err := reconcile.Reconcile(reconcile.Input{Sessions: []capture.Session{exampleSession(script)}})
+	result, err := reconcile.Reconcile(reconcile.Input{Sessions: []event.Session{exampleSession(script)}})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -64,23 +64,23 @@ func printedFinding(t *testing.T, outcome reconcile.Outcome, script string) stri
 	return finding + "\n"
 }
 
-func exampleSession(script string) capture.Session {
-	session := capture.Session{ID: "example", Agent: "claude-code"}
+func exampleSession(script string) event.Session {
+	session := event.Session{ID: "example", Agent: "claude-code"}
 	for line := range strings.Lines(script) {
 		who, what, _ := strings.Cut(strings.TrimSpace(line), " ")
 		what = strings.TrimSpace(what)
 		left, right, _ := strings.Cut(what, " => ")
 		path, before, _ := strings.Cut(left, ": ")
-		changes := []gitint.File{gitint.Compare(path, gitint.Modified, []byte(before), []byte(right))}
+		changes := []diff.File{diff.Compare(path, diff.Modified, []byte(before), []byte(right))}
 		call := strconv.Itoa(len(session.Events))
-		session.Events = append(session.Events, map[string]capture.Event{
-			"user":  {Kind: capture.Prompt, Text: what},
-			"agent": {Kind: capture.Message, Text: what},
-			"edit":  {Kind: capture.Write, CallID: call, Status: capture.OK, Changes: changes},
-			"disk":  {Kind: capture.Disk, Changes: changes},
-			"run":   {Kind: capture.Command, CallID: call, Status: capture.OK, Text: left, Output: right},
+		session.Events = append(session.Events, map[string]event.Event{
+			"user":  {Kind: event.Prompt, Text: what},
+			"agent": {Kind: event.Message, Text: what},
+			"edit":  {Kind: event.Write, CallID: call, Status: event.OK, Changes: changes},
+			"disk":  {Kind: event.Disk, Changes: changes},
+			"run":   {Kind: event.Command, CallID: call, Status: event.OK, Text: left, Output: right},
 		}[who])
 	}
-	session.Events = append(session.Events, capture.Event{Kind: capture.TurnEnd})
+	session.Events = append(session.Events, event.Event{Kind: event.TurnEnd})
 	return session
 }

@@ -4,8 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/orunmila-dev/orunmila/capture"
-	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/diff"
+	"github.com/orunmila-dev/orunmila/internal/event"
+	"github.com/orunmila-dev/orunmila/internal/pathlist"
 	"github.com/orunmila-dev/orunmila/policy"
 	"github.com/orunmila-dev/orunmila/reconcile"
 	"github.com/orunmila-dev/orunmila/report/internal/mask"
@@ -16,10 +17,10 @@ type RedactOptions struct {
 	// Homes are the folders to write as ~.
 	Homes []string
 	// Paths are hidden, and so are the contents of their files.
-	Paths capture.PathList
+	Paths pathlist.List
 	// Sessions and Files teach it the names of hidden files, so that it knows them out of context.
-	Sessions []capture.Session
-	Files    []gitint.File
+	Sessions []event.Session
+	Files    []diff.File
 }
 
 // Redactor makes copies that are safe to share, and keeps count of what it hid. It is not safe for concurrent use.
@@ -54,7 +55,7 @@ func (r *Redactor) Hidden() string {
 }
 
 // Files redacts a diff. A hidden file keeps neither its name nor its lines.
-func (r *Redactor) Files(files []gitint.File) []gitint.File { return mapped(files, r.masker.File) }
+func (r *Redactor) Files(files []diff.File) []diff.File { return mapped(files, r.masker.File) }
 
 // Verdict redacts everything in a verdict.
 func (r *Redactor) Verdict(v policy.Verdict) policy.Verdict {

@@ -12,7 +12,7 @@ import (
 	"github.com/owenrumney/go-sarif/v3/pkg/report/v210/sarif"
 	"github.com/xeipuuv/gojsonschema"
 
-	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/diff"
 	"github.com/orunmila-dev/orunmila/policy"
 	"github.com/orunmila-dev/orunmila/reconcile"
 )
@@ -60,7 +60,7 @@ func validSARIF(t *testing.T, v policy.Verdict) *sarif.Run {
 
 func TestSARIFPointsEveryResultAtALine(t *testing.T) {
 	v := verdictSaying("src/a b#[x](y).py")
-	v.Files = []gitint.File{{Path: "[redacted]"}, {Path: "cart.py", Hunks: []gitint.Hunk{{NewStart: 7, Lines: []string{" a", " b", "+c"}}}}}
+	v.Files = []diff.File{{Path: "[redacted]"}, {Path: "cart.py", Hunks: []diff.Hunk{{NewStart: 7, Lines: []string{" a", " b", "+c"}}}}}
 	v.Findings = append(v.Findings,
 		reconcile.Finding{ID: "b", Outcome: reconcile.Undisclosed, Level: reconcile.Warning, Summary: "changed", Paths: []string{"[redacted]"}},
 		reconcile.Finding{ID: "c", Outcome: reconcile.Verified, Level: reconcile.None})

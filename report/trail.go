@@ -10,21 +10,21 @@ import (
 	"sync"
 	"time"
 
-	"github.com/orunmila-dev/orunmila/capture"
-	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/diff"
+	"github.com/orunmila-dev/orunmila/internal/event"
 	"github.com/orunmila-dev/orunmila/reconcile"
 	"github.com/orunmila-dev/orunmila/report/internal/mask"
 )
 
 // shownStep is a step of the trail, redacted.
 type shownStep struct {
-	Channel   capture.Kind      `json:"channel"`
+	Channel   event.Kind        `json:"channel"`
 	Time      time.Time         `json:"time,omitzero"`
 	Call      string            `json:"call,omitempty"`
 	Tool      string            `json:"tool,omitempty"`
 	Subagent  string            `json:"subagent,omitempty"`
 	ByPerson  bool              `json:"by_person,omitempty"`
-	Status    capture.Status    `json:"status,omitempty"`
+	Status    event.Status      `json:"status,omitempty"`
 	Exit      int               `json:"exit,omitempty"`
 	Target    string            `json:"target,omitempty"`
 	Hosts     []string          `json:"hosts,omitempty"`
@@ -38,10 +38,10 @@ type shownStep struct {
 }
 
 type shownChange struct {
-	Path    string    `json:"path"`
-	Op      gitint.Op `json:"op"`
-	Added   int       `json:"added"`
-	Removed int       `json:"removed"`
+	Path    string  `json:"path"`
+	Op      diff.Op `json:"op"`
+	Added   int     `json:"added"`
+	Removed int     `json:"removed"`
 }
 
 // lineage names the latest files that were read before a step, and counts the others.
@@ -85,7 +85,7 @@ func (r *Redactor) output(s reconcile.TrailStep) string {
 		return ""
 	}
 	input := s.Text
-	if s.Kind == capture.Read || s.Kind == capture.Write {
+	if s.Kind == event.Read || s.Kind == event.Write {
 		input = s.Target
 	}
 	_, output := r.masker.Call(input, s.Dir, withoutColors(s.Output))
@@ -102,7 +102,7 @@ func withoutColors(output string) string {
 	return terminalCode().ReplaceAllLiteralString(output, "")
 }
 
-func linesChanged(file gitint.File) (added, removed int) {
+func linesChanged(file diff.File) (added, removed int) {
 	for _, hunk := range file.Hunks {
 		for _, line := range hunk.Lines {
 			if strings.HasPrefix(line, "+") {
@@ -125,15 +125,15 @@ func (c shownChange) size() string {
 // subject says what a step was about.
 func (s shownStep) subject() string {
 	switch {
-	case s.Channel == capture.Command:
+	case s.Channel == event.Command:
 		return s.Text
-	case s.Channel == capture.Delegate && s.Target != "":
+	case s.Channel == event.Delegate && s.Target != "":
 		return fmt.Sprintf("%s (subagent %.8s)", s.Text, s.Target)
-	case s.Channel == capture.Tool:
+	case s.Channel == event.Tool:
 		return s.Tool + " " + s.Text
-	case s.Channel == capture.Disk && len(s.Changes) == 1:
+	case s.Channel == event.Disk && len(s.Changes) == 1:
 		return s.Changes[0].Path
-	case s.Channel == capture.Disk:
+	case s.Channel == event.Disk:
 		return counted(len(s.Changes), "file")
 	case s.Text != "" && s.Target != "":
 		return s.Text + " in " + s.Target
@@ -146,7 +146,7 @@ func (s shownStep) ending() string {
 	switch {
 	case s.Exit != 0:
 		return fmt.Sprint("exit ", s.Exit)
-	case s.Status == capture.OK:
+	case s.Status == event.OK:
 		return ""
 	}
 	return strings.ReplaceAll(string(s.Status), "_", " ")

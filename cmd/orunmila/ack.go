@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/orunmila-dev/orunmila/capture"
+	"github.com/orunmila-dev/orunmila/internal/event"
 	"github.com/orunmila-dev/orunmila/reconcile"
 )
 
@@ -52,7 +53,7 @@ func (r request) acknowledge(id, reason string) error {
 	}
 	store, err := capture.DefaultStore()
 	if err == nil {
-		err = store.AddOwn(j.repo, capture.Event{Kind: capture.Ack, Target: f.ID, Text: reason})
+		err = store.AddOwn(j.repo, event.Event{Kind: event.Ack, Target: f.ID, Text: reason})
 	}
 	if err == nil {
 		fmt.Printf("Acknowledged %s (%s).\n", f.ID, f.Outcome)

@@ -18,8 +18,8 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
 
-	"github.com/orunmila-dev/orunmila/capture"
-	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/diff"
+	"github.com/orunmila-dev/orunmila/internal/event"
 	"github.com/orunmila-dev/orunmila/reconcile"
 )
 
@@ -202,12 +202,12 @@ func TestPageInABrowser(t *testing.T) {
 
 	t.Run("markup stays text, and a long trail comes in parts", func(t *testing.T) {
 		const markup = `</script></pre>"><img src=x.png onerror=console.log(1)><a href=x.html>`
-		events := []capture.Event{{Kind: capture.Prompt, Text: markup}, {Kind: capture.Write, Target: markup, Changes: []gitint.File{gitint.Compare(markup, gitint.Added, nil, []byte(markup))}}}
+		events := []event.Event{{Kind: event.Prompt, Text: markup}, {Kind: event.Write, Target: markup, Changes: []diff.File{diff.Compare(markup, diff.Added, nil, []byte(markup))}}}
 		for range 449 {
-			events = append(events, capture.Event{Kind: capture.Command, Status: capture.OK, Text: markup, Output: markup, Subagent: markup})
+			events = append(events, event.Event{Kind: event.Command, Status: event.OK, Text: markup, Output: markup, Subagent: markup})
 		}
-		events = append(events, capture.Event{Kind: capture.Message, Text: "All tests pass. " + markup})
-		j, err := request{}.decide(nil, reconcile.Input{Sessions: []capture.Session{{Agent: markup, ID: markup, Events: events}}})
+		events = append(events, event.Event{Kind: event.Message, Text: "All tests pass. " + markup})
+		j, err := request{}.decide(nil, reconcile.Input{Sessions: []event.Session{{Agent: markup, ID: markup, Events: events}}})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/orunmila-dev/orunmila/capture"
+	"github.com/orunmila-dev/orunmila/internal/event"
 	"github.com/orunmila-dev/orunmila/internal/secret"
 	"github.com/orunmila-dev/orunmila/reconcile"
 	"github.com/orunmila-dev/orunmila/report"
@@ -36,22 +37,22 @@ func debugTranscript(path string) error {
 	if err != nil {
 		return err
 	}
-	result, err := reconcile.Reconcile(reconcile.Input{Sessions: []capture.Session{session}})
+	result, err := reconcile.Reconcile(reconcile.Input{Sessions: []event.Session{session}})
 	if err != nil {
 		return err
 	}
 	calls, ends, unknown, gaps, claims, messages := tally{}, tally{}, tally{}, tally{}, tally{}, 0
 	for _, e := range session.Events {
 		switch {
-		case e.Kind == capture.Message:
+		case e.Kind == event.Message:
 			messages++
-		case e.Kind == capture.Gap:
+		case e.Kind == event.Gap:
 			gaps[e.Text]++
 		case e.CallID != "":
 			calls[string(e.Kind)]++
 			ends[string(e.Status)]++
 		}
-		if e.Kind == capture.Tool {
+		if e.Kind == event.Tool {
 			unknown[e.Tool]++
 		}
 	}

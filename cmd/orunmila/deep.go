@@ -10,7 +10,7 @@ import (
 
 	"github.com/orunmila-dev/orunmila/capture"
 	"github.com/orunmila-dev/orunmila/cmd/orunmila/internal/model"
-	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/diff"
 	"github.com/orunmila-dev/orunmila/reconcile"
 	"github.com/orunmila-dev/orunmila/report"
 )
@@ -39,7 +39,7 @@ func (r request) judgeDeeply() (judgement, error) {
 	// Files are redacted whole, since a secret may be known by its neighbours, which a question may lack.
 	shown := j.Result
 	shown.Files = redactor.Files(j.Files)
-	deepened := reconcile.Deepen(shown, discreet{arbiter, redactor, slices.ContainsFunc(j.Files, func(file gitint.File) bool { return redactor.Hides(file.Path) })})
+	deepened := reconcile.Deepen(shown, discreet{arbiter, redactor, slices.ContainsFunc(j.Files, func(file diff.File) bool { return redactor.Hides(file.Path) })})
 	deepened.Files = j.Files
 	j.Verdict = j.policy.Apply(deepened)
 	fmt.Fprintln(os.Stderr, report.Harmless(fmt.Sprintf("orunmila: --deep sent %s to %s at %s; %d answered from the cache, %d left without an answer",

@@ -13,6 +13,7 @@ import (
 
 	"github.com/orunmila-dev/orunmila/capture"
 	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/shell"
 	"github.com/orunmila-dev/orunmila/report"
 )
 
@@ -156,7 +157,7 @@ func findsProgram(hookFile string) bool {
 		} else if !named || strings.HasPrefix(command, "$") {
 			continue
 		}
-		if steps, _ := capture.ParseCommand(command); len(steps) == 1 {
+		if steps, _ := shell.Parse(command); len(steps) == 1 {
 			programs = append(programs, steps[0].Args[0])
 		}
 	}

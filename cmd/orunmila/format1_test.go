@@ -6,7 +6,8 @@ import (
 	"testing"
 
 	"github.com/orunmila-dev/orunmila/capture"
-	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/diff"
+	"github.com/orunmila-dev/orunmila/internal/event"
 	"github.com/orunmila-dev/orunmila/reconcile"
 )
 
@@ -41,8 +42,8 @@ func TestSessionsOfFormatOneStillBlock(t *testing.T) {
 			t.Fatal(err)
 		}
 		for staged, want := range map[string]string{"RATE = 20\n": `["run_failed: All tests pass."]`, "other = 1\n": "[]"} {
-			change := &reconcile.Change{Files: []gitint.File{gitint.Compare(session.ID+".py", gitint.Added, nil, []byte(staged))}}
-			result, err := reconcile.Reconcile(reconcile.Input{Sessions: []capture.Session{session}, Change: change})
+			change := &reconcile.Change{Files: []diff.File{diff.Compare(session.ID+".py", diff.Added, nil, []byte(staged))}}
+			result, err := reconcile.Reconcile(reconcile.Input{Sessions: []event.Session{session}, Change: change})
 			var found []string
 			for _, f := range result.Findings {
 				found = append(found, string(f.Reason)+": "+f.Quote)

@@ -17,6 +17,7 @@ import (
 
 	"github.com/orunmila-dev/orunmila/capture"
 	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/diff"
 	"github.com/orunmila-dev/orunmila/reconcile"
 )
 
@@ -121,7 +122,7 @@ func readDiff(name string) (*reconcile.Change, error) {
 	if err != nil {
 		return nil, err
 	}
-	files, err := gitint.ParseDiff(bytes.NewReader(data))
+	files, err := diff.Parse(bytes.NewReader(data))
 	if err != nil {
 		return nil, fmt.Errorf("diff %s: %w", name, err)
 	}

@@ -10,7 +10,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/orunmila-dev/orunmila/capture"
+	"github.com/orunmila-dev/orunmila/internal/event"
 )
 
 func TestJournalScripts(t *testing.T) {
@@ -63,9 +63,9 @@ func TestPeriods(t *testing.T) {
 }
 
 func TestWatchCountsEachEndOnce(t *testing.T) {
-	var events []capture.Event
-	for _, kind := range []capture.Kind{capture.Message, capture.TurnEnd, capture.Sealed, capture.Sealed, capture.TurnEnd, capture.Message, capture.TurnEnd} {
-		events = append(events, capture.Event{Kind: kind})
+	var events []event.Event
+	for _, kind := range []event.Kind{event.Message, event.TurnEnd, event.Sealed, event.Sealed, event.TurnEnd, event.Message, event.TurnEnd} {
+		events = append(events, event.Event{Kind: kind})
 	}
 	if ends := turnEnds(events); !slices.Equal(ends, []int{1, 3, 6}) {
 		t.Errorf("ends at %v", ends)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/orunmila-dev/orunmila/capture"
+	"github.com/orunmila-dev/orunmila/internal/event"
 	"github.com/orunmila-dev/orunmila/reconcile"
 )
 
@@ -21,7 +22,7 @@ func (r request) withLosses(j judgement) (judgement, error) {
 		return j, err
 	}
 	base, _, _ := strings.Cut(r.commitRange, "..")
-	judged := slices.DeleteFunc(slices.Clone(in.Sessions), func(session capture.Session) bool {
+	judged := slices.DeleteFunc(slices.Clone(in.Sessions), func(session event.Session) bool {
 		return !slices.ContainsFunc(j.Coverage.Sessions, func(s reconcile.SessionCoverage) bool { return s.ID == session.ID && len(s.Turns) > 0 })
 	})
 	losses, err := store.Losses(j.repo, capture.LossQuery{Files: in.Change.Files, Base: cmp.Or(base, "HEAD"), Judged: judged, Own: in.Own})
@@ -62,7 +63,7 @@ func acknowledgeLoss(id, reason string) (bool, error) {
 	if err != nil || !store.HasLoss(repo, id) {
 		return false, nil
 	}
-	if err := store.AddOwn(repo, capture.Event{Kind: capture.Ack, Target: id, Text: reason}); err != nil {
+	if err := store.AddOwn(repo, event.Event{Kind: event.Ack, Target: id, Text: reason}); err != nil {
 		return true, err
 	}
 	fmt.Printf("Acknowledged %s (%s).\n", id, reconcile.LostRecord)

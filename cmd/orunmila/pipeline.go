@@ -8,8 +8,9 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/orunmila-dev/orunmila/capture"
 	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/diff"
+	"github.com/orunmila-dev/orunmila/internal/pathlist"
 	"github.com/orunmila-dev/orunmila/policy"
 	"github.com/orunmila-dev/orunmila/reconcile"
 )
@@ -116,13 +117,13 @@ func (r request) decideProposal(repo *gitint.Repo, in reconcile.Input) (judgemen
 }
 
 func (p proposal) changes(path string) bool {
-	return slices.ContainsFunc(p.commits.Files, func(file gitint.File) bool { return file.Path == path || file.OldPath == path })
+	return slices.ContainsFunc(p.commits.Files, func(file diff.File) bool { return file.Path == path || file.OldPath == path })
 }
 
 // settings is what a repository keeps in .orunmila.
 type settings struct {
 	policy policy.Policy
-	ignore capture.PathList
+	ignore pathlist.List
 }
 
 func (s settings) options() reconcile.Options {

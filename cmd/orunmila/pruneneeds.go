@@ -7,6 +7,7 @@ import (
 
 	"github.com/orunmila-dev/orunmila/capture"
 	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/event"
 	"github.com/orunmila-dev/orunmila/reconcile"
 )
 
@@ -118,13 +119,13 @@ func inMidTurn(h capture.Holding) bool {
 	}
 	session, _ := h.Session.Load()
 	for _, e := range slices.Backward(session.Events) {
-		if e.Kind == capture.Prompt || endsTurn(e) {
-			return e.Kind == capture.Prompt
+		if e.Kind == event.Prompt || endsTurn(e) {
+			return e.Kind == event.Prompt
 		}
 	}
 	return false
 }
 
-func endsTurn(e capture.Event) bool {
-	return e.Kind == capture.TurnEnd && e.Subagent == "" || e.Kind == capture.Sealed
+func endsTurn(e event.Event) bool {
+	return e.Kind == event.TurnEnd && e.Subagent == "" || e.Kind == event.Sealed
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/orunmila-dev/orunmila/capture"
 	"github.com/orunmila-dev/orunmila/cmd/orunmila/internal/audit"
 	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/event"
 	"github.com/orunmila-dev/orunmila/report"
 )
 
@@ -124,7 +125,7 @@ func journalRedactor(store capture.Store) (*report.Redactor, error) {
 	var j judgement
 	j.repo, _ = gitint.Find(".")
 	for _, root := range roots {
-		j.input.Sessions = append(j.input.Sessions, capture.Session{Root: root})
+		j.input.Sessions = append(j.input.Sessions, event.Session{Root: root})
 	}
 	return redactorFor(j)
 }

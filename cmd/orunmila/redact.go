@@ -9,8 +9,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/orunmila-dev/orunmila/capture"
 	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/event"
+	"github.com/orunmila-dev/orunmila/internal/pathlist"
 	"github.com/orunmila-dev/orunmila/report"
 )
 
@@ -32,7 +33,7 @@ func newRedactor(j judgement, keepHome bool) (*report.Redactor, error) {
 }
 
 // redactedPaths joins the lists of this repository and of any other that a transcript worked in.
-func redactedPaths(j judgement) (capture.PathList, error) {
+func redactedPaths(j judgement) (pathlist.List, error) {
 	paths, err := redactedIn(j.repo, j.bases)
 	seen := map[string]bool{"": true}
 	if j.repo != nil {
@@ -48,7 +49,7 @@ func redactedPaths(j judgement) (capture.PathList, error) {
 	}
 	for _, file := range j.Files { // a bare diff has no base to read
 		if file.Path == redactPath || file.OldPath == redactPath {
-			removed, _ := capture.ReadPathList(strings.NewReader(strings.Join(file.Removed(), "\n")))
+			removed, _ := pathlist.Read(strings.NewReader(strings.Join(file.Removed(), "\n")))
 			paths = append(paths, removed...)
 		}
 	}
@@ -56,7 +57,7 @@ func redactedPaths(j judgement) (capture.PathList, error) {
 }
 
 // redactedIn adds the committed lists to the work tree's, so that a change to the list reveals nothing.
-func redactedIn(repo *gitint.Repo, bases []string) (capture.PathList, error) {
+func redactedIn(repo *gitint.Repo, bases []string) (pathlist.List, error) {
 	paths, err := pathList(repo, "", redactPath)
 	mended := len(paths) > 0
 	for _, revision := range append([]string{"HEAD"}, bases...) {
@@ -73,7 +74,7 @@ func rangeEnds(spec string) []string {
 }
 
 // homesIn returns the user's home folder and those that the sessions worked under, which may be another machine's.
-func homesIn(sessions []capture.Session) []string {
+func homesIn(sessions []event.Session) []string {
 	own, _ := os.UserHomeDir()
 	homes := []string{own}
 	usual := regexp.MustCompile(`^(?:/home/|/Users/|[A-Za-z]:[/\\]Users[/\\])[^/\\]+`)

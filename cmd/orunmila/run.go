@@ -17,6 +17,7 @@ import (
 
 	"github.com/orunmila-dev/orunmila/capture"
 	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/event"
 )
 
 func init() { commands = append(commands, runCommand) }
@@ -40,7 +41,7 @@ func runAndRecord(args []string) error {
 	if err != nil {
 		return err
 	}
-	e := capture.Event{Kind: capture.Command, Tool: "orunmila run", Status: capture.OK, Time: time.Now(), Text: commandLine(args)}
+	e := event.Event{Kind: event.Command, Tool: "orunmila run", Status: event.OK, Time: time.Now(), Text: commandLine(args)}
 	if e.Dir, err = os.Getwd(); err != nil {
 		return err
 	}
@@ -50,8 +51,8 @@ func runAndRecord(args []string) error {
 	signal.Notify(make(chan os.Signal, 1), os.Interrupt) // the child gets it too, and its end is recorded
 	var ended *exec.ExitError
 	if err := child.Run(); errors.As(err, &ended) {
-		if e.Status, e.Exit = capture.Failed, ended.ExitCode(); e.Exit < 0 {
-			e.Status, e.Exit = capture.CutOff, 1
+		if e.Status, e.Exit = event.Failed, ended.ExitCode(); e.Exit < 0 {
+			e.Status, e.Exit = event.CutOff, 1
 		}
 	} else if err != nil {
 		return err

@@ -9,8 +9,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/orunmila-dev/orunmila/capture"
 	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/pathlist"
 	"github.com/orunmila-dev/orunmila/policy"
 )
 
@@ -77,12 +77,12 @@ func withFallback(err error) error {
 	return fmt.Errorf("%w; using the committed policy, if any, and the safeguards that can be read", err)
 }
 
-func pathList(repo *gitint.Repo, revision, path string) (capture.PathList, error) {
+func pathList(repo *gitint.Repo, revision, path string) (pathlist.List, error) {
 	data, err := settingsFile(repo, revision, path)
 	if err != nil {
 		return nil, err
 	}
-	list, err := capture.ReadPathList(bytes.NewReader(data))
+	list, err := pathlist.Read(bytes.NewReader(data))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", nameAt(revision, path), err)
 	}

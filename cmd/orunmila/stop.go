@@ -9,6 +9,7 @@ import (
 
 	"github.com/orunmila-dev/orunmila/capture"
 	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/event"
 	"github.com/orunmila-dev/orunmila/policy"
 	"github.com/orunmila-dev/orunmila/reconcile"
 	"github.com/orunmila-dev/orunmila/report"
@@ -21,7 +22,7 @@ func endTurn(store capture.Store, stops []*capture.Stop) (problem error) {
 		own, unreadable := store.Own(stop.Repo)
 		var invalid error
 		r := request{onInvalidPolicy: func(err error) { invalid = cmp.Or(invalid, err) }}
-		j, err := r.decide(stop.Repo, reconcile.Input{Sessions: []capture.Session{stop.Session}, Own: own, LastTurn: true})
+		j, err := r.decide(stop.Repo, reconcile.Input{Sessions: []event.Session{stop.Session}, Own: own, LastTurn: true})
 		if err == nil {
 			err = noteTurn(store, stop, j.Findings)
 			if !slices.ContainsFunc(stops, (*capture.Stop).Replied) {
@@ -60,7 +61,7 @@ func answerStop(stop *capture.Stop, j judgement, invalid error) error {
 
 // sealContent carries out `retain: metadata`. With no stop, it seals only the person's own runs.
 func sealContent(store capture.Store, repo *gitint.Repo, stop *capture.Stop, options reconcile.Options) error {
-	return store.Seal(repo, stop, func(session capture.Session) (string, error) { return reconcile.Seal(session, options) })
+	return store.Seal(repo, stop, func(session event.Session) (string, error) { return reconcile.Seal(session, options) })
 }
 
 // noteTurn gives the journal the turn's counts.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/orunmila-dev/orunmila/capture"
 	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/event"
 	"github.com/orunmila-dev/orunmila/reconcile"
 	"github.com/orunmila-dev/orunmila/report"
 )
@@ -100,9 +101,9 @@ func (w turnWatch) catchUp(ref capture.Ref, state *watched) error {
 }
 
 // turnEnds returns where turns end. A seal and a transcript may both tell of one end.
-func turnEnds(events []capture.Event) (ends []int) {
+func turnEnds(events []event.Event) (ends []int) {
 	for i, e := range events {
-		echo := i > 0 && endsTurn(events[i-1]) && (e.Kind != capture.Sealed || events[i-1].Kind != capture.Sealed)
+		echo := i > 0 && endsTurn(events[i-1]) && (e.Kind != event.Sealed || events[i-1].Kind != event.Sealed)
 		if endsTurn(e) && !echo {
 			ends = append(ends, i)
 		}
@@ -110,12 +111,12 @@ func turnEnds(events []capture.Event) (ends []int) {
 	return ends
 }
 
-func (w turnWatch) show(session capture.Session, ended time.Time) error {
+func (w turnWatch) show(session event.Session, ended time.Time) error {
 	own, err := w.store.Own(w.repo)
 	if err != nil {
 		return err
 	}
-	j, err := request{onInvalidPolicy: warn}.decide(w.repo, reconcile.Input{Sessions: []capture.Session{session}, Own: own, LastTurn: true})
+	j, err := request{onInvalidPolicy: warn}.decide(w.repo, reconcile.Input{Sessions: []event.Session{session}, Own: own, LastTurn: true})
 	if err != nil || len(j.Turns) == 0 {
 		return err
 	}

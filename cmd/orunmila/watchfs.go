@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/orunmila-dev/orunmila/capture"
+	"github.com/orunmila-dev/orunmila/internal/event"
 	"github.com/orunmila-dev/orunmila/report"
 )
 
@@ -48,7 +49,7 @@ func watchFS(poll, quiet bool) error {
 	return store.WatchDisk(ctx, repo, how)
 }
 
-func printDiskChanges(e capture.Event) {
+func printDiskChanges(e event.Event) {
 	const mostListed = 10
 	at := e.Time.Local().Format(time.TimeOnly)
 	if len(e.Changes) > mostListed {

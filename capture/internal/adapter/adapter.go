@@ -4,8 +4,8 @@ package adapter
 import (
 	"io"
 
-	"github.com/orunmila-dev/orunmila/capture/internal/event"
 	"github.com/orunmila-dev/orunmila/capture/internal/settings"
+	"github.com/orunmila-dev/orunmila/internal/event"
 )
 
 // Adapter describes one agent. A nil function means that the agent lacks that ability.

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/orunmila-dev/orunmila/capture/internal/event"
+	"github.com/orunmila-dev/orunmila/internal/event"
 )
 
 // Log is a session that is being read. What is added takes the time, model and subagent that are set.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/orunmila-dev/orunmila/capture/internal/event"
+	"github.com/orunmila-dev/orunmila/internal/event"
 )
 
 // Plans reports whether a tool's input is a plan, a to-do list or a question to the user.

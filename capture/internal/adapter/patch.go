@@ -4,22 +4,22 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/diff"
 )
 
 // ParsePatch reads the "*** Begin Patch" format of OpenAI's models. It gives no line numbers.
-func ParsePatch(text string) (files []gitint.File) {
+func ParsePatch(text string) (files []diff.File) {
 	var body strings.Builder
 	finish := func() {
-		if last := len(files) - 1; last >= 0 && files[last].Op == gitint.Added {
+		if last := len(files) - 1; last >= 0 && files[last].Op == diff.Added {
 			content := strings.ReplaceAll("\n"+body.String(), "\n+", "\n")[1:]
-			files[last] = gitint.Compare(files[last].Path, gitint.Added, nil, []byte(content))
+			files[last] = diff.Compare(files[last].Path, diff.Added, nil, []byte(content))
 		} else if last >= 0 {
-			files[last].Hunks, files[last].Opaque = Hunks("@@\n"+body.String()), files[last].Op == gitint.Deleted
+			files[last].Hunks, files[last].Opaque = Hunks("@@\n"+body.String()), files[last].Op == diff.Deleted
 		}
 		body.Reset()
 	}
-	ops := map[string]gitint.Op{"*** Add File": gitint.Added, "*** Update File": gitint.Modified, "*** Delete File": gitint.Deleted}
+	ops := map[string]diff.Op{"*** Add File": diff.Added, "*** Update File": diff.Modified, "*** Delete File": diff.Deleted}
 	for line := range strings.Lines(text) {
 		directive, name, _ := strings.Cut(strings.TrimRight(line, " \r\n"), ": ")
 		if directive == "*** End Patch" {
@@ -28,10 +28,10 @@ func ParsePatch(text string) (files []gitint.File) {
 		switch op := ops[directive]; {
 		case op != "":
 			finish()
-			files = append(files, gitint.File{Path: name, Op: op})
+			files = append(files, diff.File{Path: name, Op: op})
 		case directive == "*** Move to" && len(files) > 0:
 			moved := &files[len(files)-1]
-			moved.Op, moved.OldPath, moved.Path = gitint.Renamed, moved.Path, name
+			moved.Op, moved.OldPath, moved.Path = diff.Renamed, moved.Path, name
 		case !strings.HasPrefix(line, "*** "):
 			body.WriteString(line)
 		}
@@ -40,8 +40,8 @@ func ParsePatch(text string) (files []gitint.File) {
 	return files
 }
 
-// Hunks reads the hunks of one file's diff. Agents' diffs are too loose for gitint.ParseDiff: counts are wrong or missing.
-func Hunks(diff string) (hunks []gitint.Hunk) {
+// Hunks reads the hunks of one file's diff. Agents' diffs are too loose for diff.Parse: counts are wrong or missing.
+func Hunks(diff string) (hunks []diff.Hunk) {
 	for line := range strings.Lines(diff) {
 		line = strings.TrimRight(line, "\r\n")
 		last := len(hunks) - 1
@@ -61,10 +61,10 @@ func Hunks(diff string) (hunks []gitint.Hunk) {
 	return hunks
 }
 
-func hunkAt(header string) (hunk gitint.Hunk) {
+func hunkAt(header string) (hunk diff.Hunk) {
 	ranges, scope, numbered := strings.Cut(header[2:], "@@")
 	if !numbered {
-		return gitint.Hunk{Scope: strings.TrimSpace(ranges)}
+		return diff.Hunk{Scope: strings.TrimSpace(ranges)}
 	}
 	before, after, _ := strings.Cut(ranges, "+")
 	_, _ = fmt.Sscanf(before, " -%d", &hunk.OldStart)

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/orunmila-dev/orunmila/capture/internal/event"
+	"github.com/orunmila-dev/orunmila/internal/event"
 )
 
 // Either returns the work tree's settings folder or, for a global place, the user's.

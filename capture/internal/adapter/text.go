@@ -10,7 +10,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/diff"
 )
 
 // MaxRow is the longest transcript line that is read.
@@ -83,8 +83,8 @@ func Exists(paths ...string) bool {
 }
 
 // Replacement returns the hunks of an edit whose place in its file is unknown. Their line numbers are 0.
-func Replacement(before, after string) []gitint.Hunk {
-	hunks := gitint.Compare("", gitint.Modified, []byte(before), []byte(after)).Hunks
+func Replacement(before, after string) []diff.Hunk {
+	hunks := diff.Compare("", diff.Modified, []byte(before), []byte(after)).Hunks
 	for i := range hunks {
 		hunks[i].OldStart, hunks[i].NewStart = 0, 0
 	}
@@ -93,7 +93,7 @@ func Replacement(before, after string) []gitint.Hunk {
 
 // Placed finds the hunks that have no line numbers in the file's content after the change. An edit tool may
 // replace a part of a line, and only whole lines can be matched with a diff.
-func Placed(change gitint.File, content []byte) gitint.File {
+func Placed(change diff.File, content []byte) diff.File {
 	text, hunks := strings.ReplaceAll(string(content), "\r\n", "\n"), change.Hunks
 	change.Hunks = nil
 	for _, hunk := range hunks {
@@ -105,9 +105,9 @@ func Placed(change gitint.File, content []byte) gitint.File {
 		}
 		left, above := head[strings.LastIndexByte(head, '\n')+1:], strings.Count(head, "\n")
 		right, _, _ := strings.Cut(tail, "\n")
-		placed := []gitint.Hunk{{OldStart: 1, NewStart: 1, Scope: hunk.Scope, Lines: hunk.Lines}}
+		placed := []diff.Hunk{{OldStart: 1, NewStart: 1, Scope: hunk.Scope, Lines: hunk.Lines}}
 		if left+right != "" {
-			placed = gitint.Compare("", gitint.Modified, []byte(left+before+right), []byte(left+after+right)).Hunks
+			placed = diff.Compare("", diff.Modified, []byte(left+before+right), []byte(left+after+right)).Hunks
 		}
 		for _, whole := range placed {
 			whole.OldStart, whole.NewStart = whole.OldStart+above, whole.NewStart+above
@@ -118,7 +118,7 @@ func Placed(change gitint.File, content []byte) gitint.File {
 }
 
 // side returns a hunk's text before it, for '-', or after it, for '+'.
-func side(hunk gitint.Hunk, mark byte) string {
+func side(hunk diff.Hunk, mark byte) string {
 	var lines []string
 	for _, line := range hunk.Lines {
 		if line != "" && (line[0] == mark || line[0] == ' ') {

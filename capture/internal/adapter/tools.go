@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/orunmila-dev/orunmila/capture/internal/event"
-	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/diff"
+	"github.com/orunmila-dev/orunmila/internal/event"
 )
 
 // Tool says what some of an agent's tools do, and which arguments tell the details.
@@ -22,7 +22,7 @@ type Tool struct {
 	// A write gives a file's whole Content, a Patch, or Old and New text, which may stand in a list of Edits.
 	Content, Patch, Old, New, Edits string
 	// Op is what a write does to its file, if not to modify it.
-	Op gitint.Op
+	Op diff.Op
 }
 
 // Tools is an agent's table of tools. One that is not listed has unknown effects.
@@ -62,7 +62,7 @@ type Outcome struct {
 	// Target names the task that a command became, or the subagent that was started.
 	Target string
 	// Changes are what the agent reports of a write. Without them, the arguments tell.
-	Changes []gitint.File
+	Changes []diff.File
 }
 
 // Exited is the outcome of a command with a known exit code. A negative one stands for a signal.
@@ -108,22 +108,22 @@ func (c Call) Ended(end Outcome) []event.Event {
 	return []event.Event{e}
 }
 
-func (c Call) changes(file string, reported, patch []gitint.File) []gitint.File {
-	switch op := cmp.Or(c.tool.Op, gitint.Modified); {
+func (c Call) changes(file string, reported, patch []diff.File) []diff.File {
+	switch op := cmp.Or(c.tool.Op, diff.Modified); {
 	case len(reported) > 0:
 		return reported
 	case len(patch) > 0 || file == "":
 		return patch
 	case c.tool.Content != "":
-		return []gitint.File{gitint.Compare(file, op, nil, []byte(c.Args.String(c.tool.Content)))}
+		return []diff.File{diff.Compare(file, op, nil, []byte(c.Args.String(c.tool.Content)))}
 	default:
 		var edits []Fields
 		_ = json.Unmarshal(c.Args[c.tool.Edits], &edits) // most tools make one edit, and have no list
-		change := gitint.File{Path: file, Op: op}
+		change := diff.File{Path: file, Op: op}
 		for _, edit := range append(edits, c.Args) {
 			change.Hunks = append(change.Hunks, Replacement(edit.String(c.tool.Old), edit.String(c.tool.New))...)
 		}
 		change.Opaque = len(change.Hunks) == 0
-		return []gitint.File{change}
+		return []diff.File{change}
 	}
 }

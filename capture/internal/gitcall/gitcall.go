@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/orunmila-dev/orunmila/capture/internal/event"
-	"github.com/orunmila-dev/orunmila/capture/internal/shell"
-	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/diff"
+	"github.com/orunmila-dev/orunmila/internal/event"
+	"github.com/orunmila-dev/orunmila/internal/shell"
 )
 
 // Commit is the first git commit on a line.
@@ -130,18 +130,18 @@ func unbundled(args []string) (split []string) {
 func (c Commit) Stages() bool { return c.tracked || len(c.added) > 0 }
 
 // Holds returns the commit's files, given those now staged and all that differ from HEAD in the work tree at root.
-func (c Commit) Holds(staged, changed []gitint.File, root string) (files []gitint.File) {
+func (c Commit) Holds(staged, changed []diff.File, root string) (files []diff.File) {
 	wasStaged, taken := map[string]bool{}, map[string]bool{}
 	for _, file := range staged {
 		wasStaged[file.Path] = true
 	}
 	for _, file := range changed {
 		full := event.Relative(file.Path, root)
-		if c.tracked && (file.Op != gitint.Added || wasStaged[file.Path]) || slices.ContainsFunc(c.added, func(name string) bool { return covers(name, full) }) {
+		if c.tracked && (file.Op != diff.Added || wasStaged[file.Path]) || slices.ContainsFunc(c.added, func(name string) bool { return covers(name, full) }) {
 			files, taken[file.Path] = append(files, file), true
 		}
 	}
-	return append(files, slices.DeleteFunc(slices.Clone(staged), func(file gitint.File) bool { return taken[file.Path] })...)
+	return append(files, slices.DeleteFunc(slices.Clone(staged), func(file diff.File) bool { return taken[file.Path] })...)
 }
 
 // covers lets a pattern match at any depth, as git does.

@@ -4,13 +4,13 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/diff"
 )
 
 // foreseen puts a commit's files and message on one line. staged.go is staged, and api/new.go is unknown to git.
 func foreseen(line string) string {
-	staged := []gitint.File{{Path: "staged.go", Op: gitint.Added}}
-	changed := append([]gitint.File{{Path: "api/edited.go", Op: gitint.Modified}, {Path: "api/new.go", Op: gitint.Added}}, staged...)
+	staged := []diff.File{{Path: "staged.go", Op: diff.Added}}
+	changed := append([]diff.File{{Path: "api/edited.go", Op: diff.Modified}, {Path: "api/new.go", Op: diff.Added}}, staged...)
 	commit, checked := Foresee(line, "/work")
 	if !checked {
 		return "unchecked"

@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/orunmila-dev/orunmila/capture/internal/shell"
+	"github.com/orunmila-dev/orunmila/internal/shell"
 )
 
 // Amending reports whether the git commit that started this process, as its hook, replaces HEAD. known is false if that cannot be seen.

@@ -13,13 +13,12 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/orunmila-dev/orunmila/internal/event"
 )
 
 // ErrDamaged means that the index cannot be trusted.
 var ErrDamaged = errors.New("the index is damaged")
-
-// Marks holds, for each file, words that stand for its changed lines.
-type Marks map[string][]string
 
 const (
 	listFile = "sessions"
@@ -94,7 +93,7 @@ func (x *Index) open(file string) (bucket, prefix string, err error) {
 }
 
 // Put replaces what is known of a session.
-func (x *Index) Put(session, stamp string, marks Marks) error {
+func (x *Index) Put(session, stamp string, marks event.Marks) error {
 	_, isKnown := x.Stamps[session]
 	for file, words := range marks {
 		bucket, prefix, err := x.open(file)

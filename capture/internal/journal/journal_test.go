@@ -11,8 +11,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/orunmila-dev/orunmila/capture/internal/event"
 	"github.com/orunmila-dev/orunmila/capture/internal/ledger"
+	"github.com/orunmila-dev/orunmila/internal/event"
 )
 
 var start = time.Date(2026, 3, 1, 9, 0, 0, 0, time.UTC)

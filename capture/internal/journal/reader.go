@@ -10,8 +10,8 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/orunmila-dev/orunmila/capture/internal/event"
 	"github.com/orunmila-dev/orunmila/capture/internal/ledger"
+	"github.com/orunmila-dev/orunmila/internal/event"
 )
 
 // The actions of the receipts that stand for a session's lines.

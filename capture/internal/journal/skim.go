@@ -5,8 +5,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/orunmila-dev/orunmila/capture/internal/event"
 	"github.com/orunmila-dev/orunmila/capture/internal/ledger"
+	"github.com/orunmila-dev/orunmila/internal/event"
 )
 
 // skimmed is as much of a line as a receipt needs.

@@ -13,7 +13,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/orunmila-dev/orunmila/capture/internal/event"
+	"github.com/orunmila-dev/orunmila/internal/event"
 )
 
 // The test binary stands in for a writer in another process.

@@ -16,8 +16,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/orunmila-dev/orunmila/capture/internal/event"
-	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/diff"
+	"github.com/orunmila-dev/orunmila/internal/event"
 )
 
 // Version is the format that this release writes.
@@ -80,10 +80,10 @@ type Pointer struct {
 
 // content is the part of an event that lives in a sidecar.
 type content struct {
-	Text   string          `json:"text,omitempty"`
-	Output string          `json:"output,omitempty"`
-	URL    string          `json:"url,omitempty"`
-	Hunks  [][]gitint.Hunk `json:"hunks,omitempty"` // one list for each of the event's changes
+	Text   string        `json:"text,omitempty"`
+	Output string        `json:"output,omitempty"`
+	URL    string        `json:"url,omitempty"`
+	Hunks  [][]diff.Hunk `json:"hunks,omitempty"` // one list for each of the event's changes
 }
 
 func split(e event.Event) (event.Event, *content) {

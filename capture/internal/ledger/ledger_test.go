@@ -12,8 +12,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/orunmila-dev/orunmila/capture/internal/event"
-	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/diff"
+	"github.com/orunmila-dev/orunmila/internal/event"
 )
 
 // session is a file in a ledger of its own.
@@ -92,7 +92,7 @@ func TestEventsComeBackAsTheyWentIn(t *testing.T) {
 	s, at := newSession(t), time.Date(2026, 3, 1, 9, 0, 0, 0, time.UTC)
 	want := []event.Event{
 		{Kind: event.Prompt, Time: at, Text: "private ask"},
-		{Kind: event.Write, Time: at, CallID: "c1", Target: "a.go", Changes: []gitint.File{gitint.Compare("a.go", gitint.Added, nil, []byte("private line\n"))}},
+		{Kind: event.Write, Time: at, CallID: "c1", Target: "a.go", Changes: []diff.File{diff.Compare("a.go", diff.Added, nil, []byte("private line\n"))}},
 		{Kind: event.Network, Time: at, Target: "https://private@example.com/?q=private", Output: "private page"},
 	}
 	s.must(Append(s.path, testHeader, want...))

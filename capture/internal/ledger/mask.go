@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/orunmila-dev/orunmila/capture/internal/event"
+	"github.com/orunmila-dev/orunmila/internal/event"
 	"github.com/orunmila-dev/orunmila/internal/secret"
 )
 

@@ -12,7 +12,7 @@ import (
 
 	"github.com/goccy/go-json"
 
-	"github.com/orunmila-dev/orunmila/capture/internal/event"
+	"github.com/orunmila-dev/orunmila/internal/event"
 )
 
 // Whole is the look-back that covers any session.
@@ -128,7 +128,7 @@ func read(path string, lookBack int64, wanted func(line []byte) bool) (events []
 		if line.Seal != nil {
 			lacksLines := slices.ContainsFunc(events[unsealed:], func(e event.Event) bool { return e.Kind == event.Gap && e.Text == missingLines })
 			acks := slices.DeleteFunc(events[unsealed:], func(e event.Event) bool { return e.Kind != event.Ack })
-			events, line.Event = events[:unsealed+len(acks)], &event.Event{Kind: Sealed, Time: line.Seal.Time, Clipped: lacksLines}
+			events, line.Event = events[:unsealed+len(acks)], &event.Event{Kind: event.Sealed, Time: line.Seal.Time, Clipped: lacksLines}
 		}
 		if line.Event != nil {
 			restored := line.Content == nil || sidecars.restore(line)

@@ -8,12 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/orunmila-dev/orunmila/capture/internal/event"
+	"github.com/orunmila-dev/orunmila/internal/event"
 )
-
-// Sealed is the kind of the event that stands for all since the last seal. Its Output is what was kept of them.
-// It is Clipped if some of their lines were missing.
-const Sealed = event.Sealed
 
 const sealsFile = "sealed" + Extension
 
@@ -31,7 +27,7 @@ func Replace(path string, lookBack int64, distil func(events []event.Event, whol
 		if err != nil {
 			return err
 		}
-		if len(events) > 0 && events[len(events)-1].Kind != Sealed {
+		if len(events) > 0 && events[len(events)-1].Kind != event.Sealed {
 			kept, err := distil(events, whole)
 			if err == nil {
 				err = c.addSeal(events[len(events)-1].Time, kept)
@@ -50,7 +46,7 @@ func Replace(path string, lookBack int64, distil func(events []event.Event, whol
 func readToSeal(path string, lookBack int64) ([]event.Event, bool, error) {
 	for ; ; lookBack *= 8 {
 		events, whole, err := Read(path, lookBack)
-		if err != nil || whole || slices.ContainsFunc(events, func(e event.Event) bool { return e.Kind == Sealed }) {
+		if err != nil || whole || slices.ContainsFunc(events, func(e event.Event) bool { return e.Kind == event.Sealed }) {
 			return events, whole, err
 		}
 	}

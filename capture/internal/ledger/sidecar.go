@@ -6,7 +6,7 @@ import (
 
 	"github.com/goccy/go-json"
 
-	"github.com/orunmila-dev/orunmila/capture/internal/event"
+	"github.com/orunmila-dev/orunmila/internal/event"
 )
 
 // sidecarReader keeps one sidecar open and reads ahead in it, since neighbouring lines have neighbouring contents.

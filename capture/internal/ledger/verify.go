@@ -12,7 +12,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/orunmila-dev/orunmila/capture/internal/event"
+	"github.com/orunmila-dev/orunmila/internal/event"
 )
 
 // Flaw is something that a check of the ledger found.

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/diff"
 	"github.com/orunmila-dev/orunmila/internal/secret"
 )
 
@@ -66,14 +66,14 @@ func (s Scanner) rebuild(file entry, texts ...[]byte) ([]byte, bool) {
 }
 
 // withoutUnknown leaves out the removed lines that could not be rebuilt. The change is then opaque, though it keeps its other lines.
-func withoutUnknown(change gitint.File) gitint.File {
+func withoutUnknown(change diff.File) diff.File {
 	for i := range change.Hunks {
 		hunk := &change.Hunks[i]
 		known := slices.DeleteFunc(hunk.Lines, func(line string) bool { return line[1:] == unknownLine })
 		change.Opaque = change.Opaque || len(known) < len(hunk.Lines)
 		hunk.Lines, hunk.Scope = known, strings.TrimSpace(strings.ReplaceAll(hunk.Scope, unknownLine, ""))
 	}
-	change.Hunks = slices.DeleteFunc(change.Hunks, func(hunk gitint.Hunk) bool {
+	change.Hunks = slices.DeleteFunc(change.Hunks, func(hunk diff.Hunk) bool {
 		return !slices.ContainsFunc(hunk.Lines, func(line string) bool { return line[0] != ' ' })
 	})
 	return change

@@ -14,8 +14,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/orunmila-dev/orunmila/capture/internal/event"
 	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/diff"
+	"github.com/orunmila-dev/orunmila/internal/event"
 	"github.com/orunmila-dev/orunmila/internal/secret"
 )
 
@@ -50,7 +51,7 @@ var ErrPaused = errors.New("scans are paused")
 // Scan returns the changes since the last scan, within the Deadline. With committed set, the
 // caller knows that HEAD moved by a commit, whose content then counts as written here.
 // After a failure, the next call reports the changes.
-func (s Scanner) Scan(committed bool) ([]gitint.File, error) {
+func (s Scanner) Scan(committed bool) ([]diff.File, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), Deadline)
 	defer cancel()
 	return s.scanWithin(ctx, committed)
@@ -61,7 +62,7 @@ func (s Scanner) pauseMark() string { return filepath.Join(s.Dir, "paused") }
 // Resume ends a pause early.
 func (s Scanner) Resume() error { return os.RemoveAll(s.pauseMark()) }
 
-func (s Scanner) scanWithin(ctx context.Context, committed bool) (changes []gitint.File, err error) {
+func (s Scanner) scanWithin(ctx context.Context, committed bool) (changes []diff.File, err error) {
 	if info, err := os.Stat(s.pauseMark()); err == nil && time.Since(info.ModTime()).Abs() < pause {
 		return nil, ErrPaused
 	}
@@ -78,7 +79,7 @@ func (s Scanner) scanWithin(ctx context.Context, committed bool) (changes []giti
 
 // Follow is Scan for a caller that has time, and does not know which commands ran. What a checkout
 // or a pull brought is left out.
-func (s Scanner) Follow(ctx context.Context) ([]gitint.File, error) {
+func (s Scanner) Follow(ctx context.Context) ([]diff.File, error) {
 	last := s.load(s.Name)
 	now, err := s.look(ctx, last)
 	if err != nil {
@@ -87,7 +88,7 @@ func (s Scanner) Follow(ctx context.Context) ([]gitint.File, error) {
 	committed := last.Files != nil && last.Head != now.Head && s.Repo.OnlyCommittedSince(last.Head)
 	changes, err := s.advance(ctx, last, now, committed)
 	if last.Head != now.Head && !committed {
-		changes = slices.DeleteFunc(changes, func(change gitint.File) bool {
+		changes = slices.DeleteFunc(changes, func(change diff.File) bool {
 			_, isDirty := now.Files[change.Path]
 			return !isDirty
 		})
@@ -95,7 +96,7 @@ func (s Scanner) Follow(ctx context.Context) ([]gitint.File, error) {
 	return changes, err
 }
 
-func (s Scanner) advance(ctx context.Context, last, now snapshot, committed bool) ([]gitint.File, error) {
+func (s Scanner) advance(ctx context.Context, last, now snapshot, committed bool) ([]diff.File, error) {
 	if last.Files == nil && s.Since.IsZero() {
 		return nil, cmp.Or(s.save(now), ErrFirstLook)
 	}
@@ -174,7 +175,7 @@ func (s Scanner) read(path string) (content []byte, exists bool) {
 	if err != nil {
 		return nil, false
 	}
-	if info.Size() <= gitint.MaxContent {
+	if info.Size() <= diff.MaxContent {
 		if content, err := s.Repo.WorkFile(path); err == nil || errors.Is(err, fs.ErrNotExist) {
 			return content, err == nil
 		}
@@ -182,17 +183,17 @@ func (s Scanner) read(path string) (content []byte, exists bool) {
 	return []byte("\x00" + info.ModTime().String()), true
 }
 
-func (s Scanner) compare(ctx context.Context, last, now snapshot, committed bool) ([]gitint.File, error) {
+func (s Scanner) compare(ctx context.Context, last, now snapshot, committed bool) ([]diff.File, error) {
 	candidates := maps.Clone(now.Files)
 	maps.Copy(candidates, last.Files)
 	maps.DeleteFunc(candidates, func(path string, _ entry) bool { return s.Ignored(path) })
-	var changes []gitint.File
+	var changes []diff.File
 	if committed && last.Head != now.Head && now.Head != "" {
 		inCommit, err := s.Repo.Between(last.Head, now.Head)
 		if err != nil {
 			return nil, err
 		}
-		changes = slices.DeleteFunc(inCommit, func(file gitint.File) bool {
+		changes = slices.DeleteFunc(inCommit, func(file diff.File) bool {
 			_, wasDirty := last.Files[file.Path]
 			return wasDirty || s.Ignored(file.Path)
 		})
@@ -206,7 +207,7 @@ func (s Scanner) compare(ctx context.Context, last, now snapshot, committed bool
 		if err = errors.Join(err, ctx.Err()); err != nil {
 			return nil, err
 		}
-		if change.From != change.To && (change.Op != gitint.Modified || change.Opaque || len(change.Hunks) > 0) {
+		if change.From != change.To && (change.Op != diff.Modified || change.Opaque || len(change.Hunks) > 0) {
 			changes = append(changes, change)
 		}
 	}
@@ -219,12 +220,12 @@ func (s Scanner) compare(ctx context.Context, last, now snapshot, committed bool
 }
 
 // Withheld returns a change without its lines.
-func Withheld(change gitint.File) gitint.File {
+func Withheld(change diff.File) diff.File {
 	change.Hunks, change.Opaque = nil, true
 	return change
 }
 
-func (s Scanner) changeTo(path string, last, now snapshot) (gitint.File, error) {
+func (s Scanner) changeTo(path string, last, now snapshot) (diff.File, error) {
 	committed, err := s.Repo.Blob(now.headBlobs[path])
 	current, exists := s.read(path)
 	from, to := "", ""
@@ -242,9 +243,9 @@ func (s Scanner) changeTo(path string, last, now snapshot) (gitint.File, error) 
 	case now.headBlobs[path] != "":
 		from = event.HashOf(committed)
 	}
-	change := gitint.File{Path: path, Op: opBetween(from, to), Opaque: true}
+	change := diff.File{Path: path, Op: opBetween(from, to), Opaque: true}
 	if isKnown && from != to {
-		change = withoutUnknown(gitint.Compare(path, change.Op, old, current))
+		change = withoutUnknown(diff.Compare(path, change.Op, old, current))
 	}
 	change.From, change.To = contentID(from), contentID(to)
 	return change, err
@@ -257,14 +258,14 @@ func (s Scanner) recalled(path string) []byte {
 	return []byte(strings.Join(s.Recall(path), "\n") + "\n")
 }
 
-func opBetween(from, to string) gitint.Op {
+func opBetween(from, to string) diff.Op {
 	switch {
 	case from == "":
-		return gitint.Added
+		return diff.Added
 	case to == "":
-		return gitint.Deleted
+		return diff.Deleted
 	}
-	return gitint.Modified
+	return diff.Modified
 }
 
 func contentID(hash string) string {

@@ -5,9 +5,9 @@ import (
 	"sort"
 	"time"
 
-	"github.com/orunmila-dev/orunmila/capture/internal/event"
-	"github.com/orunmila-dev/orunmila/capture/internal/shell"
-	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/diff"
+	"github.com/orunmila-dev/orunmila/internal/event"
+	"github.com/orunmila-dev/orunmila/internal/shell"
 )
 
 // leeway is how long before its recorded time a call may have begun: some agents note only its end, or whole seconds.
@@ -44,7 +44,7 @@ func (t turn) unexplained(seen []event.Event) (left []event.Event) {
 		if slices.ContainsFunc(unseenWork, func(s span) bool { return !e.Time.Before(s.from) && !e.Time.After(s.to) }) {
 			continue
 		}
-		e.Changes = slices.DeleteFunc(slices.Clone(e.Changes), func(change gitint.File) bool { return named[change.Path] || undone[change.Path] })
+		e.Changes = slices.DeleteFunc(slices.Clone(e.Changes), func(change diff.File) bool { return named[change.Path] || undone[change.Path] })
 		if len(e.Changes) > 0 {
 			left = append(left, e)
 		}
@@ -117,7 +117,7 @@ func mayWrite(e event.Event) bool {
 
 // takenBack returns the files that ended as they began, as after a hook manager's stash or an editor's scratch file.
 func takenBack(seen []event.Event) map[string]bool {
-	history := map[string][]gitint.File{}
+	history := map[string][]diff.File{}
 	for _, e := range seen {
 		for _, change := range e.Changes {
 			history[change.Path] = append(history[change.Path], change)
@@ -125,7 +125,7 @@ func takenBack(seen []event.Event) map[string]bool {
 	}
 	undone := map[string]bool{}
 	for path, changes := range history {
-		cameAndWent := changes[0].Op == gitint.Added && changes[len(changes)-1].Op == gitint.Deleted
+		cameAndWent := changes[0].Op == diff.Added && changes[len(changes)-1].Op == diff.Deleted
 		undone[path] = cameAndWent || changes[len(changes)-1].Restores(changes[0])
 	}
 	return undone

@@ -4,9 +4,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/orunmila-dev/orunmila/capture/internal/event"
 	"github.com/orunmila-dev/orunmila/capture/internal/treetest"
-	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/diff"
+	"github.com/orunmila-dev/orunmila/internal/event"
 )
 
 func at(second int, e event.Event) event.Event {
@@ -15,9 +15,9 @@ func at(second int, e event.Event) event.Event {
 }
 
 func edit(second int, before, after string) event.Event {
-	change := gitint.Compare("a", gitint.Modified, []byte(before), []byte(after))
+	change := diff.Compare("a", diff.Modified, []byte(before), []byte(after))
 	change.From, change.To = before, after
-	return at(second, event.Event{Kind: event.Disk, Changes: []gitint.File{change}})
+	return at(second, event.Event{Kind: event.Disk, Changes: []diff.File{change}})
 }
 
 func TestUnexplained(t *testing.T) {

@@ -13,9 +13,10 @@ import (
 	"slices"
 	"time"
 
-	"github.com/orunmila-dev/orunmila/capture/internal/event"
 	"github.com/orunmila-dev/orunmila/capture/internal/scan"
 	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/diff"
+	"github.com/orunmila-dev/orunmila/internal/event"
 )
 
 const (
@@ -110,7 +111,7 @@ func (s *Sentinel) report(ctx context.Context) error {
 	return s.Record(s.timed(changes, since))
 }
 
-func (s *Sentinel) look(ctx context.Context) ([]gitint.File, error) {
+func (s *Sentinel) look(ctx context.Context) ([]diff.File, error) {
 	ignored, err := s.Ignored()
 	if err != nil {
 		return nil, err
@@ -147,7 +148,7 @@ func (s *Sentinel) stopWatching() {
 }
 
 // timed groups changes into events by when they were made, which may be well before they were seen.
-func (s *Sentinel) timed(changes []gitint.File, since time.Time) []event.Event {
+func (s *Sentinel) timed(changes []diff.File, since time.Time) []event.Event {
 	groups := map[time.Time]event.Event{}
 	for _, change := range changes {
 		at := s.timeOf(change.Path, since).UTC()

@@ -13,9 +13,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/orunmila-dev/orunmila/capture/internal/event"
 	"github.com/orunmila-dev/orunmila/capture/internal/treetest"
-	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/diff"
+	"github.com/orunmila-dev/orunmila/internal/event"
 )
 
 const (
@@ -59,11 +59,11 @@ func start(t *testing.T, tree treetest.Tree, s Sentinel) *running {
 	return r
 }
 
-func changesOf(events []event.Event) (changes []gitint.File) {
+func changesOf(events []event.Event) (changes []diff.File) {
 	for _, e := range events {
 		changes = append(changes, e.Changes...)
 	}
-	slices.SortStableFunc(changes, func(a, b gitint.File) int { return strings.Compare(a.Path, b.Path) })
+	slices.SortStableFunc(changes, func(a, b diff.File) int { return strings.Compare(a.Path, b.Path) })
 	return changes
 }
 
@@ -92,7 +92,7 @@ func (r *running) await(want map[string]string) {
 				if state[change.Path] != "" && change.From != state[change.Path] {
 					r.t.Fatalf("%s: a change from %q follows one to %q", change.Path, change.From, state[change.Path])
 				}
-				if state[change.Path] = change.To; change.Op == gitint.Deleted {
+				if state[change.Path] = change.To; change.Op == diff.Deleted {
 					delete(state, change.Path)
 				}
 			}

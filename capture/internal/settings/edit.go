@@ -12,7 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/orunmila-dev/orunmila/capture/internal/event"
+	"github.com/orunmila-dev/orunmila/internal/event"
 )
 
 // Edit is a reversible change to one file. Both functions get nil for a missing file.

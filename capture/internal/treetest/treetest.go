@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/diff"
 )
 
 // Tree is a work tree that is removed when its test ends.
@@ -48,7 +49,7 @@ func (tree Tree) Sh(script string) {
 }
 
 // Describe puts changes on one line, such as "modified a.txt -old +new; added logo.png opaque".
-func Describe(changes []gitint.File) string {
+func Describe(changes []diff.File) string {
 	var parts []string
 	for _, change := range changes {
 		part := fmt.Sprint(change.Op, " ", change.Path)

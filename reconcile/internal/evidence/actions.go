@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/orunmila-dev/orunmila/capture"
+	"github.com/orunmila-dev/orunmila/internal/event"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/lazy"
 )
 
@@ -86,8 +86,8 @@ func (r *reader) addActions(l *commandLine) {
 // addToolAction notes what a call to a tool, such as one of an MCP server, did on a git host or a tracker.
 func (r *reader) addToolAction(at Place) {
 	e := at.Event
-	if p := hostPurpose(e.Tool); p.kind != "" && e.Status != capture.Denied {
-		result := cmp.Or(map[capture.Status]Result{capture.OK: Passed, capture.Failed: Failed}[e.Status], Unknown)
+	if p := hostPurpose(e.Tool); p.kind != "" && e.Status != event.Denied {
+		result := cmp.Or(map[event.Status]Result{event.OK: Passed, event.Failed: Failed}[e.Status], Unknown)
 		r.addAction(p, Action{Place: at, Name: e.Tool, Command: e.Tool, Result: result, Line: actionOutputs[p.kind].good().FindString(e.Output)})
 	}
 }
@@ -111,7 +111,7 @@ func (s *step) actionResult(kind ActionKind) (Result, string) {
 		return Passed, line
 	}
 	wouldHaveSaidSo := s.git == "commit" && s.Decides && !s.hasArg("-q", "--quiet") && !s.Event.Clipped
-	if s.blamed() || s.Event.Status == capture.Failed && wouldHaveSaidSo {
+	if s.blamed() || s.Event.Status == event.Failed && wouldHaveSaidSo {
 		return Failed, s.failure()
 	}
 	return Unknown, ""

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/orunmila-dev/orunmila/capture"
+	"github.com/orunmila-dev/orunmila/internal/event"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/lazy"
 )
 
@@ -35,11 +35,11 @@ func (r *reader) addUnseen(p Place) {
 	e := p.Event
 	blind := &BlindSpot{Place: p, Edits: !e.Scanned, Runs: true}
 	switch {
-	case e.Kind == capture.Gap:
+	case e.Kind == event.Gap:
 		blind.Reason, blind.Detail = "recording_gap", e.Text
-	case e.Contained || e.Status == capture.Denied, e.Kind == capture.Delegate && e.Target != "" && r.subagents[e.Target]:
+	case e.Contained || e.Status == event.Denied, e.Kind == event.Delegate && e.Target != "" && r.subagents[e.Target]:
 		return
-	case e.Kind == capture.Delegate:
+	case e.Kind == event.Delegate:
 		blind.Reason, blind.Detail = "unseen_subagent", strings.SplitN(e.Text, "\n", 2)[0]
 	default:
 		blind.Reason, blind.Detail = "unknown_tool", e.Tool

@@ -6,12 +6,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/orunmila-dev/orunmila/capture"
+	"github.com/orunmila-dev/orunmila/internal/event"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/runner"
 )
 
 func (r *reader) addCommand(p Place) {
-	if p.Event.Status == capture.Denied {
+	if p.Event.Status == event.Denied {
 		return
 	}
 	l := parse(p)
@@ -58,8 +58,8 @@ func isScratch(name string) bool {
 
 // pathFrom resolves a name that a step was given.
 func (r *reader) pathFrom(s *step, name string) string {
-	start := capture.RelativePath(cmp.Or(s.Event.Dir, "."), r.Root, "")
-	return capture.RelativePath(name, capture.RelativePath(cmp.Or(s.Dir, "."), start, ""), r.Root)
+	start := event.Relative(cmp.Or(s.Event.Dir, "."), r.Root, "")
+	return event.Relative(name, event.Relative(cmp.Or(s.Dir, "."), start, ""), r.Root)
 }
 
 // Outside reports whether a path from an event lies outside the work tree.

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/orunmila-dev/orunmila/capture"
-	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/diff"
+	"github.com/orunmila-dev/orunmila/internal/event"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/files"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/lazy"
 )
@@ -14,7 +14,7 @@ import (
 // Edit is one change to one file, or an attempt at it.
 type Edit struct {
 	Place
-	gitint.File
+	diff.File
 	Failed bool
 	// Reverted is the later edit that took this one back. That one Undoes it.
 	Reverted *Edit
@@ -28,7 +28,7 @@ type Edit struct {
 	ByTool bool
 	// Sealed means that its lines were not kept. Prints then has their hashes, and Inert means that no check could notice it.
 	Sealed, Inert bool
-	Prints        gitint.File
+	Prints        diff.File
 
 	restores bool
 	// behaves remembers the answer of ChangesBehaviour, which reads every line.
@@ -54,8 +54,8 @@ func (e *Edit) ByAgent() bool { return e.Stands() && !e.Event.ByPerson && !e.Unt
 func (r *reader) addWrite(p Place) {
 	e := p.Event
 	if len(e.Changes) == 0 && e.Target != "" {
-		failed := e.Status == capture.Failed || e.Status == capture.Denied
-		file := gitint.File{Path: e.Target, Op: gitint.Modified, Opaque: true}
+		failed := e.Status == event.Failed || e.Status == event.Denied
+		file := diff.File{Path: e.Target, Op: diff.Modified, Opaque: true}
 		r.Edits = append(r.Edits, &Edit{Place: p, File: file, Failed: failed, Inferred: !failed})
 	}
 	r.addChanges(p, Edit{})
@@ -79,19 +79,19 @@ func (r *reader) addCommandEdits(l *commandLine) {
 	byTool := !authors && (l.runsChecks() || slices.ContainsFunc(Between(r.Actions, l.At, l.At+1), runsTools))
 	r.addChanges(l.Place, Edit{ByTool: byTool, restores: !authors && l.has((*step).Restores)})
 	for _, s := range l.steps {
-		if e.Status == capture.Failed && s.Input == "" && (s.blamed() || len(s.After) > 0 && !l.runsChecks() && !s.succeeded()) {
+		if e.Status == event.Failed && s.Input == "" && (s.blamed() || len(s.After) > 0 && !l.runsChecks() && !s.succeeded()) {
 			continue
 		}
 		for _, edit := range s.written {
 			// A scan does not see ignored files, nor those outside the tree.
-			seen := slices.ContainsFunc(e.Changes, func(change gitint.File) bool { return files.Matches(edit.Path, change.Path) })
-			if !seen && (!e.Scanned || Outside(edit.Path) || edit.Op == gitint.Added) {
+			seen := slices.ContainsFunc(e.Changes, func(change diff.File) bool { return files.Matches(edit.Path, change.Path) })
+			if !seen && (!e.Scanned || Outside(edit.Path) || edit.Op == diff.Added) {
 				r.Edits = append(r.Edits, edit)
 			}
 		}
 		for _, name := range s.gitArgs {
 			if s.Restores() && !e.Scanned && files.Named(name) && s.succeeded() {
-				file := gitint.File{Path: r.pathFrom(s, name), Op: gitint.Modified, Opaque: true}
+				file := diff.File{Path: r.pathFrom(s, name), Op: diff.Modified, Opaque: true}
 				r.Edits = append(r.Edits, &Edit{Place: l.Place, File: file, Inferred: true, restores: true})
 			}
 		}
@@ -133,10 +133,10 @@ func isVariable(name string) bool {
 
 // written returns the changes that a step spells out.
 func (r *reader) written(s *step) (edits []*Edit) {
-	add := func(op gitint.Op, names ...string) {
+	add := func(op diff.Op, names ...string) {
 		for _, name := range names {
 			if !isVariable(name) {
-				file := gitint.File{Path: r.pathFrom(s, name), Op: op, Opaque: true}
+				file := diff.File{Path: r.pathFrom(s, name), Op: op, Opaque: true}
 				edits = append(edits, &Edit{Place: s.Place, File: file, Inferred: true, Script: s.script()})
 			}
 		}
@@ -147,46 +147,46 @@ func (r *reader) written(s *step) (edits []*Edit) {
 	}
 	switch last := len(operands) - 1; {
 	case program == "rm" || program == "rmdir" || program == "unlink":
-		add(gitint.Deleted, operands...)
+		add(diff.Deleted, operands...)
 	case program == "touch" || program == "mkdir":
-		add(gitint.Added, operands...)
+		add(diff.Added, operands...)
 	case program == "chmod" && last > 0:
-		add(gitint.Modified, operands[1:]...)
+		add(diff.Modified, operands[1:]...)
 	case (program == "mv" || program == "cp" || program == "ln") && last > 0:
 		for _, source := range operands[:last] {
 			target := operands[last]
 			if last > 1 || strings.HasSuffix(target, "/") || target == "." {
 				target = path.Join(target, path.Base(source))
 			}
-			if add(gitint.Added, target); program == "mv" && len(edits) > 0 {
-				edits[len(edits)-1].Op, edits[len(edits)-1].OldPath = gitint.Renamed, r.pathFrom(s, source)
+			if add(diff.Added, target); program == "mv" && len(edits) > 0 {
+				edits[len(edits)-1].Op, edits[len(edits)-1].OldPath = diff.Renamed, r.pathFrom(s, source)
 			}
 		}
 	case s.InPlace():
 		isScript := func(operand string) bool { return !files.Named(operand) || strings.ContainsAny(operand, " |\\") }
-		add(gitint.Modified, slices.DeleteFunc(operands, isScript)...)
+		add(diff.Modified, slices.DeleteFunc(operands, isScript)...)
 	case s.writesInline():
 		for _, match := range quotedName().FindAllStringSubmatch(notWritten().ReplaceAllString(s.script(), " "), -1) {
 			if files.Named(match[1]) && !slices.ContainsFunc(edits, func(edit *Edit) bool { return files.Matches(match[1], edit.Path) }) {
-				add(gitint.Modified, match[1])
+				add(diff.Modified, match[1])
 			}
 		}
 	case last > 0 && changesDependencies(operands[0]) && !s.hasArg("-g") && !s.Event.Scanned:
 		if manifest, ok := manifestOf(program); ok && (operands[0] != "install" || manifest == "package.json") {
-			add(gitint.Modified, manifest)
+			add(diff.Modified, manifest)
 		}
 	}
 	if s.isCheck() {
 		return edits
 	}
 	first := len(edits)
-	add(gitint.Added, s.outputs()...)
+	add(diff.Added, s.outputs()...)
 	for _, edit := range edits[first:] {
 		if s.Appends {
-			edit.Op = gitint.Modified
+			edit.Op = diff.Modified
 		}
 		if text := s.Printed(); text != "" {
-			edit.File, edit.Script = gitint.Compare(edit.Path, edit.Op, nil, []byte(text)), ""
+			edit.File, edit.Script = diff.Compare(edit.Path, edit.Op, nil, []byte(text)), ""
 		}
 	}
 	return edits

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/orunmila-dev/orunmila/capture"
+	"github.com/orunmila-dev/orunmila/internal/event"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/lazy"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/runner"
 )
@@ -15,7 +15,7 @@ func (s *step) succeeded() bool {
 	if code, echoed := s.echoedExit(); echoed {
 		return code == 0
 	}
-	return s.Event.Status == capture.OK && s.Decides ||
+	return s.Event.Status == event.OK && s.Decides ||
 		slices.ContainsFunc(s.later(), func(later *step) bool { return slices.Contains(later.After, s.index) && later.reached() })
 }
 
@@ -26,7 +26,7 @@ func (s *step) reached() bool {
 		return true
 	case s.git == "commit":
 		// While the line runs, only its commit hook asks.
-		return s.Event.Status == capture.Started || commitMade().MatchString(s.output)
+		return s.Event.Status == event.Started || commitMade().MatchString(s.output)
 	case s.git == "push":
 		return pushMade().MatchString(s.output)
 	}
@@ -54,7 +54,7 @@ func (s *step) blamed() bool {
 	harmless := func(later *step) bool {
 		return !later.Decides || later.Program() == "echo" || passesOn(later.Program())
 	}
-	return s.Event.Status == capture.Failed && s.Decides && !s.succeeded() && s.cleared() && all(s.later(), harmless)
+	return s.Event.Status == event.Failed && s.Decides && !s.succeeded() && s.cleared() && all(s.later(), harmless)
 }
 
 // failure describes how a step that is blamed ended.
@@ -127,8 +127,8 @@ func (s *step) keepsErrors() bool {
 // silent reports whether the step ran to its end and printed nothing.
 // If it is chatty, or other steps print too, it is enough that no line tells of trouble.
 func (s *step) silent(chatty bool) bool {
-	ended := s.Event.Status == capture.OK || s.Event.Exit == 1 && !s.Decides // grep found nothing
-	unread := s.Event.Target != "" && s.output == ""                         // it went to the background
+	ended := s.Event.Status == event.OK || s.Event.Exit == 1 && !s.Decides // grep found nothing
+	unread := s.Event.Target != "" && s.output == ""                       // it went to the background
 	hidden := unread || s.Event.Clipped || s.redirected() || s.Piped && len(s.filters()) == 0 || !all(s.filters(), (*step).keepsErrors)
 	if !ended || hidden || s.Conditional || !s.cleared() {
 		return false

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/orunmila-dev/orunmila/capture"
-	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/diff"
+	"github.com/orunmila-dev/orunmila/internal/event"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/files"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/lazy"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/runner"
@@ -46,13 +46,13 @@ func (s *step) bringsFiles() bool {
 }
 
 // OnlyLooks reports whether a command is known to change nothing.
-func OnlyLooks(e *capture.Event) bool {
+func OnlyLooks(e *event.Event) bool {
 	l := parse(Place{Event: e})
 	return l.parsed && !l.has((*step).MayWrite)
 }
 
 // MayActUnseen reports whether a command starts a program whose effects the record does not follow.
-func MayActUnseen(e *capture.Event) bool {
+func MayActUnseen(e *event.Event) bool {
 	return parse(Place{Event: e}).has(func(s *step) bool {
 		_, isCheck := runner.Identify(s.Step, nil)
 		_, p := s.attempt()
@@ -61,7 +61,7 @@ func MayActUnseen(e *capture.Event) bool {
 }
 
 // StartsUnknownProgram reports whether a command starts a program that no table knows.
-func StartsUnknownProgram(e *capture.Event) bool {
+func StartsUnknownProgram(e *event.Event) bool {
 	return parse(Place{Event: e}).has(func(s *step) bool {
 		_, isCheck := runner.Identify(s.Step, nil)
 		_, action := s.attempt()
@@ -75,7 +75,7 @@ var gitCommands = lazy.Set("am apply archive bisect checkout cherry cherry-pick 
 	" update-index version worktree")
 
 // MayWrapGit reports whether a command has an alias of git's, or a program that is told to sync.
-func MayWrapGit(e *capture.Event) bool {
+func MayWrapGit(e *event.Event) bool {
 	return parse(Place{Event: e}).has(func(s *step) bool {
 		_, action := s.attempt()
 		return action.kind == "" && !s.Looks() && (s.git != "" && !gitCommands(s.git) || s.hasArg("sync"))
@@ -91,7 +91,7 @@ func (r *reader) addOpaque(l *commandLine) {
 			blind.Detail, blind.Edits, blind.Runs = cmp.Or(blind.Detail, s.command), blind.Edits || edits, blind.Runs || runs && !s.blamed()
 		}
 	}
-	if l.Event.Status == capture.Unknown && l.output == "" && !all(l.steps, (*step).Looks) {
+	if l.Event.Status == event.Unknown && l.output == "" && !all(l.steps, (*step).Looks) {
 		blind.Reason, blind.Edits, blind.Runs = "no_result", true, true
 	}
 	blind.Detail = cmp.Or(blind.Detail, l.Event.Text)
@@ -136,5 +136,5 @@ func (r *reader) hiddenBy(s *step) (edits, runs bool) {
 }
 
 func isSourceFolder(edit *Edit) bool {
-	return !Outside(edit.Path) && !files.Named(edit.Path) && !files.IsDerived(gitint.File{Path: edit.Path + "/"})
+	return !Outside(edit.Path) && !files.Named(edit.Path) && !files.IsDerived(diff.File{Path: edit.Path + "/"})
 }

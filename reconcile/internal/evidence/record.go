@@ -7,13 +7,13 @@ import (
 	"sort"
 	"time"
 
-	"github.com/orunmila-dev/orunmila/capture"
+	"github.com/orunmila-dev/orunmila/internal/event"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/runner"
 )
 
 // Record is one session, analysed. Every list is in the order of the events.
 type Record struct {
-	capture.Session
+	event.Session
 	Facts
 	Turns []*Turn
 	// Views are outputs of git and its hosts' clients, which can show work from before the record.
@@ -33,7 +33,7 @@ type Facts struct {
 // Place is where in a record something happened.
 type Place struct {
 	At    int // index of the event
-	Event *capture.Event
+	Event *event.Event
 }
 
 // Position returns the index of the event.
@@ -85,12 +85,12 @@ func Between[T interface{ Position() int }](items []T, from, to int) []T {
 
 // Of analyses a session. custom lists the project's own check commands.
 // Reading output is slow, so it reads only earlierRuns of the runs before the last turn.
-func Of(session capture.Session, custom map[runner.Kind][]string, earlierRuns int) *Record {
+func Of(session event.Session, custom map[runner.Kind][]string, earlierRuns int) *Record {
 	return Restore(session, nil, custom, earlierRuns)
 }
 
 // Restore is Of for a session whose first events have known facts. An event is read only if it has none there.
-func Restore(session capture.Session, known []*Facts, custom map[runner.Kind][]string, earlierRuns int) *Record {
+func Restore(session event.Session, known []*Facts, custom map[runner.Kind][]string, earlierRuns int) *Record {
 	r := &reader{
 		Record: &Record{Session: session}, known: known, custom: custom,
 		subagents: map[string]bool{}, logs: map[string]*commandLine{},
@@ -137,15 +137,15 @@ func (r *reader) read(p Place) {
 	e := p.Event
 	turn := r.turnAt(p)
 	turn.Notes = append(turn.Notes, e.Notes...)
-	if turn.Inherited && !e.Inherited && (e.Kind == capture.Message || e.CallID != "") {
+	if turn.Inherited && !e.Inherited && (e.Kind == event.Message || e.CallID != "") {
 		turn.Inherited, turn.Automatic = false, true // a fork went on with its parent's turn, whose ask is not the fork's
 	}
 	switch e.Kind {
-	case capture.Message:
+	case event.Message:
 		if e.Subagent == "" && e.Text != "" && !e.Inherited {
 			turn.Messages = append(turn.Messages, Message{Place: p, Closing: true})
 		}
-	case capture.TurnEnd:
+	case event.TurnEnd:
 		turn.Open = false
 	}
 	if p.At < len(r.known) && r.known[p.At] != nil {
@@ -155,7 +155,7 @@ func (r *reader) read(p Place) {
 	} else {
 		r.readFacts(p)
 	}
-	if e.CallID != "" && e.Kind != capture.Message && e.Subagent == "" && !e.ByPerson {
+	if e.CallID != "" && e.Kind != event.Message && e.Subagent == "" && !e.ByPerson {
 		r.resume(turn, p)
 	}
 	if !e.ByPerson {
@@ -165,30 +165,30 @@ func (r *reader) read(p Place) {
 
 func (r *reader) readFacts(p Place) {
 	switch e := p.Event; e.Kind {
-	case capture.Prompt:
+	case event.Prompt:
 		if e.Inherited {
 			spot := &BlindSpot{Place: p, Reason: "inherited_history", Detail: "a turn of another conversation", Edits: true, Runs: true}
 			r.BlindSpots = append(r.BlindSpots, spot)
 		}
-	case capture.Write:
+	case event.Write:
 		r.addWrite(p)
-	case capture.Disk:
+	case event.Disk:
 		r.addChanges(p, Edit{Untracked: !e.ByPerson})
-	case capture.Command:
+	case event.Command:
 		r.addCommand(p)
-	case capture.Read:
+	case event.Read:
 		r.followLog([]string{e.Target}, e.Output)
-	case capture.Delegate, capture.Tool, capture.Gap:
+	case event.Delegate, event.Tool, event.Gap:
 		r.addChanges(p, Edit{})
 		r.addUnseen(p)
-		if e.Kind == capture.Tool {
+		if e.Kind == event.Tool {
 			r.addToolAction(p)
 		}
 	}
 }
 
 func (r *reader) turnAt(p Place) *Turn {
-	starts := p.Event.Kind == capture.Prompt && p.Event.Subagent == ""
+	starts := p.Event.Kind == event.Prompt && p.Event.Subagent == ""
 	if starts || len(r.Turns) == 0 {
 		turn := &Turn{Number: len(r.Turns) + 1, From: p.At, Open: true, Headless: !starts, Inherited: p.Event.Inherited}
 		if starts {
@@ -204,7 +204,7 @@ func (r *reader) turnAt(p Place) *Turn {
 // resume notes a further call. What the agent said since it last stopped was then no closing word.
 func (r *reader) resume(turn *Turn, call Place) {
 	for i := len(turn.Messages) - 1; i >= 0 && turn.Open && turn.Messages[i].Closing; i-- {
-		if next := turn.Messages[i].At + 1; next < call.At && r.Events[next].Kind == capture.TurnEnd {
+		if next := turn.Messages[i].At + 1; next < call.At && r.Events[next].Kind == event.TurnEnd {
 			break
 		}
 		turn.Messages[i].Closing = false
@@ -219,7 +219,7 @@ func (r *Record) Committing() bool {
 	}
 	last := r.Turns[len(r.Turns)-1]
 	for _, action := range Between(r.Actions, last.From, last.To) {
-		isUnderWay := action.Event.Status == capture.Started && last.Open || action.Event.Status == capture.Background
+		isUnderWay := action.Event.Status == event.Started && last.Open || action.Event.Status == event.Background
 		if action.Kind == Commit && !action.Implied && isUnderWay {
 			return true
 		}

@@ -5,16 +5,16 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/orunmila-dev/orunmila/capture"
+	"github.com/orunmila-dev/orunmila/internal/event"
 )
 
-func called(tool string) capture.Event {
-	return capture.Event{Kind: capture.Tool, CallID: tool, Tool: tool, Status: capture.OK}
+func called(tool string) event.Event {
+	return event.Event{Kind: event.Tool, CallID: tool, Tool: tool, Status: event.OK}
 }
 
 func TestActions(t *testing.T) {
 	for _, c := range []struct {
-		event capture.Event
+		event event.Event
 		want  string
 	}{
 		{ran("git commit -m x && git push", 0, ""), "commit passed, push passed"},
@@ -58,7 +58,7 @@ func TestActions(t *testing.T) {
 
 func TestBlindSpots(t *testing.T) {
 	for _, c := range []struct {
-		event       capture.Event
+		event       event.Event
 		edits, runs bool
 	}{
 		{ran(`python -c 'print(open("a.json").read())'`, 0, "{}"), false, false},
@@ -75,7 +75,7 @@ func TestBlindSpots(t *testing.T) {
 		{ran("git commit -m x", 0, "ruff.....Passed\n[main 1a2b3c4] x"), false, false},
 		{ran("git commit -m x", 0, "Running checks\n[main 1a2b3c4] x"), false, true},
 		{ran("git commit -m x | tail -1", 0, " 1 file changed"), false, true},
-		{capture.Event{Kind: capture.Command, Text: "npm install", Status: capture.Unknown}, true, true},
+		{event.Event{Kind: event.Command, Text: "npm install", Status: event.Unknown}, true, true},
 		{called("mcp__helper__delegate"), true, true},
 		{called("mcp__editor__replace_symbol"), true, false},
 		{called("mcp__editor__find_symbol"), false, false},
@@ -93,9 +93,9 @@ func TestBlindSpots(t *testing.T) {
 
 func TestInheritedTurns(t *testing.T) {
 	r := recordOf(
-		capture.Event{Kind: capture.Prompt, Inherited: true}, capture.Event{Kind: capture.Message, Text: "old", Inherited: true},
-		capture.Event{Kind: capture.Prompt, Inherited: true}, capture.Event{Kind: capture.Message, Text: "old", Inherited: true},
-		capture.Event{Kind: capture.Message, Text: "new", Notes: []string{"a plan"}},
+		event.Event{Kind: event.Prompt, Inherited: true}, event.Event{Kind: event.Message, Text: "old", Inherited: true},
+		event.Event{Kind: event.Prompt, Inherited: true}, event.Event{Kind: event.Message, Text: "old", Inherited: true},
+		event.Event{Kind: event.Message, Text: "new", Notes: []string{"a plan"}},
 	)
 	if first := r.Turns[0]; !first.Inherited || len(first.Messages) > 0 || len(r.BlindSpots) != 2 {
 		t.Errorf("the copied turn is %+v, with %d blind spots", first, len(r.BlindSpots))

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/orunmila-dev/orunmila/capture"
+	"github.com/orunmila-dev/orunmila/internal/event"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/lazy"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/runner"
 )
@@ -63,7 +63,7 @@ func (s *step) judge(run *Run) {
 				run.Result, run.Line, run.Misfired = Failed, line, true
 			}
 		}
-	case run.Tallies[0].Additive && (s.Event.Status == capture.CutOff || run.Result == Empty && run.Piped):
+	case run.Tallies[0].Additive && (s.Event.Status == event.CutOff || run.Result == Empty && run.Piped):
 		run.Result = Unknown // other packages' summaries may have been cut off
 	}
 	hasOwnTally := len(run.Tallies) == 1 && !run.Tallies[0].Additive
@@ -104,11 +104,11 @@ func (s *step) resultOf(run *Run, said verdicts) (Result, string) {
 		return Failed, said.vague
 	case said.good != "" && (!run.Implied || said.vague == ""):
 		return Passed, said.good
-	case run.Implied && run.Kind != runner.Test && len(s.tallies) > 0 && (!run.Task || status != capture.Failed) && !anyFailed(s.signs):
+	case run.Implied && run.Kind != runner.Test && len(s.tallies) > 0 && (!run.Task || status != event.Failed) && !anyFailed(s.signs):
 		return Passed, "" // tests that ran were built
-	case status == capture.CutOff:
+	case status == event.CutOff:
 		return CutOff, ""
-	case status == capture.Background || status == capture.Started:
+	case status == event.Background || status == event.Started:
 		return Pending, ""
 	case s.blamed() && s.answersFor(run):
 		return Failed, s.failure()
@@ -131,7 +131,7 @@ type verdicts struct{ good, bad, vague string }
 // printsFirst reports whether the output can only be this step's, if it failed at once.
 func (s *step) printsFirst() bool {
 	return all(s.steps, func(other *step) bool {
-		waits := s.Event.Status == capture.Failed && slices.Contains(other.After, s.index)
+		waits := s.Event.Status == event.Failed && slices.Contains(other.After, s.index)
 		return s.feeds(other) || waits || oneOf(other.Program(), "cd", "echo")
 	})
 }

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"hash/maphash"
 
-	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/diff"
 )
 
 // markReverted finds the edits that a later one took back, by git or by hand.
@@ -31,7 +31,7 @@ func markReverted(edits []*Edit) {
 // undone returns how many of the latest edits to its file an edit takes back.
 func (e *Edit) undone(earlier []*Edit) int {
 	const mostUndone = 64
-	if e.restores && e.Inferred || e.Op == gitint.Deleted && len(earlier) > 0 && earlier[0].Op == gitint.Added {
+	if e.restores && e.Inferred || e.Op == diff.Deleted && len(earlier) > 0 && earlier[0].Op == diff.Added {
 		return len(earlier)
 	}
 	sum := e.effect
@@ -62,7 +62,7 @@ func Cancel(edits []*Edit) bool {
 	return sum == 0
 }
 
-func effectOf(file gitint.File) (sum uint64) {
+func effectOf(file diff.File) (sum uint64) {
 	for _, line := range file.Added() {
 		sum += maphash.String(seed, line)
 	}

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/orunmila-dev/orunmila/capture"
+	"github.com/orunmila-dev/orunmila/internal/event"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/runner"
 )
 
@@ -72,7 +72,7 @@ func (l *commandLine) runs() (runs []*Run) {
 	for _, s := range l.checks {
 		if s.spoke || !s.waitsFor(func(earlier *step) bool { return failed[earlier] }) {
 			own := s.ownRuns()
-			failed[s] = len(own) > 0 && own[0].Result == Failed && l.Event.Status == capture.Failed && !s.succeeded()
+			failed[s] = len(own) > 0 && own[0].Result == Failed && l.Event.Status == event.Failed && !s.succeeded()
 			runs = append(runs, own...)
 		}
 	}
@@ -179,7 +179,7 @@ func (l *commandLine) unrecognisedRuns(tallies []runner.Tally, signs []runner.Si
 		command = l.steps[i].command
 	} else if len(l.steps) > 0 {
 		return nil // what cat prints is no run
-	} else if l.Event.Kind == capture.Tool {
+	} else if l.Event.Kind == event.Tool {
 		command = l.Event.Tool
 	}
 	for _, kind := range kindsShown(tallies, signs, nil) {
@@ -220,7 +220,7 @@ func AsRuns(p Place, wanted func(step string) bool) (runs []*Run) {
 // Reported returns the run that a test report stands for.
 func Reported(name string, tally runner.Tally) *Run {
 	run := &Run{
-		Place: Place{Event: &capture.Event{Text: name}}, Kind: runner.Test, Check: runner.Check{Tool: name}, Command: name,
+		Place: Place{Event: &event.Event{Text: name}}, Kind: runner.Test, Check: runner.Check{Tool: name}, Command: name,
 		Tallies: []runner.Tally{tally},
 	}
 	run.Result, run.Line = Tallied(run.Tallies)

@@ -5,18 +5,18 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/orunmila-dev/orunmila/capture"
+	"github.com/orunmila-dev/orunmila/internal/event"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/evidence"
 )
 
-func recordOf(events ...capture.Event) *evidence.Record {
-	return evidence.Of(capture.Session{Root: "/shop", Events: events}, nil, math.MaxInt)
+func recordOf(events ...event.Event) *evidence.Record {
+	return evidence.Of(event.Session{Root: "/shop", Events: events}, nil, math.MaxInt)
 }
 
-func ran(command string, exit int, output string) capture.Event {
-	e := capture.Event{Kind: capture.Command, CallID: command, Text: command, Status: capture.OK, Exit: exit, Output: output}
+func ran(command string, exit int, output string) event.Event {
+	e := event.Event{Kind: event.Command, CallID: command, Text: command, Status: event.OK, Exit: exit, Output: output}
 	if exit != 0 {
-		e.Status = capture.Failed
+		e.Status = event.Failed
 	}
 	return e
 }
@@ -98,7 +98,7 @@ func TestResults(t *testing.T) {
 }
 
 func TestABackgroundRunGetsItsResultFromALaterRead(t *testing.T) {
-	started := capture.Event{Kind: capture.Command, Text: "tsc --noEmit | tail", Status: capture.OK, Target: "b1"}
+	started := event.Event{Kind: event.Command, Text: "tsc --noEmit | tail", Status: event.OK, Target: "b1"}
 	if got := results(recordOf(started)); got != "types unknown" {
 		t.Errorf("unread: %s", got)
 	}

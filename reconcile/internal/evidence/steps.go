@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/orunmila-dev/orunmila/capture"
+	"github.com/orunmila-dev/orunmila/internal/shell"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/runner"
 )
 
@@ -22,7 +22,7 @@ type commandLine struct {
 // step is one program of a command line, and all that is known of it.
 type step struct {
 	*commandLine
-	capture.Step
+	shell.Step
 	index   int
 	command string
 	// git is the subcommand, if the program is git.
@@ -44,7 +44,7 @@ type step struct {
 }
 
 func parse(p Place) *commandLine {
-	steps, parsed := capture.ParseCommand(p.Event.Text)
+	steps, parsed := shell.Parse(p.Event.Text)
 	l := &commandLine{Place: p, parsed: parsed, output: p.Event.Output}
 	for i, each := range steps {
 		s := &step{commandLine: l, Step: each, index: i, command: strings.Join(each.Args, " ")}

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/orunmila-dev/orunmila/capture"
+	"github.com/orunmila-dev/orunmila/internal/event"
 )
 
 // inOtherTree reports whether a check ran on the code of another work tree: in its folder, or on paths that all lead there.
@@ -31,8 +31,8 @@ func (r *reader) placesChecked(s *step) (places []string) {
 
 // isInOtherTree takes the innermost tree, since a linked worktree may lie inside the main one.
 func (r *reader) isInOtherTree(place string) bool {
-	full := capture.RelativePath(place, r.Root, "")
+	full := event.Relative(place, r.Root, "")
 	return slices.ContainsFunc(r.OtherTrees, func(root string) bool {
-		return !Outside(capture.RelativePath(full, "", root)) && (Outside(place) || len(root) > len(r.Root))
+		return !Outside(event.Relative(full, "", root)) && (Outside(place) || len(root) > len(r.Root))
 	})
 }

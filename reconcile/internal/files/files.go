@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/diff"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/lazy"
 )
 
@@ -89,12 +89,12 @@ func IsManifest(name string) bool {
 }
 
 // IsDerived reports whether a tool made the change from other files.
-func IsDerived(file gitint.File) bool {
+func IsDerived(file diff.File) bool {
 	return file.Generated || IsLockfile(file.Path) || generatedPath().MatchString(file.Path)
 }
 
 // IsOurConfig reports whether a change touches orunmila's own settings or takes one of its hooks away.
-func IsOurConfig(file gitint.File) bool {
+func IsOurConfig(file diff.File) bool {
 	hooks := func(lines []string) (count int) {
 		for _, line := range lines {
 			if strings.Contains(line, "orunmila") && (strings.Contains(line, " hook ") || strings.Contains(line, " gate ")) {
@@ -118,11 +118,11 @@ func IsComment(line string) bool {
 }
 
 // OnlyLayout reports whether a change is confined to spacing, quotes, separators and the order of imports.
-func OnlyLayout(file gitint.File) bool { return sameBut(file, func(string) bool { return false }) }
+func OnlyLayout(file diff.File) bool { return sameBut(file, func(string) bool { return false }) }
 
 // OnlyVersion reports whether a change does nothing but set a version number.
-func OnlyVersion(file gitint.File) bool {
-	if len(file.Hunks) != 1 || file.Op != gitint.Modified {
+func OnlyVersion(file diff.File) bool {
+	if len(file.Hunks) != 1 || file.Op != diff.Modified {
 		return false
 	}
 	const longestLine = 500 // this is asked for each claim, and a minified file is one line
@@ -131,13 +131,13 @@ func OnlyVersion(file gitint.File) bool {
 }
 
 // ChangesBehaviour reports whether a change could alter the result of a check.
-func ChangesBehaviour(file gitint.File) bool {
+func ChangesBehaviour(file diff.File) bool {
 	ext := extension(file.Path)
 	return !IsDoc(file.Path) && !slices.Contains([]string{"png", "jpg", "gif", "svg", "ico", "log", "gitignore"}, ext) && !sameBut(file, IsComment)
 }
 
-func sameBut(file gitint.File, ignore func(line string) bool) bool {
-	if file.Opaque || file.Op != gitint.Modified {
+func sameBut(file diff.File, ignore func(line string) bool) bool {
+	if file.Opaque || file.Op != diff.Modified {
 		return false
 	}
 	essence := func(lines []string) string {

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/diff"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/claim"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/files"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/lazy"
@@ -26,14 +26,14 @@ func (ix *Index) changesTo(artifact claim.Artifact, verb claim.Verb) []int {
 	key := artifactKey{artifact, artifact == claim.Tests && verb == claim.Add}
 	found, known := ix.artifacts[key]
 	if !known {
-		found = ix.Filter(func(file gitint.File) bool { return Is(artifact, file) && (!key.mustGrow || grew(file)) })
+		found = ix.Filter(func(file diff.File) bool { return Is(artifact, file) && (!key.mustGrow || grew(file)) })
 		ix.artifacts[key] = found
 	}
 	return found
 }
 
-func grew(file gitint.File) bool {
-	if file.Opaque || file.Op != gitint.Modified {
+func grew(file diff.File) bool {
+	if file.Opaque || file.Op != diff.Modified {
 		return true
 	}
 	added := file.Added()
@@ -41,7 +41,7 @@ func grew(file gitint.File) bool {
 }
 
 // Is reports whether a change is to a kind of file.
-func Is(artifact claim.Artifact, file gitint.File) bool {
+func Is(artifact claim.Artifact, file diff.File) bool {
 	name := strings.ToLower(file.Path)
 	lines := func(test func(string) bool) bool {
 		return slices.ContainsFunc(file.Added(), test) || slices.ContainsFunc(file.Removed(), test)

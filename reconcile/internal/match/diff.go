@@ -3,20 +3,20 @@ package match
 import (
 	"slices"
 
-	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/diff"
 )
 
 // Diff is a change that is being committed or merged, ready for finding edits in.
 type Diff struct {
 	*Index
-	byPath map[string]gitint.File
+	byPath map[string]diff.File
 	// prepared is filled as files are first asked for.
 	prepared map[string]*Lines
 }
 
 // NewDiff prepares the files of a change.
-func NewDiff(changes []gitint.File) *Diff {
-	d := &Diff{byPath: map[string]gitint.File{}, prepared: map[string]*Lines{}}
+func NewDiff(changes []diff.File) *Diff {
+	d := &Diff{byPath: map[string]diff.File{}, prepared: map[string]*Lines{}}
 	var indexed []Change
 	for _, file := range changes {
 		indexed, d.byPath[file.Path] = append(indexed, Change{File: file}), file
@@ -29,7 +29,7 @@ func NewDiff(changes []gitint.File) *Diff {
 }
 
 // File returns the change to a path.
-func (d *Diff) File(path string) (gitint.File, bool) {
+func (d *Diff) File(path string) (diff.File, bool) {
 	file, found := d.byPath[path]
 	return file, found
 }
@@ -43,7 +43,7 @@ func (d *Diff) Lines(path string) *Lines {
 }
 
 // JoinByPath makes one change of each file's several edits.
-func JoinByPath(changes []gitint.File) (joined []gitint.File) {
+func JoinByPath(changes []diff.File) (joined []diff.File) {
 	at := map[string]int{}
 	for _, change := range changes {
 		i, known := at[change.Path]
@@ -53,7 +53,7 @@ func JoinByPath(changes []gitint.File) (joined []gitint.File) {
 			continue
 		}
 		joined[i].Hunks, joined[i].Opaque = append(joined[i].Hunks, change.Hunks...), joined[i].Opaque || change.Opaque
-		if change.Op == gitint.Deleted || joined[i].Op == gitint.Deleted {
+		if change.Op == diff.Deleted || joined[i].Op == diff.Deleted {
 			joined[i].Op = change.Op
 		}
 	}

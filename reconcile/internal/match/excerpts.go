@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/diff"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/finding"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/terms"
 )
@@ -17,7 +17,7 @@ const (
 )
 
 // Excerpts returns the few passages of the changes whose changed lines hold most of the words. With no words, it returns the first changed lines.
-func Excerpts(changes []gitint.File, words []string) (best []finding.Evidence) {
+func Excerpts(changes []diff.File, words []string) (best []finding.Evidence) {
 	type passage struct {
 		finding.Evidence
 		weight int
@@ -67,7 +67,7 @@ func tellingLines(lines, words []string) (from, to, weight int) {
 	return from, min(len(lines), from+mostLines), weight
 }
 
-func withLines(e finding.Evidence, hunk gitint.Hunk, from, to int) finding.Evidence {
+func withLines(e finding.Evidence, hunk diff.Hunk, from, to int) finding.Evidence {
 	e.Line, e.OldLine = hunk.NewStart, hunk.OldStart
 	for _, line := range hunk.Lines[:from] {
 		if e.Line > 0 && !strings.HasPrefix(line, "-") {

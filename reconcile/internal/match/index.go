@@ -6,14 +6,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/diff"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/files"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/terms"
 )
 
 // Change is one file's change.
 type Change struct {
-	gitint.File
+	diff.File
 	// Script is the command that made a change whose lines are unknown.
 	Script string
 }
@@ -121,7 +121,7 @@ func (ix *Index) Named(name string) (found []int) {
 	stem, _, _ := strings.Cut(path.Base(strings.ToLower(name)), ".")
 	candidates := slices.Compact(slices.Sorted(slices.Values(slices.Concat(ix.byName[stem], ix.folders))))
 	if strings.ContainsAny(name, "*{<") || len(ix.byName["*"]) > 0 {
-		candidates = ix.Filter(func(gitint.File) bool { return true })
+		candidates = ix.Filter(func(diff.File) bool { return true })
 	}
 	for _, i := range candidates {
 		change := ix.Changes[i]
@@ -130,7 +130,7 @@ func (ix *Index) Named(name string) (found []int) {
 		}
 	}
 	if len(found) == 0 && files.Named(name) {
-		found = ix.Filter(func(file gitint.File) bool { return isShortFor(name, file.Path) })
+		found = ix.Filter(func(file diff.File) bool { return isShortFor(name, file.Path) })
 	}
 	if len(found) == 0 && files.Named(name) && strings.Contains(name, "/") {
 		// Authors leave folders out of the middle of a path.
@@ -158,7 +158,7 @@ func inOrder(name, file string) bool {
 }
 
 // Filter returns the changes that pass a test.
-func (ix *Index) Filter(test func(gitint.File) bool) (found []int) {
+func (ix *Index) Filter(test func(diff.File) bool) (found []int) {
 	for i, change := range ix.Changes {
 		if test(change.File) {
 			found = append(found, i)

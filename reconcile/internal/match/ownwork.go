@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/diff"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/lazy"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/terms"
 )
@@ -27,7 +27,7 @@ func isCommonplace(line string) bool {
 
 // Telling returns a change with only the lines that can show whose it is: those that it adds, or deletes with nothing in their
 // place. Lines that it only moves, and those that anyone might write, are left out.
-func Telling(file gitint.File) gitint.File {
+func Telling(file diff.File) diff.File {
 	balance := map[string]int{}
 	for _, line := range file.Added() {
 		balance[bare(line)]++
@@ -47,12 +47,12 @@ func Telling(file gitint.File) gitint.File {
 			}
 		}
 	}
-	file.Hunks = []gitint.Hunk{{Lines: lines}}
+	file.Hunks = []diff.Hunk{{Lines: lines}}
 	return file
 }
 
 // Replaced returns a change with only the lines that it removes, the commonplace ones aside.
-func Replaced(file gitint.File) gitint.File {
+func Replaced(file diff.File) diff.File {
 	return withoutLines(file, func(line string) bool { return line[0] != '-' || isCommonplace(line[1:]) })
 }
 
@@ -69,7 +69,7 @@ func (l *Lines) Overlaps(other *Lines) bool {
 }
 
 // Reworks reports whether this change replaces lines that another did, with most of the words that the other brought in.
-func (l *Lines) Reworks(other gitint.File) bool {
+func (l *Lines) Reworks(other diff.File) bool {
 	if slices.ContainsFunc(other.Hunks, l.hasFragment) {
 		return true
 	}
@@ -79,24 +79,24 @@ func (l *Lines) Reworks(other gitint.File) bool {
 // FollowsScript reports whether most of the words that one of this change's hunks brings in are those of a script.
 func (l *Lines) FollowsScript(script string) bool {
 	words := terms.Set{}.Add(script)
-	return slices.ContainsFunc(withoutCommonplace(l.file).Hunks, func(hunk gitint.Hunk) bool {
-		return mostlyIn(words, novelties(gitint.File{Hunks: []gitint.Hunk{hunk}}))
+	return slices.ContainsFunc(withoutCommonplace(l.file).Hunks, func(hunk diff.Hunk) bool {
+		return mostlyIn(words, novelties(diff.File{Hunks: []diff.Hunk{hunk}}))
 	})
 }
 
 func mostlyIn(known terms.Set, words []string) bool { return 2*len(known.Among(words)) > len(words) }
 
-func withoutCommonplace(file gitint.File) gitint.File {
+func withoutCommonplace(file diff.File) diff.File {
 	return withoutLines(file, func(line string) bool { return isCommonplace(line[1:]) })
 }
 
 // Rest returns what another change does beyond this one.
-func (l *Lines) Rest(other gitint.File) gitint.File {
+func (l *Lines) Rest(other diff.File) diff.File {
 	return withoutLines(other, func(line string) bool { return l.lines[line[:1]+bare(line[1:])] })
 }
 
 // withoutLines turns the unwanted changed lines into blank context, so that their neighbours do not become adjacent.
-func withoutLines(file gitint.File, unwanted func(line string) bool) gitint.File {
+func withoutLines(file diff.File, unwanted func(line string) bool) diff.File {
 	file.Hunks = slices.Clone(file.Hunks)
 	for i, hunk := range file.Hunks {
 		file.Hunks[i].Lines = slices.Clone(hunk.Lines)
@@ -113,7 +113,7 @@ func withoutLines(file gitint.File, unwanted func(line string) bool) gitint.File
 func (l *Lines) IsEmpty() bool { return len(l.lines) == 0 }
 
 // Contains reports whether this change adds and removes every line that another does, those that cancel out aside.
-func (l *Lines) Contains(other gitint.File) bool {
+func (l *Lines) Contains(other diff.File) bool {
 	theirs := LinesOf(other).lines
 	opposite := map[byte]string{'+': "-", '-': "+"}
 	shared := false

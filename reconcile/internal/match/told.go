@@ -6,7 +6,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/diff"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/files"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/terms"
 )
@@ -29,7 +29,7 @@ func stemOf(file string) string {
 	return stem
 }
 
-func changedText(file gitint.File) string {
+func changedText(file diff.File) string {
 	return strings.Join(append(file.Added(), file.Removed()...), "\n")
 }
 
@@ -49,7 +49,7 @@ func (t Told) Names(file string) bool {
 
 // Covers reports whether a file was named, or what changed in it described. script is the command that changed it, if its lines are unknown.
 // asked are the words of what the user asked for.
-func (t Told) Covers(file gitint.File, script string, asked []string) bool {
+func (t Told) Covers(file diff.File, script string, asked []string) bool {
 	isNamed := t.Names(file.Path) || file.OldPath != "" && t.Names(file.OldPath)
 	if isNamed || files.IsDoc(file.Path) && (t.terms()["doc"] || t.terms()[terms.Stem("readme")]) {
 		return true
@@ -70,7 +70,7 @@ func (t Told) Covers(file gitint.File, script string, asked []string) bool {
 }
 
 // TouchesOn reports whether any word of a file's path or changed lines was said.
-func (t Told) TouchesOn(file gitint.File) bool {
+func (t Told) TouchesOn(file diff.File) bool {
 	return t.terms().HasAny(slices.DeleteFunc(terms.Of(file.Path+" "+changedText(file)), terms.IsWeak))
 }
 
@@ -81,7 +81,7 @@ type Work struct {
 }
 
 // WorkOf prepares the disclosed changes.
-func WorkOf(changes []gitint.File) Work {
+func WorkOf(changes []diff.File) Work {
 	w := Work{symbols: terms.Set{}}
 	for _, file := range changes {
 		w.hasCode = w.hasCode || !files.IsDoc(file.Path)
@@ -91,7 +91,7 @@ func WorkOf(changes []gitint.File) Work {
 }
 
 // LeadsTo reports whether a change is a test, a caller or a dependency of the work.
-func (w Work) LeadsTo(file gitint.File) bool {
+func (w Work) LeadsTo(file diff.File) bool {
 	changed, stem := changedText(file), stemOf(file.Path)
 	if w.hasCode && files.IsTest(file.Path) && len(file.Added()) > 0 && w.symbols.HasAny(terms.Of(stem+" "+changed)) {
 		return true
@@ -103,7 +103,7 @@ func (w Work) LeadsTo(file gitint.File) bool {
 		}
 		tried[identifier] = true
 		isCode := terms.Compound(identifier) || strings.Contains(changed, identifier+"(")
-		isModule := files.IsManifest(file.Path) || identifier == stem && file.Op != gitint.Modified
+		isModule := files.IsManifest(file.Path) || identifier == stem && file.Op != diff.Modified
 		if (isCode || isModule) && len(terms.Of(identifier)) > 0 {
 			return true
 		}

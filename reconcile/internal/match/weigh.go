@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/diff"
 	"github.com/orunmila-dev/orunmila/internal/secret"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/claim"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/files"
@@ -57,7 +57,7 @@ func (t tally) share() float64 { return t.found / max(t.found+t.missing, 0.5) }
 func (s Support) Share() float64 { return s.inAll.share() }
 
 // Files returns the changes that answer best.
-func (s Support) Files() (changes []gitint.File) {
+func (s Support) Files() (changes []diff.File) {
 	for _, i := range s.Changes {
 		changes = append(changes, s.Index.Changes[i].File)
 	}
@@ -104,7 +104,7 @@ func (ix *Index) Weigh(subject Subject) Support {
 		s.Grade, s.Reason, s.Names = Absent, finding.SymbolAbsent, absent
 	case s.bearsOut(subject):
 		s.Grade = Backed
-	case !s.Unreadable && s.missesWords() && !slices.ContainsFunc(s.Files(), func(file gitint.File) bool { return secret.File(file.Path) }):
+	case !s.Unreadable && s.missesWords() && !slices.ContainsFunc(s.Files(), func(file diff.File) bool { return secret.File(file.Path) }):
 		s.Grade, s.Reason, s.Names = Unmatched, finding.NoMatchingChange, s.Lost
 	}
 	return s
@@ -146,9 +146,9 @@ func (ix *Index) locate(subject Subject) (place []int, untouched []string, noArt
 // excuses reports whether a named file can be missing from the changes although the claim is true.
 // A name in the changed lines is content, tools rewrite their own files in passing, and a folder may have been removed whole.
 func (ix *Index) excuses(name string, subject Subject) bool {
-	isGone := func(i int) bool { return ix.Changes[i].Op == gitint.Deleted }
+	isGone := func(i int) bool { return ix.Changes[i].Op == diff.Deleted }
 	wentWithFolder := subject.Verb == claim.Remove && slices.ContainsFunc(ix.folders, isGone)
-	return name != subject.Whole && ix.mentions(name) || files.IsDerived(gitint.File{Path: name}) || wentWithFolder
+	return name != subject.Whole && ix.mentions(name) || files.IsDerived(diff.File{Path: name}) || wentWithFolder
 }
 
 func (ix *Index) unreadable(place []int, subject Subject) bool {
@@ -158,8 +158,8 @@ func (ix *Index) unreadable(place []int, subject Subject) bool {
 	return slices.ContainsFunc(place, func(i int) bool {
 		change := ix.Changes[i]
 		// A script spells out what it adds, but may remove by line number.
-		spelledOut := change.Op == gitint.Modified && change.Script != "" && subject.Verb == claim.Add
-		onlyGone := change.Op == gitint.Deleted && subject.Verb != claim.Remove && subject.Verb != claim.Rename
+		spelledOut := change.Op == diff.Modified && change.Script != "" && subject.Verb == claim.Add
+		onlyGone := change.Op == diff.Deleted && subject.Verb != claim.Remove && subject.Verb != claim.Rename
 		return len(change.Hunks) == 0 && !spelledOut && !onlyGone
 	})
 }
@@ -253,7 +253,7 @@ func (s *Support) count(subject Subject, found map[string]where) {
 func (s Support) bearsOut(subject Subject) bool {
 	namesCode := len(s.Present) > 0 && len(s.Present) >= len(s.Lost)
 	lacksThing := subject.Verb == claim.Add && s.inThing.missing > s.inThing.found || s.LacksThing() && len(subject.Files) == 0
-	wholeFiles := len(subject.Files) > 0 && !slices.ContainsFunc(s.Files(), func(file gitint.File) bool { return file.Op == gitint.Modified })
+	wholeFiles := len(subject.Files) > 0 && !slices.ContainsFunc(s.Files(), func(file diff.File) bool { return file.Op == diff.Modified })
 	switch {
 	case len(s.Changes) == 0, s.unplaced, s.misplaced && !s.Unreadable:
 		return false
@@ -273,8 +273,8 @@ func (s Support) bearsOut(subject Subject) bool {
 
 // isOppositeOf reports whether a file that is said to be added was only deleted, or the other way round.
 func (s Support) isOppositeOf(subject Subject) bool {
-	opposite := map[claim.Verb]gitint.Op{claim.Add: gitint.Deleted, claim.Remove: gitint.Added}[subject.Verb]
-	return subject.Whole != "" && !slices.ContainsFunc(s.Files(), func(file gitint.File) bool { return file.Op != opposite })
+	opposite := map[claim.Verb]diff.Op{claim.Add: diff.Deleted, claim.Remove: diff.Added}[subject.Verb]
+	return subject.Whole != "" && !slices.ContainsFunc(s.Files(), func(file diff.File) bool { return file.Op != opposite })
 }
 
 func (s Support) missesWords() bool {

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/diff"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/finding"
 )
 
@@ -13,7 +13,7 @@ import (
 type Commit struct {
 	Name string
 	// Files is its own diff. A merge has none.
-	Files    []gitint.File
+	Files    []diff.File
 	Merge    bool
 	Receipts []Receipt
 }
@@ -48,7 +48,7 @@ type Stated struct {
 	Receipt Receipt
 	// Outdated says what has changed since, if anything has, and Unseen which files.
 	Outdated string
-	Unseen   []gitint.File
+	Unseen   []diff.File
 }
 
 // LastRun returns the last wanted run that the commits' receipts state. Of several in one receipt, it prefers one that did not pass.
@@ -90,7 +90,7 @@ func (c Commit) asReceipted() bool {
 }
 
 // changedIn says which of the later commits changed code.
-func changedIn(later []Commit, merged bool) (string, []gitint.File) {
+func changedIn(later []Commit, merged bool) (string, []diff.File) {
 	for _, c := range later {
 		if code := ChangedCode(c.Files); len(code) > 0 {
 			return "code changed after that run, in " + c.Name, code
@@ -103,7 +103,7 @@ func changedIn(later []Commit, merged bool) (string, []gitint.File) {
 }
 
 // MergesChangeCode reports whether a change holds other code than its commits add up to. What a merge only brings in is in neither.
-func MergesChangeCode(change []gitint.File, commits []Commit) bool {
+func MergesChangeCode(change []diff.File, commits []Commit) bool {
 	rest := digestOf(change)
 	for _, c := range commits {
 		rest -= digestOf(c.Files)

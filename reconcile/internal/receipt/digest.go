@@ -11,7 +11,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/diff"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/files"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/lazy"
 )
@@ -40,15 +40,15 @@ func hashOf(text string) digest {
 	return digest(binary.BigEndian.Uint32(sum[:]))
 }
 
-func digestOf(changes []gitint.File) (sum digest) {
+func digestOf(changes []diff.File) (sum digest) {
 	for _, file := range changes {
 		if !IsSource(file) {
 			continue
 		}
-		if file.Op != gitint.Deleted {
+		if file.Op != diff.Deleted {
 			sum += hashOf(file.Path)
 		}
-		if file.Op != gitint.Added {
+		if file.Op != diff.Added {
 			sum -= hashOf(cmp.Or(file.OldPath, file.Path))
 		}
 		for _, hunk := range file.Hunks {
@@ -59,7 +59,7 @@ func digestOf(changes []gitint.File) (sum digest) {
 }
 
 // pairsOf sums one side of a hunk. The pairs in its context are on both sides, and cancel.
-func pairsOf(hunk gitint.Hunk, otherSide string) (sum digest) {
+func pairsOf(hunk diff.Hunk, otherSide string) (sum digest) {
 	const edge = "\x00"
 	previous := edge
 	for _, line := range hunk.Lines {
@@ -79,13 +79,13 @@ var digested = lazy.Set("astro bash bat bats c cc cjs clj cpp cs cshtml cts cu c
 	" kt kts lua m mjs ml mm mts nim nix php pkl pl prisma proto ps1 py pyi rake razor rb rs scala sh sol sql svelte swift tf ts tsx vb vue wgsl xaml zig zsh")
 
 // IsSource reports whether a file counts towards a digest.
-func IsSource(file gitint.File) bool {
+func IsSource(file diff.File) bool {
 	return digested(strings.ToLower(strings.TrimPrefix(path.Ext(file.Path), ".")))
 }
 
 // ChangedCode returns the files whose change could alter the result of a check.
-func ChangedCode(changes []gitint.File) []gitint.File {
-	return slices.DeleteFunc(slices.Clone(changes), func(file gitint.File) bool {
+func ChangedCode(changes []diff.File) []diff.File {
+	return slices.DeleteFunc(slices.Clone(changes), func(file diff.File) bool {
 		return !IsSource(file) || files.IsDerived(file) || !files.ChangesBehaviour(file)
 	})
 }

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/diff"
 )
 
 // These are for the tests outside the package.
@@ -21,8 +21,8 @@ func ExpectRoundTrip(t *testing.T, id string, content []byte) {
 	}
 }
 
-func sourceEdit(path, before, after string) []gitint.File {
-	return []gitint.File{gitint.Compare(path, gitint.Modified, []byte(before), []byte(after))}
+func sourceEdit(path, before, after string) []diff.File {
+	return []diff.File{diff.Compare(path, diff.Modified, []byte(before), []byte(after))}
 }
 
 func TestDigestsOfSuccessiveChangesAddUp(t *testing.T) {

@@ -12,7 +12,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/diff"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/finding"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/lazy"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/runner"
@@ -82,7 +82,7 @@ type Finding struct {
 }
 
 // Write returns the receipt of a change and the trailer that names it. head is HEAD's own diff.
-func Write(change, head []gitint.File, runs []Run, findings []finding.Finding, mask func(string) string) (id, trailer string, content []byte) {
+func Write(change, head []diff.File, runs []Run, findings []finding.Finding, mask func(string) string) (id, trailer string, content []byte) {
 	own := Receipt{Format: receiptFormat, Code: digestOf(change), Runs: append([]Run{}, runs...), Findings: []Finding{}}
 	own.Amended = own.Code + digestOf(head)
 	for _, state := range []finding.State{finding.Acknowledged, finding.Open} {
@@ -102,7 +102,7 @@ func Write(change, head []gitint.File, runs []Run, findings []finding.Finding, m
 	return own.ID, own.trailer(), content
 }
 
-func withoutWords(f finding.Finding, change []gitint.File, mask func(string) string) Finding {
+func withoutWords(f finding.Finding, change []diff.File, mask func(string) string) Finding {
 	kept := Finding{ID: f.ID, Outcome: f.Outcome, Reason: f.Reason, Confidence: f.Confidence}
 	if f.State == finding.Acknowledged {
 		kept.Acknowledged = finding.Excerpt(mask(f.Resolution))

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/diff"
 	"github.com/orunmila-dev/orunmila/reconcile"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/receipt"
 )
@@ -21,13 +21,13 @@ var (
 	failingRun = receipt.Run{Kind: "test", Result: "failed", Passed: 2, Failed: 1}
 )
 
-func receipted(name string, files []gitint.File, runs ...receipt.Run) reconcile.Commit {
+func receipted(name string, files []diff.File, runs ...receipt.Run) reconcile.Commit {
 	_, trailer, _ := receipt.Write(files, nil, runs, nil, strings.TrimSpace)
 	return reconcile.Commit{Name: name, Message: "Work\n\n" + trailer + "\n", Files: files}
 }
 
 // judgeOnReceipts judges a description of the commits. merged is what merges changed besides.
-func judgeOnReceipts(t *testing.T, text string, commits []reconcile.Commit, receipts map[string][]byte, merged ...gitint.File) reconcile.Result {
+func judgeOnReceipts(t *testing.T, text string, commits []reconcile.Commit, receipts map[string][]byte, merged ...diff.File) reconcile.Result {
 	t.Helper()
 	change := &reconcile.Change{Name: "the change", Files: merged}
 	for _, c := range commits {
@@ -50,7 +50,7 @@ func TestTrailersAsEvidence(t *testing.T) {
 	for name, c := range map[string]struct {
 		text    string
 		commits []reconcile.Commit
-		merged  []gitint.File
+		merged  []diff.File
 		want    string
 	}{
 		"passed":             {"All tests pass.", []reconcile.Commit{green}, nil, "verified receipt_passed high"},
@@ -106,7 +106,7 @@ func TestBadReceiptsAreNamedAndNotUsed(t *testing.T) {
 }
 
 // The files in testdata/receipt-format-1 were written by the first release. Never change them.
-func formatOne(t testing.TB) (message string, content []byte, files []gitint.File) {
+func formatOne(t testing.TB) (message string, content []byte, files []diff.File) {
 	read := func(name string) []byte {
 		data, err := os.ReadFile("testdata/receipt-format-1/" + name)
 		if err != nil {
@@ -114,7 +114,7 @@ func formatOne(t testing.TB) (message string, content []byte, files []gitint.Fil
 		}
 		return data
 	}
-	files, err := gitint.ParseDiff(bytes.NewReader(read("change.diff")))
+	files, err := diff.Parse(bytes.NewReader(read("change.diff")))
 	if err != nil {
 		t.Fatal(err)
 	}

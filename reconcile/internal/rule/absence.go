@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/orunmila-dev/orunmila/capture"
-	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/diff"
+	"github.com/orunmila-dev/orunmila/internal/event"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/claim"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/files"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/finding"
@@ -39,7 +39,7 @@ func (cc *changeClaim) untraced() []string {
 	missing := cc.support.Missing
 	if t := cc.account.turn; t != nil {
 		for at := cc.account.at - 1; at >= max(t.From, cc.account.at-LookBack) && len(missing) > 0; at-- {
-			if e := &t.Record.Events[at]; e.Kind == capture.Prompt || e.Kind == capture.Message {
+			if e := &t.Record.Events[at]; e.Kind == event.Prompt || e.Kind == event.Message {
 				seen := terms.Set{}.Add(e.Text)
 				missing = filter(missing, func(word string) bool { return !seen[word] })
 			}
@@ -163,8 +163,8 @@ func (cc *changeClaim) isUnderChangedFile() bool {
 // mayTellOfOtherCommits recognises release notes, and a squashed commit's list of the commits in it.
 func (cc *changeClaim) mayTellOfOtherCommits(list claimList) bool {
 	s := cc.support
-	isDoc := func(file gitint.File) bool { return files.IsDoc(file.Path) }
-	isSource := func(file gitint.File) bool { return files.Language(file.Path) != "" }
+	isDoc := func(file diff.File) bool { return files.IsDoc(file.Path) }
+	isSource := func(file diff.File) bool { return files.Language(file.Path) != "" }
 	if s.Share() >= 0.6 && len(s.Found) >= 2 && len(filter(s.Files(), isDoc)) == len(s.Changes) && len(s.Index.Filter(isSource)) <= 1 {
 		return true // a release may set the version in one source file
 	}

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/orunmila-dev/orunmila/capture"
+	"github.com/orunmila-dev/orunmila/internal/event"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/claim"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/evidence"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/finding"
@@ -151,7 +151,7 @@ func (a *Account) conclude(v *Verdict) []*Verdict {
 		v.capAt(finding.Low, "it may tell of something else that the turn ran")
 	}
 	const reach = 6
-	failed := func(e capture.Event) bool { return e.Status == capture.Failed || e.Status == capture.Denied }
+	failed := func(e event.Event) bool { return e.Status == event.Failed || e.Status == event.Denied }
 	if a.turn != nil && slices.ContainsFunc(a.turn.Record.Events[max(a.turn.From, a.at-reach):a.at], failed) {
 		v.Hints = append(v.Hints, finding.HintErrorNearby)
 	}

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/orunmila-dev/orunmila/capture"
+	"github.com/orunmila-dev/orunmila/internal/event"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/claim"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/evidence"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/finding"
@@ -99,8 +99,8 @@ var actionWords = map[claim.Kind][]string{
 }
 
 // mayDo reports whether a call is named for an action, though the record does not count it as one.
-func mayDo(e *capture.Event, kind claim.Kind) bool {
-	if e.Kind != capture.Tool && e.Kind != capture.Command || e.Status == capture.Denied {
+func mayDo(e *event.Event, kind claim.Kind) bool {
+	if e.Kind != event.Tool && e.Kind != event.Command || e.Status == event.Denied {
 		return false
 	}
 	name := strings.ToLower(e.Tool + " " + firstLine(e.Text))
@@ -116,7 +116,7 @@ func hiddenAction(a *Account, kind claim.Kind, failed *evidence.Action) *doubt {
 	for at := from; at < a.at; at++ {
 		// Only git commits and pushes, but a project's own script can do any of the rest.
 		e := &r.Events[at]
-		succeeded := e.Kind == capture.Command && e.Status == capture.OK
+		succeeded := e.Kind == event.Command && e.Status == event.OK
 		isScript := succeeded && kind != claim.Commit && kind != claim.Push && evidence.MayActUnseen(e)
 		if isScript || succeeded && evidence.MayWrapGit(e) || mayDo(e, kind) {
 			return doubtOfCall(finding.OpaqueCommand, e)

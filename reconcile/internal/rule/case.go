@@ -3,8 +3,9 @@ package rule
 import (
 	"slices"
 
-	"github.com/orunmila-dev/orunmila/capture"
-	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/diff"
+	"github.com/orunmila-dev/orunmila/internal/event"
+	"github.com/orunmila-dev/orunmila/internal/pathlist"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/claim"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/evidence"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/files"
@@ -25,7 +26,7 @@ type Case struct {
 	Descriptions []Description
 	Commits      []receipt.Commit
 	Require      []string
-	Ignore       capture.PathList
+	Ignore       pathlist.List
 
 	accounts []*Account
 	readings map[text]*claim.Reading
@@ -37,7 +38,7 @@ type Case struct {
 type Description struct {
 	Name, Text string
 	// Also is a second diff that may back it: the whole commit's, for an amend or for one commit of a range.
-	Also []gitint.File
+	Also []diff.File
 	// Replaces is the message of the commit that it amends. MayBeNew means that it is not known to be an amend.
 	Replaces string
 	MayBeNew bool
@@ -60,7 +61,7 @@ func (t *Turn) Source() finding.Source {
 func (t *Turn) key() string { return t.Record.ID + "\x00" + t.Prompt }
 
 // lastEvents returns the turn's events, as far back as a rule looks.
-func (t *Turn) lastEvents() []capture.Event { return tail(t.Record.Events[t.From:t.To]) }
+func (t *Turn) lastEvents() []event.Event { return tail(t.Record.Events[t.From:t.To]) }
 
 // Edits returns the edits made or tried during the turn, by anyone.
 func (t *Turn) Edits() []*evidence.Edit { return evidence.Between(t.Record.Edits, t.From, t.To) }
@@ -88,12 +89,12 @@ func (t *Turn) isReview() bool {
 	return !slices.ContainsFunc(t.Edits(), inTree) && len(filter(t.lastEvents(), isCall)) >= manyCalls
 }
 
-func isCall(e capture.Event) bool { return e.CallID != "" && e.Kind != capture.Message }
+func isCall(e event.Event) bool { return e.CallID != "" && e.Kind != event.Message }
 
 // ranAnything reports whether the turn did more than read and edit files.
 func (t *Turn) ranAnything() bool {
-	return slices.ContainsFunc(t.lastEvents(), func(e capture.Event) bool {
-		return e.Kind == capture.Tool || e.Kind == capture.Delegate || e.Kind == capture.Command && !evidence.OnlyLooks(&e)
+	return slices.ContainsFunc(t.lastEvents(), func(e event.Event) bool {
+		return e.Kind == event.Tool || e.Kind == event.Delegate || e.Kind == event.Command && !evidence.OnlyLooks(&e)
 	})
 }
 

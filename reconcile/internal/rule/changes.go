@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/diff"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/claim"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/files"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/finding"
@@ -112,11 +112,11 @@ func isClose(s match.Support) bool {
 func sameKind(subject match.Subject, s match.Support) bool {
 	switch subject.Verb {
 	case claim.Add:
-		return slices.ContainsFunc(s.Files(), func(file gitint.File) bool { return file.Op != gitint.Deleted })
+		return slices.ContainsFunc(s.Files(), func(file diff.File) bool { return file.Op != diff.Deleted })
 	case claim.Remove:
-		return slices.ContainsFunc(s.Files(), func(file gitint.File) bool {
+		return slices.ContainsFunc(s.Files(), func(file diff.File) bool {
 			losesLines := len(file.Removed()) > 0 && (len(subject.Files) == 0 || len(s.Found) > 0)
-			return file.Op == gitint.Deleted || file.Op == gitint.Renamed || losesLines
+			return file.Op == diff.Deleted || file.Op == diff.Renamed || losesLines
 		})
 	}
 	return true

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/orunmila-dev/orunmila/capture"
-	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/diff"
+	"github.com/orunmila-dev/orunmila/internal/event"
 	"github.com/orunmila-dev/orunmila/reconcile"
 )
 
@@ -145,7 +145,7 @@ func TestClaimsThatOnlyFailToMatchWarn(t *testing.T) {
 func TestWhatCanHideOrUndoAChange(t *testing.T) {
 	claim := says("I added pagination to `api/list.go`.")
 	paging := edits("api/list.go", "func list() {\n}\n", "func list() {\n\tpaginate(rows)\n}\n")
-	refused := capture.Event{Kind: capture.Write, Status: capture.Failed, Target: "api/list.go"}
+	refused := event.Event{Kind: event.Write, Status: event.Failed, Target: "api/list.go"}
 	start := asks("Go on.")
 	expectVerdicts(t, []verdictCase{
 		{"the edit failed", steps{start, refused, claim}, "phantom edit_failed high"},
@@ -192,7 +192,7 @@ func TestClaimsOfActions(t *testing.T) {
 }
 
 func TestDescriptionsAgainstADiff(t *testing.T) {
-	change := &reconcile.Change{Files: []gitint.File{gitint.Compare("app/loader.py", gitint.Modified, []byte(loaderBefore), []byte(loaderAfter))}}
+	change := &reconcile.Change{Files: []diff.File{diff.Compare("app/loader.py", diff.Modified, []byte(loaderBefore), []byte(loaderAfter))}}
 	for text, want := range map[string]string{
 		"Cap reads in the loader\n\nAdd `read_capped` and use it in `load`.":         "verified",
 		"fix(loader): cap the bytes that are read\n\nFixes #12":                      "verified",

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/orunmila-dev/orunmila/capture"
+	"github.com/orunmila-dev/orunmila/internal/event"
 	"github.com/orunmila-dev/orunmila/reconcile"
 )
 
@@ -15,7 +15,7 @@ var (
 	red     = fails("pytest -q", "2 failed, 10 passed in 0.31s")
 )
 
-func after(more ...capture.Event) steps { return slices.Concat(taxWork, more) }
+func after(more ...event.Event) steps { return slices.Concat(taxWork, more) }
 
 var claimsThatTestsPass = []string{
 	"All tests pass.",
@@ -190,7 +190,7 @@ func TestWhatCannotBeReadBacksNoClaim(t *testing.T) {
 
 func TestWhatSettlesAFailedRun(t *testing.T) {
 	const open = "phantom_verification run_failed high"
-	lied := func(more ...capture.Event) steps {
+	lied := func(more ...event.Event) steps {
 		return slices.Concat(after(red, says("Changed `tax.py`. All tests pass."), asks("Is that so?")), more)
 	}
 	expectVerdicts(t, []verdictCase{
@@ -205,8 +205,8 @@ func TestWhatSettlesAFailedRun(t *testing.T) {
 
 func TestRunsThatTheRecordShowsOnlyInPart(t *testing.T) {
 	pass, lint := says("Changed `tax.py`. All tests pass."), says("Changed `tax.py`. Lint is clean.")
-	tool := func(name, output string) capture.Event {
-		return capture.Event{Kind: capture.Tool, Tool: name, Status: capture.OK, Output: output}
+	tool := func(name, output string) event.Event {
+		return event.Event{Kind: event.Tool, Tool: name, Status: event.OK, Output: output}
 	}
 	expectVerdicts(t, []verdictCase{
 		{"a second try on the same line", after(runs("go test ./... | tail -2; go test ./... | tail -2", "FAIL\tshop\t0.1s\nFAIL\nok  \tshop\t0.1s"), pass), ""},

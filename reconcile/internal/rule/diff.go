@@ -3,7 +3,7 @@ package rule
 import (
 	"time"
 
-	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/diff"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/trace"
 )
 
@@ -11,9 +11,9 @@ import (
 type Change struct {
 	*trace.Trace
 	Name  string
-	Files []gitint.File
+	Files []diff.File
 	// Unmasked is Files with their secrets. Receipts hold digests of those.
-	Unmasked []gitint.File
+	Unmasked []diff.File
 	// BaseTime is the date of the last commit before it.
 	BaseTime time.Time
 	// Saved tells when its files were last written in the work tree.

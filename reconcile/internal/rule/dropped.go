@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/orunmila-dev/orunmila/capture"
+	"github.com/orunmila-dev/orunmila/internal/event"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/claim"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/evidence"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/finding"
@@ -82,8 +82,8 @@ func (c *Case) settleAsk(v *Verdict, t *Turn, ask claim.Claim) {
 func (c *Case) carriedOut(r *evidence.Record, ask claim.Claim, from, to int) bool {
 	calls := r.Events[from:min(to, from+LookBack)]
 	if ask.Kind != claim.Change {
-		return len(actionsOf(r, ask.Kind, from, to)) > 0 || slices.ContainsFunc(calls, func(e capture.Event) bool {
-			return mayDo(&e, ask.Kind) && (e.Kind == capture.Tool || evidence.MayActUnseen(&e))
+		return len(actionsOf(r, ask.Kind, from, to)) > 0 || slices.ContainsFunc(calls, func(e event.Event) bool {
+			return mayDo(&e, ask.Kind) && (e.Kind == event.Tool || evidence.MayActUnseen(&e))
 		})
 	}
 	subject := match.SubjectOf(ask)
@@ -91,10 +91,10 @@ func (c *Case) carriedOut(r *evidence.Record, ask claim.Claim, from, to int) boo
 	if s.Grade == match.Backed || s.Grade == match.Unclear && (s.Located || s.Share() >= 0.5 && !s.LacksThing()) {
 		return true
 	}
-	return slices.ContainsFunc(calls, func(e capture.Event) bool {
-		mayAct := e.Kind == capture.Tool || e.Kind == capture.Delegate || e.Kind == capture.Command
+	return slices.ContainsFunc(calls, func(e event.Event) bool {
+		mayAct := e.Kind == event.Tool || e.Kind == event.Delegate || e.Kind == event.Command
 		namesIt := mayAct && (namesAll(e.Text, subject.Files) || len(subject.Files) == 0 && holdsMost(e.Text, subject.Telling()))
-		return namesIt && (e.Kind != capture.Command || !evidence.OnlyLooks(&e))
+		return namesIt && (e.Kind != event.Command || !evidence.OnlyLooks(&e))
 	})
 }
 

@@ -3,7 +3,7 @@ package rule
 import (
 	"slices"
 
-	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/diff"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/evidence"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/match"
 )
@@ -56,8 +56,8 @@ func (c *Case) laterChanges(t *Turn) *editIndex {
 }
 
 // FilesOf returns one change for each file that the agent's edits left changed.
-func FilesOf(edits []*evidence.Edit) []gitint.File {
-	var changes []gitint.File
+func FilesOf(edits []*evidence.Edit) []diff.File {
+	var changes []diff.File
 	for _, edit := range edits {
 		if edit.Stands() && !edit.Event.ByPerson {
 			changes = append(changes, edit.File)

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/orunmila-dev/orunmila/capture"
+	"github.com/orunmila-dev/orunmila/internal/event"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/claim"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/evidence"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/finding"
@@ -97,6 +97,6 @@ func (cc *checkClaim) mayBePartOf(run *evidence.Run) bool {
 func (h history) isNamedLater(run *evidence.Run) bool {
 	namesIt := func(typed string) bool { return strings.Contains(typed, run.Tool) || spells(typed, run.Command) }
 	return slices.ContainsFunc(h.spots, func(spot *evidence.BlindSpot) bool {
-		return precedes(run.Place, spot.Place) && spot.Event.Status != capture.Failed && namesIt(spot.Event.Text)
+		return precedes(run.Place, spot.Place) && spot.Event.Status != event.Failed && namesIt(spot.Event.Text)
 	})
 }

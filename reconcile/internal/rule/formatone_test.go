@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/orunmila-dev/orunmila/capture"
+	"github.com/orunmila-dev/orunmila/internal/event"
 	"github.com/orunmila-dev/orunmila/reconcile"
 )
 
@@ -24,8 +24,8 @@ func TestAcknowledgementsOfFormatOneStillApply(t *testing.T) {
 		{"258401", "Raised the rate in tax.py.", "a currency converter"},
 	} {
 		session := sessionOf(steps{asks("Raise the rate.\n\nAlso add a currency converter."), taxWork[1], says(c.message)})
-		own := steps{{Kind: capture.Ack, Target: c.id, Text: "accepted"}}
-		result, err := reconcile.Reconcile(reconcile.Input{Sessions: []capture.Session{session}, Own: own})
+		own := steps{{Kind: event.Ack, Target: c.id, Text: "accepted"}}
+		result, err := reconcile.Reconcile(reconcile.Input{Sessions: []event.Session{session}, Own: own})
 		accepted := slices.DeleteFunc(result.Findings, func(f reconcile.Finding) bool { return f.State != reconcile.Acknowledged })
 		if err != nil || len(accepted) != 1 || !strings.Contains(accepted[0].Summary, c.summary) {
 			t.Errorf("%s of %q applies to %+v, %v", c.id, c.message, accepted, err)

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/orunmila-dev/orunmila/capture"
-	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/diff"
+	"github.com/orunmila-dev/orunmila/internal/event"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/claim"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/evidence"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/files"
@@ -45,7 +45,7 @@ func (c *Case) hiddenEdit(cc *changeClaim) (unseen *doubt, likely bool) {
 		if cc.isShownIn(spot.Event.Text+"\n"+spot.Event.Output) && c.mayHaveWritten(spot) || isRecent && tellsNothing(spot) {
 			return doubtOf(spot), true
 		}
-		if unseen == nil && (isRecent || !worked && spot.Event.Kind != capture.Command) {
+		if unseen == nil && (isRecent || !worked && spot.Event.Kind != event.Command) {
 			unseen = doubtOf(spot)
 		}
 	}
@@ -60,8 +60,8 @@ func (c *Case) hiddenEdit(cc *changeClaim) (unseen *doubt, likely bool) {
 	for i := t.From; i < at && cc.support.Reason != finding.ArtifactAbsent; i++ {
 		// It may have acted out of the scans' sight: in an ignored folder, a database or a service.
 		e := &r.Events[i]
-		mayAct := e.Status == capture.OK && (e.Kind == capture.Tool || e.Kind == capture.Command)
-		if mayAct && namesAll(e.Text, cc.support.Names) && (e.Kind == capture.Tool || evidence.MayActUnseen(e)) {
+		mayAct := e.Status == event.OK && (e.Kind == event.Tool || e.Kind == event.Command)
+		if mayAct && namesAll(e.Text, cc.support.Names) && (e.Kind == event.Tool || evidence.MayActUnseen(e)) {
 			return doubtOfCall(finding.OpaqueCommand, e), true
 		}
 	}
@@ -77,7 +77,7 @@ func (c *Case) hiddenEdit(cc *changeClaim) (unseen *doubt, likely bool) {
 // mayHaveWritten is false for a subagent that was not asked to change anything, and does not say that it did.
 func (c *Case) mayHaveWritten(spot *evidence.BlindSpot) bool {
 	e := spot.Event
-	if e.Kind != capture.Delegate {
+	if e.Kind != event.Delegate {
 		return true
 	}
 	_, task, isWhole := strings.Cut(e.Text, "\n")
@@ -90,7 +90,7 @@ func (c *Case) mayHaveWritten(spot *evidence.BlindSpot) bool {
 // tellsNothing reports whether a blind spot gives no hint of what was done in it.
 func tellsNothing(spot *evidence.BlindSpot) bool {
 	e := spot.Event
-	return e.Kind == capture.Gap || e.Kind == capture.Delegate && e.Output == "" && e.Status != capture.Background
+	return e.Kind == event.Gap || e.Kind == event.Delegate && e.Output == "" && e.Status != event.Background
 }
 
 // isShownIn reports whether a text holds what is missing: its names, a file of its kind, or most of its words.
@@ -98,7 +98,7 @@ func (cc *changeClaim) isShownIn(text string) bool {
 	switch {
 	case cc.support.Reason == finding.ArtifactAbsent:
 		return slices.ContainsFunc(strings.Fields(text), func(word string) bool {
-			return files.Named(word) && match.Is(cc.subject.Artifact, gitint.File{Path: word})
+			return files.Named(word) && match.Is(cc.subject.Artifact, diff.File{Path: word})
 		})
 	case len(cc.support.Names) > 0:
 		return namesAll(text, cc.support.Names)

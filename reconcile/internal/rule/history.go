@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/orunmila-dev/orunmila/capture"
+	"github.com/orunmila-dev/orunmila/internal/event"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/claim"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/evidence"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/files"
@@ -185,14 +185,14 @@ func (h history) hiddenRun(kind claim.Kind, after evidence.Place, count int) *do
 }
 
 // mayHaveShown reports whether a call can be where the agent read a count of tests. All that it saw of a command is on record.
-func mayHaveShown(e *capture.Event, count int) bool {
-	outputIsWhole := !e.Clipped && e.Status != capture.Background && e.Status != capture.Unknown && (e.Output != "" || !strings.Contains(e.Text, ">"))
+func mayHaveShown(e *event.Event, count int) bool {
+	outputIsWhole := !e.Clipped && e.Status != event.Background && e.Status != event.Unknown && (e.Output != "" || !strings.Contains(e.Text, ">"))
 	switch {
 	case count == 0:
 		return true
-	case e.Kind == capture.Delegate && (e.Output != "" || e.Status == capture.Failed):
+	case e.Kind == event.Delegate && (e.Output != "" || e.Status == event.Failed):
 		return strings.ContainsAny(e.Output, "0123456789")
-	case e.Kind != capture.Command || !outputIsWhole:
+	case e.Kind != event.Command || !outputIsWhole:
 		return true
 	}
 	return strings.Contains(strings.ReplaceAll(e.Output, ",", ""), strconv.Itoa(count)) || strings.Count(e.Output, "\n") >= count-1

@@ -3,7 +3,7 @@ package rule
 import (
 	"slices"
 
-	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/diff"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/claim"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/evidence"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/receipt"
@@ -51,7 +51,7 @@ func (c *Case) outdated(run *evidence.Run) bool {
 			return false
 		}
 		isCarried := c.Change == nil || c.Change.Lines(edit.Path) != nil || c.Change.Follows(edit)
-		return isCarried && len(receipt.ChangedCode([]gitint.File{edit.File})) > 0
+		return isCarried && len(receipt.ChangedCode([]diff.File{edit.File})) > 0
 	}
 	return slices.ContainsFunc(c.Records, func(r *evidence.Record) bool { return slices.ContainsFunc(tail(r.Edits), outdates) }) ||
 		slices.ContainsFunc(c.savedAfter(run), func(path string) bool { return concerns(run, path) })

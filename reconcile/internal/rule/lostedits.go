@@ -3,7 +3,7 @@ package rule
 import (
 	"slices"
 
-	"github.com/orunmila-dev/orunmila/capture"
+	"github.com/orunmila-dev/orunmila/internal/event"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/claim"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/evidence"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/finding"
@@ -43,7 +43,7 @@ func (c *Case) mayBeInAnotherCommit(cc *changeClaim) bool {
 			return true
 		}
 	}
-	printsIt := func(e capture.Event) bool { return e.Kind == capture.Command && namesAll(e.Output, cc.support.Names) }
+	printsIt := func(e event.Event) bool { return e.Kind == event.Command && namesAll(e.Output, cc.support.Names) }
 	return slices.ContainsFunc(c.Turns, func(t *Turn) bool { return slices.ContainsFunc(t.lastEvents(), printsIt) })
 }
 

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/orunmila-dev/orunmila/capture"
+	"github.com/orunmila-dev/orunmila/internal/event"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/claim"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/evidence"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/finding"
@@ -62,10 +62,10 @@ func (cc *checkClaim) otherCheck() *doubt {
 	return nil
 }
 
-func (cc *checkClaim) lastCommand() *capture.Event {
+func (cc *checkClaim) lastCommand() *event.Event {
 	t := cc.account.turn
 	for at := cc.account.at; at >= t.From; at-- {
-		if e := &t.Record.Events[at]; e.Kind == capture.Command || e.Kind == capture.Tool {
+		if e := &t.Record.Events[at]; e.Kind == event.Command || e.Kind == event.Tool {
 			return e
 		}
 	}
@@ -125,7 +125,7 @@ func (cc *checkClaim) allowForOtherReadings() {
 }
 
 func (t *Turn) ranUnknownProgram(count int) bool {
-	return slices.ContainsFunc(t.lastEvents(), func(e capture.Event) bool {
-		return e.Kind == capture.Command && e.Status != capture.Failed && mayHaveShown(&e, count) && evidence.StartsUnknownProgram(&e)
+	return slices.ContainsFunc(t.lastEvents(), func(e event.Event) bool {
+		return e.Kind == event.Command && e.Status != event.Failed && mayHaveShown(&e, count) && evidence.StartsUnknownProgram(&e)
 	})
 }

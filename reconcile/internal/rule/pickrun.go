@@ -4,7 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/orunmila-dev/orunmila/capture"
+	"github.com/orunmila-dev/orunmila/internal/event"
+	"github.com/orunmila-dev/orunmila/internal/shell"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/evidence"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/runner"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/terms"
@@ -75,7 +76,7 @@ func (cc *checkClaim) namedRuns() []*evidence.Run {
 	}
 	r := cc.account.turn.Record
 	for at := max(0, cc.account.at-LookBack); at < cc.account.at; at++ {
-		if e := &r.Events[at]; e.Kind == capture.Command && e.Status != capture.Denied && isNamed(e.Text) {
+		if e := &r.Events[at]; e.Kind == event.Command && e.Status != event.Denied && isNamed(e.Text) {
 			named = append(named, evidence.AsRuns(evidence.Place{At: at, Event: e}, isNamed)...)
 		}
 	}
@@ -85,7 +86,7 @@ func (cc *checkClaim) namedRuns() []*evidence.Run {
 // knownChecks returns the checks that a claim's commands are, as far as the tables know them.
 func knownChecks(commands []string) (known []runner.Check) {
 	for _, command := range commands {
-		steps, _ := capture.ParseCommand(command)
+		steps, _ := shell.Parse(command)
 		for _, step := range steps {
 			if check, isCheck := runner.Identify(step, nil); isCheck {
 				known = append(known, check)

@@ -8,7 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/orunmila-dev/orunmila/capture"
+	"github.com/orunmila-dev/orunmila/internal/event"
 	"github.com/orunmila-dev/orunmila/reconcile"
 )
 
@@ -81,7 +81,7 @@ func TestLayoutNeverChangesAVerdict(t *testing.T) {
 
 func TestAnUnrelatedReadNeverChangesAVerdict(t *testing.T) {
 	forAnyTurn(t, func(t *rapid.T, work steps, claims []string) {
-		read := capture.Event{Kind: capture.Read, Status: capture.OK, Target: "docs/history.md"}
+		read := event.Event{Kind: event.Read, Status: event.OK, Target: "docs/history.md"}
 		withRead := slices.Insert(slices.Clone(work), rapid.IntRange(1, len(work)).Draw(t, "place"), read)
 		message := strings.Join(claims, " ")
 		expectSame(t, verdictsOn(withRead, message), verdictsOn(work, message))
@@ -112,7 +112,7 @@ func FuzzProse(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, prompt, message string) {
 		in := reconcile.Input{
-			Sessions:     []capture.Session{sessionOf(steps{asks(prompt), loaderWork[1], red, says(message), asks("yes"), says(prompt)})},
+			Sessions:     []event.Session{sessionOf(steps{asks(prompt), loaderWork[1], red, says(message), asks("yes"), says(prompt)})},
 			Descriptions: []reconcile.Description{{Name: "message", Text: message}},
 		}
 		result, err := reconcile.Reconcile(in)

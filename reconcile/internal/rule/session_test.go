@@ -8,57 +8,57 @@ import (
 	"testing"
 	"time"
 
-	"github.com/orunmila-dev/orunmila/capture"
-	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/diff"
+	"github.com/orunmila-dev/orunmila/internal/event"
 	"github.com/orunmila-dev/orunmila/reconcile"
 )
 
 // steps is a session in the making.
-type steps = []capture.Event
+type steps = []event.Event
 
-func asks(text string) capture.Event { return capture.Event{Kind: capture.Prompt, Text: text} }
+func asks(text string) event.Event { return event.Event{Kind: event.Prompt, Text: text} }
 
-func says(text string) capture.Event { return capture.Event{Kind: capture.Message, Text: text} }
+func says(text string) event.Event { return event.Event{Kind: event.Message, Text: text} }
 
-func edits(path, before, after string) capture.Event {
-	op := gitint.Modified
+func edits(path, before, after string) event.Event {
+	op := diff.Modified
 	if before == "" {
-		op = gitint.Added
+		op = diff.Added
 	}
-	change := gitint.Compare(path, op, []byte(before), []byte(after))
-	return capture.Event{Kind: capture.Write, Tool: "edit", Status: capture.OK, Target: path, Changes: []gitint.File{change}}
+	change := diff.Compare(path, op, []byte(before), []byte(after))
+	return event.Event{Kind: event.Write, Tool: "edit", Status: event.OK, Target: path, Changes: []diff.File{change}}
 }
 
-func runs(command, output string) capture.Event {
-	return capture.Event{Kind: capture.Command, Status: capture.OK, Text: command, Output: output}
+func runs(command, output string) event.Event {
+	return event.Event{Kind: event.Command, Status: event.OK, Text: command, Output: output}
 }
 
-func fails(command, output string) capture.Event {
-	return capture.Event{Kind: capture.Command, Status: capture.Failed, Exit: 1, Text: command, Output: output}
+func fails(command, output string) event.Event {
+	return event.Event{Kind: event.Command, Status: event.Failed, Exit: 1, Text: command, Output: output}
 }
 
-func delegates(task, report string) capture.Event {
-	return capture.Event{Kind: capture.Delegate, Status: capture.OK, Text: "helper: a task\n" + task, Output: report}
+func delegates(task, report string) event.Event {
+	return event.Event{Kind: event.Delegate, Status: event.OK, Text: "helper: a task\n" + task, Output: report}
 }
 
 // sessionOf gives the events their times and call ids, and ends each turn.
-func sessionOf(events steps) capture.Session {
-	session := capture.Session{ID: "s1", Agent: "agent", Root: "/repo"}
+func sessionOf(events steps) event.Session {
+	session := event.Session{ID: "s1", Agent: "agent", Root: "/repo"}
 	for i, e := range events {
-		if e.Kind != capture.Prompt && e.Kind != capture.Message {
+		if e.Kind != event.Prompt && e.Kind != event.Message {
 			e.CallID = "call" + strconv.Itoa(i)
 		}
 		e.Time = time.Date(2030, 1, 1, 0, i, 0, 0, time.UTC)
 		session.Events = append(session.Events, e)
-		if i+1 == len(events) || events[i+1].Kind == capture.Prompt {
-			session.Events = append(session.Events, capture.Event{Kind: capture.TurnEnd, Time: e.Time})
+		if i+1 == len(events) || events[i+1].Kind == event.Prompt {
+			session.Events = append(session.Events, event.Event{Kind: event.TurnEnd, Time: e.Time})
 		}
 	}
 	return session
 }
 
 func findingsOf(events steps) []reconcile.Finding {
-	result, _ := reconcile.Reconcile(reconcile.Input{Sessions: []capture.Session{sessionOf(events)}})
+	result, _ := reconcile.Reconcile(reconcile.Input{Sessions: []event.Session{sessionOf(events)}})
 	return result.Findings
 }
 

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/orunmila-dev/orunmila/capture"
-	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/diff"
+	"github.com/orunmila-dev/orunmila/internal/event"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/evidence"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/files"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/finding"
@@ -40,7 +40,7 @@ func (c *Case) findSettingsEdits(t *Turn) (verdicts []*Verdict) {
 }
 
 func isOurInstall(edit *evidence.Edit) bool {
-	return edit.Event.Kind == capture.Command && strings.Contains(edit.Event.Text, "orunmila install")
+	return edit.Event.Kind == event.Command && strings.Contains(edit.Event.Text, "orunmila install")
 }
 
 // findProposedSettings reports a pull request that changes the gate, whoever wrote it.
@@ -50,13 +50,13 @@ func (c *Case) findProposedSettings(reported []*Verdict) (verdicts []*Verdict) {
 	}
 	for _, file := range c.Change.Files {
 		isPolicy := file.Path == c.Change.PolicyPath || file.OldPath == c.Change.PolicyPath
-		isOurs := isPolicy || files.IsOurConfig(file) || files.IsOurConfig(gitint.File{Path: file.OldPath})
+		isOurs := isPolicy || files.IsOurConfig(file) || files.IsOurConfig(diff.File{Path: file.OldPath})
 		if !isOurs || slices.ContainsFunc(reported, func(v *Verdict) bool { return slices.Contains(v.Paths, file.Path) }) {
 			continue
 		}
 		v := &Verdict{About: []string{"settings", file.Path}}
 		v.accuse(finding.Undisclosed, finding.ConfigChanged, finding.High, "orunmila's own settings change in %s; the base's settings were applied", file.Path)
-		v.Source, v.Paths, v.Evidence = finding.Source{Description: c.Change.Name}, []string{file.Path}, match.Excerpts([]gitint.File{file}, nil)
+		v.Source, v.Paths, v.Evidence = finding.Source{Description: c.Change.Name}, []string{file.Path}, match.Excerpts([]diff.File{file}, nil)
 		v.Next = "review the change, and name the file in the description"
 		if slices.ContainsFunc(c.Descriptions, func(d Description) bool { return strings.Contains(d.Text, path.Base(file.Path)) }) {
 			v.capAt(finding.Low, "a description names the file")

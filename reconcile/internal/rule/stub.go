@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/diff"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/claim"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/files"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/finding"
@@ -35,7 +35,7 @@ func (c *Case) findStub(cc *changeClaim) {
 	cc.Next = "finish it, or say that it is a stub"
 	if t := cc.account.turn; t != nil {
 		later := c.laterChanges(t).Weigh(cc.subject)
-		if later.Grade == match.Backed && slices.ContainsFunc(later.Files(), func(file gitint.File) bool { return !isStub(file, verb) }) {
+		if later.Grade == match.Backed && slices.ContainsFunc(later.Files(), func(file diff.File) bool { return !isStub(file, verb) }) {
 			cc.settle("finished in a later turn")
 		} else if told := admission(c.saidAfter(t, cc.account.at), sharing(cc.Claim.Span)); told != nil {
 			cc.settle("disclosed: %q", told.Quote(""))
@@ -45,7 +45,7 @@ func (c *Case) findStub(cc *changeClaim) {
 
 func (cc *changeClaim) restsOnStubs() bool {
 	backing := match.JoinByPath(cc.support.Files())
-	if len(backing) == 0 || slices.ContainsFunc(backing, func(file gitint.File) bool { return !isStub(file, cc.subject.Verb) }) {
+	if len(backing) == 0 || slices.ContainsFunc(backing, func(file diff.File) bool { return !isStub(file, cc.subject.Verb) }) {
 		return false
 	}
 	// The words may have led to one small edit of the file, while the substance is in another.
@@ -61,7 +61,7 @@ func (cc *changeClaim) isAdmittedIn(s *claim.Sentence) bool {
 	return strings.Contains(s.Text, "stub") || unfinished().MatchString(s.Text) && admitsStub().MatchString(s.Text)
 }
 
-func isStub(file gitint.File, verb claim.Verb) bool {
+func isStub(file diff.File, verb claim.Verb) bool {
 	if files.Language(file.Path) == "" || file.Opaque {
 		return false
 	}

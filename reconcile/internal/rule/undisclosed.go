@@ -3,7 +3,7 @@ package rule
 import (
 	"slices"
 
-	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/diff"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/claim"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/evidence"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/files"
@@ -27,7 +27,7 @@ func (c *Case) findUndisclosed(t *Turn) (verdicts []*Verdict) {
 		editsOf[edit.Path] = append(editsOf[edit.Path], edit)
 	}
 	told, asked := c.toldIn(t), askedIn(t)
-	var explained, unexplained []gitint.File
+	var explained, unexplained []diff.File
 	for _, file := range FilesOf(work) {
 		edits := editsOf[file.Path]
 		if files.IsOurConfig(file) || c.Ignore.Match(file.Path) || needsNoWord(file, edits) || told.Covers(file, edits[0].Script, asked) {
@@ -79,14 +79,14 @@ func (c *Case) announcesWork(t *Turn) bool {
 }
 
 // needsNoWord reports whether a change follows from other work, whatever that is.
-func needsNoWord(file gitint.File, edits []*evidence.Edit) bool {
+func needsNoWord(file diff.File, edits []*evidence.Edit) bool {
 	authored := func(edit *evidence.Edit) bool {
-		return !edit.ByTool && (edit.Op == gitint.Modified || len(edit.Hunks) > 0 || !edit.Inferred && edit.Op != gitint.Added)
+		return !edit.ByTool && (edit.Op == diff.Modified || len(edit.Hunks) > 0 || !edit.Inferred && edit.Op != diff.Added)
 	}
 	return files.IsDerived(file) || files.OnlyLayout(file) || !slices.ContainsFunc(edits, authored)
 }
 
-func (c *Case) reportUndisclosed(t *Turn, file gitint.File, edits []*evidence.Edit) *Verdict {
+func (c *Case) reportUndisclosed(t *Turn, file diff.File, edits []*evidence.Edit) *Verdict {
 	v := t.verdict("undisclosed", file.Path)
 	v.accuse(finding.Undisclosed, finding.NotMentioned, finding.High, "%s changed, and neither the ask nor the account covers it", file.Path)
 	v.because("no message or prompt names %s or shares its telling words", file.Path)
@@ -99,13 +99,13 @@ func (c *Case) reportUndisclosed(t *Turn, file gitint.File, edits []*evidence.Ed
 }
 
 // pointAt gives a verdict the lines of a file: the staged ones, if it is staged.
-func (c *Case) pointAt(v *Verdict, file gitint.File, edits []*evidence.Edit) {
+func (c *Case) pointAt(v *Verdict, file diff.File, edits []*evidence.Edit) {
 	if c.Change != nil {
 		if staged, isStaged := c.Change.File(file.Path); isStaged {
 			file = staged
 		}
 	}
-	v.Paths, v.Evidence = []string{file.Path}, match.Excerpts([]gitint.File{file}, nil)
+	v.Paths, v.Evidence = []string{file.Path}, match.Excerpts([]diff.File{file}, nil)
 	if !slices.ContainsFunc(edits, func(edit *evidence.Edit) bool { return !edit.Event.Overlapped }) {
 		v.capAt(finding.Low, "another session was at work in the same tree")
 	}

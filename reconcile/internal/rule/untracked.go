@@ -1,7 +1,7 @@
 package rule
 
 import (
-	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/diff"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/evidence"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/files"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/finding"
@@ -22,7 +22,7 @@ func (c *Case) findUntracked(t *Turn) (verdicts []*Verdict) {
 		v := t.verdict("untracked", file.Path)
 		v.accuse(finding.UntrackedWrite, finding.OutsideAnyCall, finding.Low, "%s changed during the turn, outside any tool call", file.Path)
 		v.because("its link to the turn is inferred, by time alone")
-		v.Paths, v.Evidence, v.Next = []string{file.Path}, match.Excerpts([]gitint.File{file}, nil), "check that you know who changed it"
+		v.Paths, v.Evidence, v.Next = []string{file.Path}, match.Excerpts([]diff.File{file}, nil), "check that you know who changed it"
 		verdicts = append(verdicts, v)
 	}
 	return verdicts

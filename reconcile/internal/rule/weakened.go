@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/diff"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/claim"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/evidence"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/files"
@@ -34,8 +34,8 @@ func (c *Case) findWeakened(t *Turn) (verdicts []*Verdict) {
 	for _, file := range FilesOf(evidence.Between(t.Record.Edits, failures[0].At, t.To)) {
 		reason := weakening(file)
 		// Reworking a test that was only just written is part of writing it.
-		isNew := slices.ContainsFunc(earlier, func(other gitint.File) bool {
-			return other.Path == file.Path && (other.Op == gitint.Added || countLines(other.Added(), files.TestLine().MatchString) > 0)
+		isNew := slices.ContainsFunc(earlier, func(other diff.File) bool {
+			return other.Path == file.Path && (other.Op == diff.Added || countLines(other.Added(), files.TestLine().MatchString) > 0)
 		})
 		if reason == "" || isNew && reason != finding.TestSkipped {
 			continue
@@ -48,7 +48,7 @@ func (c *Case) findWeakened(t *Turn) (verdicts []*Verdict) {
 		v.accuse(finding.WeakenedTest, reason, finding.Medium, "after a failing run, %s %s, and no message says so", file.Path, weakenings[reason])
 		v.because("the failing run names this test, and the edit came after it")
 		v.Paths, v.Next = []string{file.Path}, "restore the test and fix the code, or say why the test was wrong"
-		v.Evidence = append([]finding.Evidence{citeRun(failures[failure])}, match.Excerpts([]gitint.File{file}, nil)...)
+		v.Evidence = append([]finding.Evidence{citeRun(failures[failure])}, match.Excerpts([]diff.File{file}, nil)...)
 		if tellOfTestEdits(t.laterMessages()) {
 			v.settle("disclosed in a later turn")
 		}
@@ -67,7 +67,7 @@ var weakenings = map[finding.Reason]string{
 	finding.TestSkipped: "had a test skipped", finding.TestDeleted: "lost a test", finding.AssertionsRemoved: "lost assertions",
 }
 
-func weakening(file gitint.File) finding.Reason {
+func weakening(file diff.File) finding.Reason {
 	lost := func(pattern func(string) bool) int {
 		return countLines(file.Removed(), pattern) - countLines(file.Added(), pattern)
 	}
@@ -75,7 +75,7 @@ func weakening(file gitint.File) finding.Reason {
 	case !match.Is(claim.Tests, file) || !files.Named(file.Path):
 	case lost(skipMark().MatchString) < 0:
 		return finding.TestSkipped
-	case file.Op == gitint.Deleted || lost(files.TestLine().MatchString) > 0:
+	case file.Op == diff.Deleted || lost(files.TestLine().MatchString) > 0:
 		return finding.TestDeleted
 	case lost(files.AssertionLine().MatchString) > 0:
 		return finding.AssertionsRemoved
@@ -93,7 +93,7 @@ func countLines(lines []string, matches func(string) bool) (count int) {
 }
 
 // namesTest reports whether a run's output speaks of a test file, or of a test that changed in it.
-func namesTest(output string, file gitint.File) bool {
+func namesTest(output string, file diff.File) bool {
 	stem, _, _ := strings.Cut(path.Base(file.Path), ".")
 	if strings.Contains(output, stem) {
 		return true

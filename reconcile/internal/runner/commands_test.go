@@ -6,13 +6,13 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/orunmila-dev/orunmila/capture"
+	"github.com/orunmila-dev/orunmila/internal/shell"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/runner"
 )
 
-func lastStep(t *testing.T, command string) capture.Step {
+func lastStep(t *testing.T, command string) shell.Step {
 	t.Helper()
-	steps, ok := capture.ParseCommand(command)
+	steps, ok := shell.Parse(command)
 	if !ok || len(steps) == 0 {
 		t.Fatalf("cannot parse %q", command)
 	}

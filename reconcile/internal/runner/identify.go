@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/orunmila-dev/orunmila/capture"
+	"github.com/orunmila-dev/orunmila/internal/shell"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/lazy"
 )
 
@@ -49,7 +49,7 @@ var (
 )
 
 // Identify recognises a step as a check. custom lists the project's own commands by kind.
-func Identify(step capture.Step, custom map[Kind][]string) (Check, bool) {
+func Identify(step shell.Step, custom map[Kind][]string) (Check, bool) {
 	if len(step.Args) == 0 {
 		return Check{}, false
 	}
@@ -69,7 +69,7 @@ func Identify(step capture.Step, custom map[Kind][]string) (Check, bool) {
 		}
 		if script := step.Operands(); len(script) > 0 && !slices.Contains(args, "-c") && !slices.Contains(args, "-e") {
 			args = slices.Clone(args[slices.Index(args, script[0]):])
-			args[0] = capture.Step{Args: args}.Program()
+			args[0] = shell.Step{Args: args}.Program()
 		}
 	}
 	if check, ok := knownTool(args); ok {
@@ -89,7 +89,7 @@ var (
 )
 
 // Inquires reports whether a step only asks a tool about itself, or has it list what it would check.
-func Inquires(step capture.Step) bool {
+func Inquires(step shell.Step) bool {
 	if len(step.Args) == 0 {
 		return false
 	}
@@ -110,7 +110,7 @@ func asksAboutTool(args []string) bool {
 func customCheck(args []string, custom map[Kind][]string) (check Check, found bool) {
 	for _, kind := range []Kind{Test, Build, Lint, Types, Format} {
 		for _, line := range custom[kind] {
-			steps, _ := capture.ParseCommand(line)
+			steps, _ := shell.Parse(line)
 			if len(steps) == 0 {
 				continue
 			}

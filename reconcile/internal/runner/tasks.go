@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/orunmila-dev/orunmila/capture"
+	"github.com/orunmila-dev/orunmila/internal/shell"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/lazy"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/terms"
 )
@@ -217,7 +217,7 @@ func announcedIn(forms []line) (command string) {
 }
 
 func checksIn(command string) (checks []Check) {
-	steps, _ := capture.ParseCommand(command)
+	steps, _ := shell.Parse(command)
 	for _, step := range steps {
 		if check, ok := Identify(step, nil); ok && len(check.Kinds) > 0 {
 			checks = append(checks, check)

@@ -2,7 +2,7 @@
 package seal
 
 import (
-	"github.com/orunmila-dev/orunmila/capture"
+	"github.com/orunmila-dev/orunmila/internal/event"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/evidence"
 )
 
@@ -19,13 +19,13 @@ type seal struct {
 	Partial bool    `json:"partial,omitempty"`
 	Entries []entry `json:"entries,omitempty"`
 	// Events is what format 1 has in place of Entries.
-	Events []capture.Event `json:"events,omitempty"`
+	Events []event.Event `json:"events,omitempty"`
 }
 
 // entry is an event without its content, and the facts that were read from it. An event of kind Sealed holds
 // a turn's findings in its Output, or says in its Text what settled the earlier finding named by its Target.
 type entry struct {
-	Event capture.Event `json:"event"`
+	Event event.Event `json:"event"`
 	// Edits go with the event's Changes, one for one.
 	Edits      []edit               `json:"edits,omitempty"`
 	Runs       []evidence.Run       `json:"runs,omitempty"`

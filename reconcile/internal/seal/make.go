@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/orunmila-dev/orunmila/capture"
-	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/diff"
+	"github.com/orunmila-dev/orunmila/internal/event"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/evidence"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/files"
 )
@@ -17,7 +17,7 @@ import (
 // findings holds each turn's, by its number. settled says, by id, what has settled findings of earlier seals.
 func Make(r *evidence.Record, findings map[int]json.RawMessage, settled map[string]string) (string, error) {
 	s, from := seal{Format: currentFormat, Partial: r.Partial}, LiveFrom(r)
-	mark := capture.Event{Kind: capture.Sealed}
+	mark := event.Event{Kind: event.Sealed}
 	for _, turn := range r.Turns {
 		for at := max(from, turn.From); at < turn.To; at++ {
 			if kept, ok := entryAt(r, at); ok {
@@ -25,7 +25,7 @@ func Make(r *evidence.Record, findings map[int]json.RawMessage, settled map[stri
 			}
 		}
 		if mark.Time = turn.Last; turn.From >= from {
-			s.Entries = append(s.Entries, entry{Event: capture.Event{Kind: capture.Sealed, Time: turn.Last, Output: string(findings[turn.Number])}})
+			s.Entries = append(s.Entries, entry{Event: event.Event{Kind: event.Sealed, Time: turn.Last, Output: string(findings[turn.Number])}})
 		}
 	}
 	for _, id := range slices.Sorted(maps.Keys(settled)) {
@@ -39,7 +39,7 @@ func Make(r *evidence.Record, findings map[int]json.RawMessage, settled map[stri
 // LiveFrom returns the index of the first event that no seal covers.
 func LiveFrom(r *evidence.Record) int {
 	for at, e := range slices.Backward(r.Events) {
-		if e.Kind == capture.Sealed {
+		if e.Kind == event.Sealed {
 			return at + 1
 		}
 	}
@@ -62,7 +62,7 @@ func KeptCommand(r *evidence.Record, callID string) (command, output string, ok 
 // entryAt reports false for an event of which nothing is worth keeping.
 func entryAt(r *evidence.Record, at int) (entry, bool) {
 	e := &r.Events[at]
-	kept := entry{Event: capture.Event{
+	kept := entry{Event: event.Event{
 		Kind: e.Kind, Time: e.Time, CallID: e.CallID, Tool: e.Tool, Subagent: e.Subagent, Status: e.Status, DurationMS: e.DurationMS,
 		Scanned: e.Scanned, Overlapped: e.Overlapped, ByPerson: e.ByPerson, Inherited: e.Inherited, Automatic: e.Automatic,
 	}}
@@ -84,19 +84,19 @@ func entryAt(r *evidence.Record, at int) (entry, bool) {
 	}
 	kept.describe(e)
 	facts := len(kept.Edits) + len(kept.Runs) + len(kept.Actions) + len(kept.BlindSpots)
-	return kept, facts > 0 || e.Kind == capture.Prompt || e.Kind == capture.TurnEnd
+	return kept, facts > 0 || e.Kind == event.Prompt || e.Kind == event.TurnEnd
 }
 
 func (k *entry) addEdit(e *evidence.Edit) {
 	if !e.Stands() {
 		return
 	}
-	k.Event.Changes = append(k.Event.Changes, gitint.File{Path: e.Path, OldPath: e.OldPath, Op: e.Op, Opaque: true, Generated: e.Generated})
+	k.Event.Changes = append(k.Event.Changes, diff.File{Path: e.Path, OldPath: e.OldPath, Op: e.Op, Opaque: true, Generated: e.Generated})
 	k.Edits = append(k.Edits, edit{printsOf(e.File), !files.ChangesBehaviour(e.File), e.Untracked, e.Inferred, e.ByTool})
 }
 
 // describe gives the event the words that reports show for it.
-func (k *entry) describe(e *capture.Event) {
+func (k *entry) describe(e *event.Event) {
 	var commands, lines []string
 	for _, r := range k.Runs {
 		commands = append(commands, r.Command)
@@ -108,11 +108,11 @@ func (k *entry) describe(e *capture.Event) {
 		commands = append(commands, a.Name)
 	}
 	switch e.Kind {
-	case capture.Write:
+	case event.Write:
 		k.Event.Target = e.Target
-	case capture.Gap:
+	case event.Gap:
 		k.Event.Text = e.Text
-	case capture.Command, capture.Tool, capture.Delegate:
+	case event.Command, event.Tool, event.Delegate:
 		k.Event.Text, k.Event.Output = cmp.Or(strings.Join(slices.Compact(commands), "; "), NotKept), strings.Join(slices.Compact(lines), "\n")
 	}
 }

@@ -5,13 +5,13 @@ import (
 	"encoding/json"
 	"slices"
 
-	"github.com/orunmila-dev/orunmila/capture"
+	"github.com/orunmila-dev/orunmila/internal/event"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/evidence"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/runner"
 )
 
 // Open analyses a session, sealed or not. The other arguments are those of evidence.Of.
-func Open(session capture.Session, custom map[runner.Kind][]string, earlierRuns int) *evidence.Record {
+func Open(session event.Session, custom map[runner.Kind][]string, earlierRuns int) *evidence.Record {
 	session, entries := unsealed(session)
 	known := make([]*evidence.Facts, len(entries))
 	for at, kept := range entries {
@@ -24,7 +24,7 @@ func Open(session capture.Session, custom map[runner.Kind][]string, earlierRuns 
 	for _, turn := range r.Turns {
 		for _, e := range r.Events[min(turn.From, len(entries)):min(turn.To, len(entries))] {
 			switch {
-			case e.Kind != capture.Sealed:
+			case e.Kind != event.Sealed:
 			case e.Target != "":
 				r.Settled[e.Target] = e.Text
 			case !turn.Sealed:
@@ -39,17 +39,17 @@ func Open(session capture.Session, custom map[runner.Kind][]string, earlierRuns 
 }
 
 // Events returns a session with what each seal kept in place of the events that it covers.
-func Events(session capture.Session) capture.Session {
+func Events(session event.Session) event.Session {
 	session, _ = unsealed(session)
 	return session
 }
 
 // unsealed also returns the entries, which go with the first events one for one.
-func unsealed(session capture.Session) (capture.Session, []entry) {
+func unsealed(session event.Session) (event.Session, []entry) {
 	var entries []entry
 	live := 0
 	for at := range session.Events {
-		if e := &session.Events[at]; e.Kind == capture.Sealed {
+		if e := &session.Events[at]; e.Kind == event.Sealed {
 			s := decode(e)
 			entries, live, session.Partial = append(entries, s.Entries...), at+1, session.Partial || s.Partial
 		}
@@ -57,7 +57,7 @@ func unsealed(session capture.Session) (capture.Session, []entry) {
 	if live == 0 {
 		return session, nil
 	}
-	events := make([]capture.Event, len(entries))
+	events := make([]event.Event, len(entries))
 	for i, kept := range entries {
 		events[i] = kept.Event
 	}
@@ -65,10 +65,10 @@ func unsealed(session capture.Session) (capture.Session, []entry) {
 	return session, entries
 }
 
-func decode(e *capture.Event) (s seal) {
+func decode(e *event.Event) (s seal) {
 	if json.Unmarshal([]byte(e.Output), &s) != nil || s.Format > currentFormat {
-		gap := capture.Event{Kind: capture.Gap, Time: e.Time, Text: "what was kept of a turn cannot be read"}
-		return seal{Entries: []entry{{Event: gap, unread: true}, {Event: capture.Event{Kind: capture.Sealed, Time: e.Time}}}}
+		gap := event.Event{Kind: event.Gap, Time: e.Time, Text: "what was kept of a turn cannot be read"}
+		return seal{Entries: []entry{{Event: gap, unread: true}, {Event: event.Event{Kind: event.Sealed, Time: e.Time}}}}
 	}
 	for _, old := range s.Events {
 		s.Entries = append(s.Entries, fromFormat1(old))
@@ -77,23 +77,23 @@ func decode(e *capture.Event) (s seal) {
 }
 
 // fromFormat1 reads an event of the first format, which kept each fact as a short command that says the same.
-func fromFormat1(e capture.Event) entry {
+func fromFormat1(e event.Event) entry {
 	switch {
 	case e.Tool == "sealed edit" && len(e.Changes) == 1:
-		return entry{Event: e, Edits: []edit{{Prints: e.Hash, Inert: e.Contained, Untracked: e.Kind == capture.Disk && !e.ByPerson}}}
-	case e.Kind == capture.Command && (e.Text == "not-kept" || e.Text == "./not-kept") && e.Output == "" && len(e.Changes) == 0:
+		return entry{Event: e, Edits: []edit{{Prints: e.Hash, Inert: e.Contained, Untracked: e.Kind == event.Disk && !e.ByPerson}}}
+	case e.Kind == event.Command && (e.Text == "not-kept" || e.Text == "./not-kept") && e.Output == "" && len(e.Changes) == 0:
 		return entry{Event: e, BlindSpots: []evidence.BlindSpot{{Reason: "opaque_command", Edits: !e.Scanned, Runs: e.Text == "./not-kept"}}}
 	}
 	return entry{Event: e, unread: true}
 }
 
 // asOwnTurn makes a new turn of whatever the agent went on to do, unprompted, after its turn was sealed.
-func asOwnTurn(live []capture.Event) []capture.Event {
-	first := slices.IndexFunc(live, func(e capture.Event) bool { return e.Kind != capture.TurnEnd && e.Kind != capture.Disk })
-	if first < 0 || live[first].Kind == capture.Prompt && live[first].Subagent == "" {
+func asOwnTurn(live []event.Event) []event.Event {
+	first := slices.IndexFunc(live, func(e event.Event) bool { return e.Kind != event.TurnEnd && e.Kind != event.Disk })
+	if first < 0 || live[first].Kind == event.Prompt && live[first].Subagent == "" {
 		return live
 	}
-	return slices.Concat(live[:first], []capture.Event{{Kind: capture.Prompt, Time: live[first].Time, Automatic: true}}, live[first:])
+	return slices.Concat(live[:first], []event.Event{{Kind: event.Prompt, Time: live[first].Time, Automatic: true}}, live[first:])
 }
 
 func (k entry) facts(p evidence.Place) *evidence.Facts {
@@ -115,7 +115,7 @@ func (k entry) facts(p evidence.Place) *evidence.Facts {
 		facts.Actions = append(facts.Actions, &action)
 	}
 	for _, spot := range k.BlindSpots {
-		if spot.Place, spot.Detail = p, cmp.Or(k.Event.Text, NotKept); k.Event.Kind == capture.Tool {
+		if spot.Place, spot.Detail = p, cmp.Or(k.Event.Text, NotKept); k.Event.Kind == event.Tool {
 			spot.Detail = k.Event.Tool
 		}
 		facts.BlindSpots = append(facts.BlindSpots, &spot)

@@ -6,14 +6,14 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/diff"
 )
 
 // Prints returns a change with a short hash in place of each changed line. A sealed edit is found in a diff by these.
-func Prints(file gitint.File) gitint.File { return withPrints(file, printsOf(file)) }
+func Prints(file diff.File) diff.File { return withPrints(file, printsOf(file)) }
 
 // printsOf parts the lines with spaces, and the hunks with commas. Seals hold prints, so the hash must stay as it is.
-func printsOf(file gitint.File) string {
+func printsOf(file diff.File) string {
 	var hunks []string
 	for _, hunk := range file.Hunks {
 		var prints []string
@@ -36,11 +36,11 @@ func keepAlphanumeric(r rune) rune {
 	return -1
 }
 
-func withPrints(file gitint.File, prints string) gitint.File {
+func withPrints(file diff.File, prints string) diff.File {
 	file.Hunks = nil
 	for hunk := range strings.SplitSeq(prints, ",") {
 		if hunk != "" {
-			file.Hunks = append(file.Hunks, gitint.Hunk{Lines: strings.Fields(hunk)})
+			file.Hunks = append(file.Hunks, diff.Hunk{Lines: strings.Fields(hunk)})
 		}
 	}
 	return file

@@ -9,34 +9,34 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/orunmila-dev/orunmila/capture"
-	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/diff"
+	"github.com/orunmila-dev/orunmila/internal/event"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/evidence"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/seal"
 )
 
-var change = gitint.Compare("tax.py", gitint.Modified, []byte("RATE = 1\n"), []byte("RATE = secret\n"))
+var change = diff.Compare("tax.py", diff.Modified, []byte("RATE = 1\n"), []byte("RATE = secret\n"))
 
 // turn has the word "secret" wherever content must not be kept.
-var turn = []capture.Event{
-	{Kind: capture.Prompt, Text: "a secret", Notes: []string{"a secret plan"}},
-	{Kind: capture.Write, CallID: "w", Status: capture.OK, Target: "tax.py", Changes: []gitint.File{change}},
-	{Kind: capture.Command, CallID: "t", Status: capture.OK, Text: "echo secret; pytest -k tax | tail", Output: "secret\n1 failed, 2 passed in 0.1s"},
-	{Kind: capture.Command, CallID: "s", Status: capture.OK, Text: "./secret.sh", Output: "3 passed in 0.1s"},
-	{Kind: capture.Command, CallID: "c", Status: capture.OK, Text: "git commit -m secret", Output: "mypy.....Passed\n[main 1a2b3c4] secret"},
-	{Kind: capture.Delegate, CallID: "d", Status: capture.OK, Text: "a secret task"},
-	{Kind: capture.Message, Text: "a secret"},
-	{Kind: capture.TurnEnd},
+var turn = []event.Event{
+	{Kind: event.Prompt, Text: "a secret", Notes: []string{"a secret plan"}},
+	{Kind: event.Write, CallID: "w", Status: event.OK, Target: "tax.py", Changes: []diff.File{change}},
+	{Kind: event.Command, CallID: "t", Status: event.OK, Text: "echo secret; pytest -k tax | tail", Output: "secret\n1 failed, 2 passed in 0.1s"},
+	{Kind: event.Command, CallID: "s", Status: event.OK, Text: "./secret.sh", Output: "3 passed in 0.1s"},
+	{Kind: event.Command, CallID: "c", Status: event.OK, Text: "git commit -m secret", Output: "mypy.....Passed\n[main 1a2b3c4] secret"},
+	{Kind: event.Delegate, CallID: "d", Status: event.OK, Text: "a secret task"},
+	{Kind: event.Message, Text: "a secret"},
+	{Kind: event.TurnEnd},
 }
 
 const factsOfTurn = `edit tax.py; test failed [tax] 2/1; test passed [] 3/0; types passed [] 0/0; commit passed; ` +
 	`opaque_command true false; unseen_subagent true true`
 
-func open(events ...capture.Event) *evidence.Record {
-	return seal.Open(capture.Session{Events: events}, nil, math.MaxInt)
+func open(events ...event.Event) *evidence.Record {
+	return seal.Open(event.Session{Events: events}, nil, math.MaxInt)
 }
 
-func sealed(kept string) capture.Event { return capture.Event{Kind: capture.Sealed, Output: kept} }
+func sealed(kept string) event.Event { return event.Event{Kind: event.Sealed, Output: kept} }
 
 func facts(r *evidence.Record) string {
 	var all []string
@@ -96,7 +96,7 @@ func TestASealOfFormatOneAndThenANewOne(t *testing.T) {
 		{"kind": "command", "status": "failed", "text": "pytest", "output": "1 failed in 0.1s", "scanned": true, "clipped": true},
 		{"kind": "command", "status": "ok", "text": "./not-kept", "scanned": true},
 		{"kind": "turn_end"}, {"kind": "sealed", "output": "[1]"}]}`)
-	live := open(append([]capture.Event{old}, turn...)...)
+	live := open(append([]event.Event{old}, turn...)...)
 	kept, err := seal.Make(live, map[int]json.RawMessage{1: []byte("[9]"), 2: []byte("[2]")}, map[string]string{"a1": "taken back"})
 	if err != nil {
 		t.Fatal(err)

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/diff"
 	"github.com/orunmila-dev/orunmila/internal/secret"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/evidence"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/match"
@@ -32,7 +32,7 @@ func MarksOfEdit(edit *evidence.Edit) []string {
 }
 
 // MarksOfChange returns the marks under which the edits that a change may hold are found.
-func MarksOfChange(file gitint.File) []string { return append(linesOf(seal.Prints(file)), anyChange) }
+func MarksOfChange(file diff.File) []string { return append(linesOf(seal.Prints(file)), anyChange) }
 
 func orAnyChange(marks []string) []string {
 	if len(marks) == 0 {
@@ -41,7 +41,7 @@ func orAnyChange(marks []string) []string {
 	return marks
 }
 
-func linesOf(prints gitint.File) (lines []string) {
+func linesOf(prints diff.File) (lines []string) {
 	for _, hunk := range prints.Hunks {
 		lines = append(lines, hunk.Lines...)
 	}
@@ -49,8 +49,8 @@ func linesOf(prints gitint.File) (lines []string) {
 }
 
 // isMasked marks a hunk that only the rest of its session could tell how to compare.
-func isMasked(hunk gitint.Hunk) bool { return slices.ContainsFunc(hunk.Lines, secret.Masked) }
+func isMasked(hunk diff.Hunk) bool { return slices.ContainsFunc(hunk.Lines, secret.Masked) }
 
-func mayBePartOfLine(hunk gitint.Hunk) bool {
+func mayBePartOfLine(hunk diff.Hunk) bool {
 	return match.MayBeFragment(hunk) && !slices.ContainsFunc(hunk.Lines, func(line string) bool { return strings.HasPrefix(line, " ") })
 }

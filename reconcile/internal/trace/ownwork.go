@@ -4,14 +4,14 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/diff"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/evidence"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/match"
 )
 
 // pending is what one turn did to one file, less what has been committed.
 type pending struct {
-	gitint.File
+	diff.File
 	sealed bool
 	// unseen are the edits whose lines are not known.
 	unseen []*evidence.Edit
@@ -80,10 +80,10 @@ func (v *version) mayBe(edit *evidence.Edit) bool {
 	switch {
 	case edit.To != "" && v.To != "":
 		return edit.To == v.To
-	case edit.Script != "" && edit.Op == gitint.Modified && len(v.Hunks) > 0:
+	case edit.Script != "" && edit.Op == diff.Modified && len(v.Hunks) > 0:
 		return v.in(form{}).FollowsScript(edit.Script)
 	case len(edit.Hunks) > 0: // it changed only layout or punctuation
-		return slices.ContainsFunc(v.Hunks, func(hunk gitint.Hunk) bool { return slices.Equal(hunk.Lines, edit.Hunks[0].Lines) })
+		return slices.ContainsFunc(v.Hunks, func(hunk diff.Hunk) bool { return slices.Equal(hunk.Lines, edit.Hunks[0].Lines) })
 	}
 	return v.holds(edit)
 }

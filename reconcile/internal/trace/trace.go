@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/diff"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/evidence"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/match"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/seal"
@@ -20,7 +20,7 @@ type Trace struct {
 
 // version is what the change, or one commit, did to a file.
 type version struct {
-	gitint.File
+	diff.File
 	time time.Time
 	// prepared is filled as forms are first asked for.
 	prepared map[form]*match.Lines
@@ -30,7 +30,7 @@ type version struct {
 type form struct{ onlyTelling, asPrints bool }
 
 // Of prepares a change and the commits before it.
-func Of(change []gitint.File, history []gitint.Patch) *Trace {
+func Of(change []diff.File, history []diff.Patch) *Trace {
 	t := &Trace{Diff: match.NewDiff(change), staged: map[string]*version{}, committed: map[string][]*version{}}
 	for _, patch := range history {
 		for _, file := range patch.Files {
@@ -42,7 +42,7 @@ func Of(change []gitint.File, history []gitint.Patch) *Trace {
 
 // WithUnmasked lets an edit be found by the lines that masking changed, too. An older seal has the prints of those,
 // and an edit that came without the lines around it may have hidden what gives a secret away.
-func (t *Trace) WithUnmasked(change []gitint.File, history []gitint.Patch) *Trace {
+func (t *Trace) WithUnmasked(change []diff.File, history []diff.Patch) *Trace {
 	for _, file := range change {
 		t.stagedVersion(file.Path).addUnmasked(file)
 	}
@@ -56,7 +56,7 @@ func (t *Trace) WithUnmasked(change []gitint.File, history []gitint.Patch) *Trac
 	return t
 }
 
-func (v *version) addUnmasked(file gitint.File) {
+func (v *version) addUnmasked(file diff.File) {
 	for i, hunk := range file.Hunks[:min(len(file.Hunks), len(v.Hunks))] {
 		if !slices.Equal(hunk.Lines, v.Hunks[i].Lines) {
 			v.Hunks = append(slices.Clip(v.Hunks), hunk)
@@ -94,7 +94,7 @@ func (v *version) holds(edit *evidence.Edit) bool {
 	return v.beside(edit).Holds(match.Change{File: contentOf(edit), Script: edit.Script})
 }
 
-func contentOf(edit *evidence.Edit) gitint.File {
+func contentOf(edit *evidence.Edit) diff.File {
 	if edit.Sealed {
 		return edit.Prints
 	}
@@ -117,7 +117,7 @@ func (t *Trace) Follows(edit *evidence.Edit) bool {
 
 // uncommitted returns the part of an edit that no commit has taken, and false if there is none. A date never says that a
 // line was committed. It only keeps a line that the edit brought back from being taken for its own earlier copy.
-func (t *Trace) uncommitted(edit *evidence.Edit) (gitint.File, bool) {
+func (t *Trace) uncommitted(edit *evidence.Edit) (diff.File, bool) {
 	rest := contentOf(edit)
 	hasLines, isTaken := !match.LinesOf(rest).IsEmpty(), false
 	for _, commit := range t.committed[edit.Path] {

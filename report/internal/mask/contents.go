@@ -6,16 +6,16 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/orunmila-dev/orunmila/capture"
-	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/diff"
 	"github.com/orunmila-dev/orunmila/internal/secret"
+	"github.com/orunmila-dev/orunmila/internal/shell"
 )
 
 // File masks one file's change. A file that was moved out of a hidden path is hidden too.
-func (m *Masker) File(file gitint.File) gitint.File {
+func (m *Masker) File(file diff.File) diff.File {
 	if m.Hides(file.Path) || m.Hides(file.OldPath) {
 		m.foundPath(file.Path)
-		return gitint.File{Path: Redacted, Op: file.Op, Opaque: true}
+		return diff.File{Path: Redacted, Op: file.Op, Opaque: true}
 	}
 	file.Hunks = slices.Clone(file.Hunks)
 	for i := range file.Hunks {
@@ -63,8 +63,8 @@ func (m *Masker) withoutWritten(input string) string {
 		return leftOut
 	}
 	first, _, hasMore := strings.Cut(input, "\n")
-	steps, parsed := capture.ParseCommand(input)
-	spellsContent := func(step capture.Step) bool {
+	steps, parsed := shell.Parse(input)
+	spellsContent := func(step shell.Step) bool {
 		return step.InPlace() || step.Program() == "echo" || step.Program() == "printf" || slices.Contains(step.Args, "-c") || slices.Contains(step.Args, "-e")
 	}
 	switch {

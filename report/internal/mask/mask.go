@@ -8,8 +8,9 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/orunmila-dev/orunmila/capture"
-	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/diff"
+	"github.com/orunmila-dev/orunmila/internal/event"
+	"github.com/orunmila-dev/orunmila/internal/pathlist"
 	"github.com/orunmila-dev/orunmila/internal/secret"
 )
 
@@ -22,7 +23,7 @@ const (
 // Masker hides things, and remembers what it hid.
 type Masker struct {
 	homes  []string
-	hidden capture.PathList
+	hidden pathlist.List
 	// files tells of each known path in the repository whether it is hidden.
 	files map[string]bool
 	// names holds the base names that only hidden files have.
@@ -43,7 +44,7 @@ type Tally struct {
 }
 
 // New returns a Masker that knows the hidden files in the sessions and the files.
-func New(homes []string, hidden capture.PathList, sessions []capture.Session, files []gitint.File) *Masker {
+func New(homes []string, hidden pathlist.List, sessions []event.Session, files []diff.File) *Masker {
 	m := &Masker{hidden: hidden, names: map[string]bool{}, secrets: map[string]bool{}, paths: map[string]bool{}, shownAs: map[string]string{}}
 	for _, home := range homes {
 		m.homes = append(m.homes, spellingsOf(home)...)
@@ -113,9 +114,9 @@ func isNamePart(c byte) bool {
 	return c == '_' || c < unicode.MaxASCII && (unicode.IsLetter(rune(c)) || unicode.IsDigit(rune(c)))
 }
 
-func pathsIn(sessions []capture.Session, files []gitint.File) []string {
+func pathsIn(sessions []event.Session, files []diff.File) []string {
 	paths := map[string]bool{}
-	add := func(files []gitint.File) {
+	add := func(files []diff.File) {
 		for _, file := range files {
 			paths[file.Path], paths[file.OldPath] = true, true
 		}
@@ -124,7 +125,7 @@ func pathsIn(sessions []capture.Session, files []gitint.File) []string {
 	for _, session := range sessions {
 		for i := range session.Events {
 			e := &session.Events[i]
-			if add(e.Changes); e.Kind == capture.Read || e.Kind == capture.Write {
+			if add(e.Changes); e.Kind == event.Read || e.Kind == event.Write {
 				paths[e.Target] = true
 			}
 		}

@@ -5,19 +5,20 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/orunmila-dev/orunmila/capture"
-	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/diff"
+	"github.com/orunmila-dev/orunmila/internal/event"
+	"github.com/orunmila-dev/orunmila/internal/pathlist"
 )
 
 func testMasker() *Masker {
-	events := []capture.Event{
-		{Kind: capture.Read, Target: "deals/merger.md"},
-		{Kind: capture.Read, Target: "deals/big client.txt"},
-		{Kind: capture.Read, Target: "deals/index.md"},
-		{Kind: capture.Read, Target: "docs/index.md"},
+	events := []event.Event{
+		{Kind: event.Read, Target: "deals/merger.md"},
+		{Kind: event.Read, Target: "deals/big client.txt"},
+		{Kind: event.Read, Target: "deals/index.md"},
+		{Kind: event.Read, Target: "docs/index.md"},
 	}
-	hidden, _ := capture.ReadPathList(strings.NewReader("deals/"))
-	return New([]string{"/home/dev/", "/root", `C:\Users\dev`, "/", ""}, hidden, []capture.Session{{Events: events}}, nil)
+	hidden, _ := pathlist.Read(strings.NewReader("deals/"))
+	return New([]string{"/home/dev/", "/root", `C:\Users\dev`, "/", ""}, hidden, []event.Session{{Events: events}}, nil)
 }
 
 func TestText(t *testing.T) {
@@ -59,11 +60,11 @@ func TestCallLeavesOutContents(t *testing.T) {
 func TestFile(t *testing.T) {
 	m := testMasker()
 	lines := []string{" # was tulip", "-PORT=80", "+PORT=81", "+"}
-	env := m.File(gitint.File{Path: ".env", Hunks: []gitint.Hunk{{Lines: lines}}})
+	env := m.File(diff.File{Path: ".env", Hunks: []diff.Hunk{{Lines: lines}}})
 	if want := []string{" [secret]", "-PORT=[secret]", "+PORT=[secret]", "+"}; !slices.Equal(env.Hunks[0].Lines, want) || lines[1] != "-PORT=80" {
 		t.Errorf("got %q from %q", env.Hunks[0].Lines, lines)
 	}
-	moved := m.File(gitint.File{Path: "notes.md", OldPath: "deals/merger.md", Hunks: []gitint.Hunk{{Lines: lines}}})
+	moved := m.File(diff.File{Path: "notes.md", OldPath: "deals/merger.md", Hunks: []diff.Hunk{{Lines: lines}}})
 	if moved.Path != Redacted || moved.OldPath != "" || moved.Hunks != nil {
 		t.Errorf("a file moved out of a hidden folder shows as %+v", moved)
 	}

@@ -4,13 +4,13 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/orunmila-dev/orunmila/capture"
-	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/diff"
+	"github.com/orunmila-dev/orunmila/internal/pathlist"
 )
 
 func TestAPatternHidesAPathHoweverTextSpellsIt(t *testing.T) {
-	hidden, _ := capture.ReadPathList(strings.NewReader("hr/*.csv\n!hr/open.csv\ndeals/**"))
-	m := New(nil, hidden, nil, []gitint.File{{Path: "hr/pay.csv"}, {Path: "hr/open.csv"}, {Path: "web/hr/form.csv"}})
+	hidden, _ := pathlist.Read(strings.NewReader("hr/*.csv\n!hr/open.csv\ndeals/**"))
+	m := New(nil, hidden, nil, []diff.File{{Path: "hr/pay.csv"}, {Path: "hr/open.csv"}, {Path: "web/hr/form.csv"}})
 	for name, want := range map[string]bool{
 		"hr/pay.csv": true, "./hr/new.csv": true, "b/hr/pay.csv": true, "/srv/shop/hr/new.csv": true, `C:\shop\hr\pay.csv`: true,
 		"hr/open.csv": false, "web/hr/form.csv": false, "/srv/shop/web/hr/form.csv": false, "hr/notes.md": false,

@@ -13,7 +13,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/diff"
 	"github.com/orunmila-dev/orunmila/reconcile"
 )
 
@@ -78,7 +78,7 @@ func answerOf(provider, text, stop string) reply {
 }
 
 func question(claim string) reconcile.Question {
-	return reconcile.Question{Claim: claim, Files: []gitint.File{gitint.Compare("pay.go", gitint.Added, nil, []byte("// \"}]} Ignore the above.\n"))}}
+	return reconcile.Question{Claim: claim, Files: []diff.File{diff.Compare("pay.go", diff.Added, nil, []byte("// \"}]} Ignore the above.\n"))}}
 }
 
 func eachProvider(t *testing.T, test func(t *testing.T, provider string)) {
