@@ -50,7 +50,7 @@ func lineKeys(path string, lines []string) (keys []string) {
 	for _, line := range lines {
 		words := strings.FieldsFunc(line, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 		if len(words) > 0 {
-			keys = append(keys, pathKey(path+"\n"+strings.Join(words, "")))
+			keys = append(keys, shortHash(path+"\n"+strings.Join(words, "")))
 		}
 	}
 	return keys
@@ -69,7 +69,7 @@ func (w watcher) logEdits(events []event.Event) (err error) {
 			}
 			own := lineKeys(change.Path, tellingLines(change, max(1, min(linesOfFile, mostKeys/len(e.Changes)))))
 			if keys = append(keys, own...); len(own) == 0 {
-				keys = append(keys, pathKey(change.Path))
+				keys = append(keys, shortHash(change.Path))
 			}
 		}
 		if len(keys) > 0 {

@@ -105,7 +105,7 @@ func (s *lossSearch) authors() map[string][]loggedEdit {
 	paths := map[string]string{}
 	for _, file := range s.Files {
 		for _, name := range slices.Compact([]string{file.Path, cmp.Or(file.OldPath, file.Path)}) {
-			for _, key := range append(lineKeys(name, slices.Concat(file.Added(), file.Removed())), pathKey(name)) {
+			for _, key := range append(lineKeys(name, slices.Concat(file.Added(), file.Removed())), shortHash(name)) {
 				paths[key] = file.Path
 			}
 		}
@@ -138,7 +138,7 @@ func (s *lossSearch) fileOf(session string) string {
 
 func (s *lossSearch) judged(session string) event.Session {
 	for _, judged := range s.Judged {
-		if ledger.Path(s.dir, judged.Agent, judged.ID) == s.fileOf(session) {
+		if judged.Root == s.repo.Root && ledger.Path(s.dir, judged.Agent, judged.ID) == s.fileOf(session) {
 			return judged
 		}
 	}
@@ -158,7 +158,8 @@ func (s *lossSearch) wholeSince(session string) (since time.Time) {
 			return since
 		}
 	}
-	afterDamage := true // or at the start, which may be that of a file begun anew
+	header, lost := ledger.ReadHeader(s.fileOf(session))
+	afterDamage := lost != nil || header.Partial // a file that was begun anew is partial
 	for i, e := range events {
 		isSeal := e.Kind == event.Sealed // its time is that of its last event
 		if afterDamage && (i > 0 || !isSeal) || isSeal && e.Clipped {
@@ -181,7 +182,7 @@ func (s *lossSearch) filesUnder(m mark) (paths []string) {
 		}
 	}
 	for path, at := range s.saved {
-		if m.path != "" && m.path == pathKey(path) || !m.from.IsZero() && !at.Before(m.from) && !at.After(m.to) {
+		if m.path != "" && m.path == shortHash(path) || !m.from.IsZero() && !at.Before(m.from) && !at.After(m.to) {
 			paths = append(paths, path)
 		}
 	}

@@ -36,7 +36,7 @@ type mark struct {
 	from, to time.Time
 }
 
-func pathKey(name string) string { return fmt.Sprintf("%08x", crc32.ChecksumIEEE([]byte(name))) }
+func shortHash(name string) string { return fmt.Sprintf("%08x", crc32.ChecksumIEEE([]byte(name))) }
 
 func (m mark) name() string {
 	from := ""
@@ -59,10 +59,11 @@ func readMarks(repo *gitint.Repo, treeDir string) (marks []mark) {
 			if len(fields) != 6 {
 				continue
 			}
-			m := mark{file: filepath.Join(dir, file.Name()), cause: Cause(fields[0]), session: fields[1], head: fields[2], call: fields[3], path: fields[4]}
+			m := mark{cause: Cause(fields[0]), session: fields[1], head: fields[2], call: fields[3], path: fields[4]}
 			if from, err := strconv.ParseInt(fields[5], 10, 64); err == nil {
 				m.from = time.Unix(0, from)
 			}
+			m.file = filepath.Join(dir, file.Name())
 			m.to = modified(m.file)
 			marks = append(marks, m)
 		}
@@ -88,7 +89,7 @@ func (w watcher) mark(cause Cause, e event.Event, from time.Time) (err error) {
 	const mostMarks, mostPaths = 1000, 50
 	like := mark{cause: cause, session: w.name(), head: w.repo.HeadID()}
 	if cause == Unscanned {
-		like.call = pathKey(e.CallID)
+		like.call = shortHash(e.CallID)
 	}
 	marks := []mark{like}
 	if endsCall(e) && mayWriteUnseen(e) && !e.Scanned {
@@ -96,7 +97,7 @@ func (w watcher) mark(cause Cause, e event.Event, from time.Time) (err error) {
 	}
 	paths := writtenPaths(e)
 	for _, name := range paths[:min(len(paths), mostPaths)] {
-		like.path = pathKey(name)
+		like.path = shortHash(name)
 		marks = append(marks, like)
 	}
 	for _, dir := range marksDirs(w.repo, w.treeDir()) {

@@ -44,8 +44,11 @@ func (w watcher) scanner() scan.Scanner {
 	return scan.Scanner{Repo: w.repo, Dir: scansDir(w.treeDir()), Name: filepath.Base(w.session)}
 }
 
-// recall returns a lookup of the lines that the session's latest events show of a file. It reads them when first asked.
-func (w watcher) recall() func(path string) []string {
+// recall returns the lines that a session's latest events show of a file.
+type recall func(path string) []string
+
+// recall reads the events when it is first asked. It spares that for the files whose changes will be dropped.
+func (w watcher) recall(dropped []string) recall {
 	byPath := sync.OnceValue(func() map[string][]string {
 		lines := map[string][]string{}
 		events, _, _ := ledger.Read(w.session, hookLookBack)
@@ -60,12 +63,17 @@ func (w watcher) recall() func(path string) []string {
 		}
 		return lines
 	})
-	return func(path string) []string { return byPath()[path] }
+	return func(path string) []string {
+		if slices.Contains(dropped, path) {
+			return nil
+		}
+		return byPath()[path]
+	}
 }
 
 // withhold takes the lines out of changes that no call made. One that only takes back an
 // agent's edit keeps them: they are on record already, and they show the revert.
-func withhold(changes []diff.File, recall func(path string) []string) []diff.File {
+func withhold(changes []diff.File, recall recall) []diff.File {
 	for i, change := range changes {
 		changes[i] = scan.Withheld(change)
 		if change.Opaque {
@@ -132,9 +140,9 @@ func (w watcher) catchUp(missed []missedScan, changes []diff.File) (parts []even
 		i := slices.IndexFunc(missed, func(m missedScan) bool { return written.Before(m.at) || m.call != "" && written.Equal(m.at) })
 		switch {
 		case i < 0:
-			later, unplaced[pathKey(change.Path)] = append(later, change), true
+			later, unplaced[shortHash(change.Path)] = append(later, change), true
 		case missed[i].call == "":
-			between, unplaced[pathKey(change.Path)] = append(between, change), true
+			between, unplaced[shortHash(change.Path)] = append(between, change), true
 		default:
 			byCall[missed[i].call] = append(byCall[missed[i].call], change)
 		}
@@ -145,7 +153,7 @@ func (w watcher) catchUp(missed []missedScan, changes []diff.File) (parts []even
 		}
 	}
 	for _, mark := range readMarks(w.repo, w.treeDir()) {
-		isCaughtUp := slices.ContainsFunc(missed, func(m missedScan) bool { return m.call != "" && pathKey(m.call) == mark.call })
+		isCaughtUp := slices.ContainsFunc(missed, func(m missedScan) bool { return m.call != "" && shortHash(m.call) == mark.call })
 		if mark.cause == Unscanned && mark.session == w.name() && isCaughtUp && !unplaced[mark.path] {
 			err = errors.Join(err, os.RemoveAll(mark.file))
 		}

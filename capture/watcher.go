@@ -70,7 +70,7 @@ func (w watcher) witness(events []event.Event) (seen []event.Event, problem erro
 
 // scanAt gives a finished call its changes. It returns all others as events of their own.
 func (w watcher) scanAt(e *event.Event) ([]event.Event, error) {
-	previous := modified(w.state("running"))
+	previous := modified(w.state("running")) // each moment rewrites it
 	unlock, err := ledger.Lock(ledger.SidecarDir(w.session), "scan")
 	if err != nil {
 		return nil, errors.Join(err, w.miss(*e, previous, time.Now()))
@@ -95,23 +95,8 @@ func (w watcher) scanAt(e *event.Event) ([]event.Event, error) {
 	if ranAlone := endsCall(*e) && len(others) == 0 && len(running) > 0; !ranAlone {
 		recorded = w.list("written")
 	}
-	missed, recall := w.missedScans(), w.recall()
-	scanner := w.scanner()
-	scanner.Recall = func(path string) []string {
-		if len(missed) == 0 && slices.Contains(recorded, path) {
-			return nil
-		}
-		return recall(path)
-	}
-	if len(missed) > 0 {
-		scanner.Since = missed[0].at
-	} else if endsCall(*e) {
-		scanner.Since = previous
-	}
-	if e.Kind == event.TurnEnd && slices.ContainsFunc(missed, func(m missedScan) bool { return m.call != "" }) {
-		err = errors.Join(err, scanner.Resume()) // the last chance to catch up before a person edits or commits
-	}
-	changes, scanned, problem := w.scan(scanner, *e)
+	missed, recall := w.missedScans(), w.recall(recorded)
+	changes, scanned, problem := w.scan(*e, previous, missed, recall)
 	if err = errors.Join(err, problem); !scanned {
 		return nil, errors.Join(err, w.miss(*e, previous, modified(w.state("running"))))
 	}
@@ -125,15 +110,27 @@ func (w watcher) scanAt(e *event.Event) ([]event.Event, error) {
 		e.Changes = withhold(changes, recall)
 	}
 	if len(unclaimed) > 0 {
-		byPerson := e.Kind == event.Prompt && len(running) == 0
-		seen = append(seen, event.Event{Kind: event.Disk, Time: e.Time, Changes: withhold(unclaimed, recall), Scanned: true, Overlapped: overlapped, ByPerson: byPerson})
+		seen = append(seen, event.Event{
+			Kind: event.Disk, Time: e.Time, Changes: withhold(unclaimed, recall), Scanned: true, Overlapped: overlapped,
+			ByPerson: e.Kind == event.Prompt && len(running) == 0,
+		})
 	}
 	return seen, err
 }
 
-func (w watcher) scan(scanner scan.Scanner, e event.Event) (changes []diff.File, scanned bool, err error) {
+func (w watcher) scan(e event.Event, previous time.Time, missed []missedScan, recall recall) (changes []diff.File, scanned bool, err error) {
+	scanner := w.scanner()
+	scanner.Recall = recall
 	scanner.Ignored, err = ignoredIn(w.repo.Root, filepath.Dir(w.treeDir()))
 	err = errors.Join(err, prepareScans(w.treeDir()))
+	if len(missed) > 0 {
+		scanner.Since = missed[0].at
+	} else if endsCall(e) {
+		scanner.Since = previous
+	}
+	if e.Kind == event.TurnEnd && slices.ContainsFunc(missed, func(m missedScan) bool { return m.call != "" }) {
+		err = errors.Join(err, scanner.Resume()) // the last chance to catch up before a person edits or commits
+	}
 	changes, failure := scanner.Scan(e.Kind == event.Command && e.Status != event.Started && shell.OnlyCommits(e.Text))
 	if e.Kind == event.Prompt {
 		err = errors.Join(err, scanner.Tidy())

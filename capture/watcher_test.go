@@ -67,7 +67,8 @@ func TestScansSayWhoseEachChangeWas(t *testing.T) {
 		"a call that never ended":    {[]string{"prompt", "start 1", edit, "prompt"}, "disk" + withheld},
 		"another session at work":    {[]string{"prompt", "other", "start 1", edit, "end 1"}, "command1 overlapped" + edited},
 		"a person's revert":          {[]string{"prompt", edit, "write a", "stop", "echo 0 >a", "prompt"}, "disk by a person: modified a -1 +0"},
-		"what a stash brings":        {[]string{edit, "prompt", "git stash -q", "git stash pop -q"}, "commandgit" + withheld + " | commandgit" + withheld},
+		"what a stash brings": {[]string{edit, "prompt", "git stash -q", "git stash pop -q"},
+			"commandgit" + withheld + " | commandgit" + withheld},
 		"scans paused in a turn": {
 			[]string{"prompt", "pause", "start 1", edit, "end 1", "sleep 0.02; echo 1 >b; sleep 0.02", "start 2", "echo 1 >c", "end 2", "stop"},
 			"1" + edited + " | 2: added c +1 | disk: added b opaque"},

@@ -74,7 +74,8 @@ func Text(w io.Writer, v policy.Verdict, options TextOptions) error {
 	}
 	for _, spot := range v.Coverage.BlindSpots {
 		// Evidence that could not be read is never passed over in silence.
-		if !options.Commit || slices.Contains([]reconcile.Reason{reconcile.RecordingGap, reconcile.LostRecord, "unreadable_transcript"}, spot.Reason) {
+		isUnread := slices.Contains([]reconcile.Reason{reconcile.RecordingGap, reconcile.LostRecord, "unreadable_transcript"}, spot.Reason)
+		if isUnread || !options.Commit {
 			fmt.Fprintf(p, "Not seen: %s\n", Harmless(blindLine(spot)))
 		}
 	}
