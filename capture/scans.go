@@ -44,14 +44,20 @@ func (w watcher) scanner() scan.Scanner {
 	return scan.Scanner{Repo: w.repo, Dir: scansDir(w.treeDir()), Name: filepath.Base(w.session)}
 }
 
-// recall returns the lines that a session's latest events show of a file.
+// recall returns the lines that agents' latest edits show of a file.
 type recall func(path string) []string
 
 // recall reads the events when it is first asked. It spares that for the files whose changes will be dropped.
 func (w watcher) recall(dropped []string) recall {
 	byPath := sync.OnceValue(func() map[string][]string {
 		lines := map[string][]string{}
+		const mostOthers = 2 // uncommitted work is often that of the session before
+		others := slices.DeleteFunc(w.scanner().Names(), func(name string) bool { return name == filepath.Base(w.session) })
 		events, _, _ := ledger.Read(w.session, hookLookBack)
+		for _, name := range others[:min(len(others), mostOthers)] {
+			theirs, _, _ := ledger.Read(filepath.Join(w.treeDir(), name), hookLookBack)
+			events = append(events, theirs...)
+		}
 		for _, e := range events {
 			for _, change := range e.Changes {
 				for _, hunk := range change.Hunks {

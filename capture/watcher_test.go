@@ -14,13 +14,16 @@ import (
 )
 
 // witnessed plays steps through a session's watcher, and lists the changes that it found with whose they were.
-// A step is "prompt", "stop", "start ID", "end ID", "write PATH", "other" for a second session's prompt,
+// A step is "prompt", "stop", "start ID", "end ID", "write PATH", "other" or "other STEP" for a second session's,
 // a git command by the agent, or a shell script, which can `pause` the scans.
 func witnessed(t *testing.T, steps ...string) string {
 	tree, dir := treetest.New(t, "echo 0 >a; mkdir .orunmila; echo .snap >.orunmila/ignore; commit"), filepath.Join(t.TempDir(), "tree")
 	var found []string
 	for _, step := range steps {
 		w := watcher{repo: tree.Repo, session: filepath.Join(dir, "agent.one.jsonl")}
+		if theirs, isOthers := strings.CutPrefix(step, "other "); isOthers {
+			step, w.session = theirs, filepath.Join(dir, "agent.two.jsonl")
+		}
 		verb, name, _ := strings.Cut(step, " ")
 		e, isEvent := map[string]event.Event{
 			"prompt": {Kind: event.Prompt}, "other": {Kind: event.Prompt}, "stop": {Kind: event.TurnEnd},
@@ -67,6 +70,8 @@ func TestScansSayWhoseEachChangeWas(t *testing.T) {
 		"a call that never ended":    {[]string{"prompt", "start 1", edit, "prompt"}, "disk" + withheld},
 		"another session at work":    {[]string{"prompt", "other", "start 1", edit, "end 1"}, "command1 overlapped" + edited},
 		"a person's revert":          {[]string{"prompt", edit, "write a", "stop", "echo 0 >a", "prompt"}, "disk by a person: modified a -1 +0"},
+		"a line of the last session's": {
+			[]string{"prompt", edit, "write a", "stop", "other", "other start 1", "echo 2 >a", "other end 1"}, "command1: modified a -1 +2"},
 		"what a stash brings": {[]string{edit, "prompt", "git stash -q", "git stash pop -q"},
 			"commandgit" + withheld + " | commandgit" + withheld},
 		"scans paused in a turn": {

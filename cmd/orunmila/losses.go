@@ -28,10 +28,10 @@ func (r request) withLosses(j judgement) (judgement, error) {
 	losses, err := store.Losses(j.repo, capture.LossQuery{Files: in.Change.Files, Base: cmp.Or(base, "HEAD"), Judged: judged, Own: in.Own})
 	for _, loss := range slices.CompactFunc(losses, func(a, b capture.Loss) bool { return a.ID == b.ID }) {
 		// One line stands for all the gaps that the loss left.
-		spots := slices.DeleteFunc(j.Coverage.BlindSpots, func(spot reconcile.BlindSpot) bool {
+		j.Coverage.BlindSpots = slices.DeleteFunc(j.Coverage.BlindSpots, func(spot reconcile.BlindSpot) bool {
 			return spot.Reason == reconcile.RecordingGap && spot.Source.Session == loss.Session && loss.Cause != capture.Unscanned
 		})
-		j.Coverage.BlindSpots = append(spots, reconcile.BlindSpot{
+		j.Coverage.BlindSpots = append(j.Coverage.BlindSpots, reconcile.BlindSpot{
 			Reason: reconcile.LostRecord, Detail: describeLoss(loss, j.policy.FailOnError),
 			Source: reconcile.Source{Agent: loss.Agent, Session: loss.Session},
 		})

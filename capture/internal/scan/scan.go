@@ -2,6 +2,7 @@
 package scan
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -239,7 +240,9 @@ func (s Scanner) changeTo(path string, last, now snapshot) (diff.File, error) {
 		from, old = before.Hash, nil
 	case wasDirty:
 		from = before.Hash
-		old, isKnown = s.rebuild(before, committed, s.recalled(path), current)
+		if old, isKnown = s.rebuild(before, committed, current); bytes.Contains(old, []byte(unknownLine)) && s.Recall != nil {
+			old, isKnown = s.rebuild(before, committed, current, []byte(strings.Join(s.Recall(path), "\n")+"\n"))
+		}
 	case now.headBlobs[path] != "":
 		from = event.HashOf(committed)
 	}
@@ -249,13 +252,6 @@ func (s Scanner) changeTo(path string, last, now snapshot) (diff.File, error) {
 	}
 	change.From, change.To = contentID(from), contentID(to)
 	return change, err
-}
-
-func (s Scanner) recalled(path string) []byte {
-	if s.Recall == nil {
-		return nil
-	}
-	return []byte(strings.Join(s.Recall(path), "\n") + "\n")
 }
 
 func opBetween(from, to string) diff.Op {

@@ -73,10 +73,18 @@ func newestFirst(dir string) (files []fs.FileInfo) {
 
 // latest returns the last look by anyone. It spares a new session reading the files that have not changed since.
 func (s Scanner) latest() snapshot {
-	if looks := newestFirst(s.looksDir()); len(looks) > 0 {
-		return s.load(looks[0].Name())
+	if names := s.Names(); len(names) > 0 {
+		return s.load(names[0])
 	}
 	return snapshot{}
+}
+
+// Names returns those of the latest looks at the work tree, newest first.
+func (s Scanner) Names() (names []string) {
+	for _, look := range newestFirst(s.looksDir()) {
+		names = append(names, look.Name())
+	}
+	return names
 }
 
 // Forget drops this scanner's last look.
