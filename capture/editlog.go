@@ -36,13 +36,14 @@ type loggedEdit struct {
 }
 
 // tellingLines returns the longest lines that a change adds or, if it adds none, removes.
+// It leaves out those with a secret, which a diff shows only masked.
 func tellingLines(change diff.File, most int) []string {
 	lines := change.Added()
 	if len(lines) == 0 {
 		lines = change.Removed()
 	}
 	slices.SortStableFunc(lines, func(a, b string) int { return len(b) - len(a) })
-	return lines[:min(len(lines), most)]
+	return slices.DeleteFunc(lines[:min(len(lines), most)], func(line string) bool { return secret.Hide(line) != line })
 }
 
 // lineKeys hashes a file's lines without what a formatter may alter.
