@@ -93,6 +93,8 @@ type TestReport struct {
 type Result struct {
 	Findings []Finding
 	Coverage Coverage
+	// Repository names where the work was done. It is for the caller to set.
+	Repository string
 	// Turns are those that were judged.
 	Turns []Turn
 	// Files is the change, or without one, what the judged turns changed.
@@ -102,15 +104,19 @@ type Result struct {
 
 	// runs holds the last run of each kind, for a receipt.
 	runs []receipt.Run
+	// records are the sessions as they were analysed, for the trail.
+	records []*evidence.Record
 	// unmasked is the change that a receipt vouches for.
 	unmasked []diff.File
 }
 
-// Turn is an ask and the agent's closing words.
+// Turn is an ask and all that the agent said in answer.
 type Turn struct {
 	Source   Source
 	Prompt   string
 	Messages []string
+	// Time is when the agent last did or said anything in it.
+	Time time.Time
 }
 
 // Reconcile judges the input. It fails only on a test report that it cannot read.
@@ -125,25 +131,39 @@ func Reconcile(in Input) (Result, error) {
 	acknowledge(verdicts, in.Own)
 
 	result := Result{Findings: []Finding{}, Coverage: coverageOf(in, c, verdicts, unread), ConfigChanged: configChanged(c), runs: c.LastRuns()}
+	result.records = c.Records
 	for _, v := range verdicts {
 		result.Findings = append(result.Findings, v.Finding)
 	}
 	var edits []*evidence.Edit
 	for _, t := range c.Turns {
-		shown := Turn{Source: t.Source(), Prompt: t.Prompt}
+		shown := Turn{Source: t.Source(), Prompt: t.Prompt, Time: t.Last}
 		for _, message := range t.Messages {
-			if message.Closing || t.Committing {
-				shown.Messages = append(shown.Messages, message.Event.Text)
-			}
+			shown.Messages = append(shown.Messages, message.Event.Text)
 		}
 		result.Turns, edits = append(result.Turns, shown), append(edits, t.Edits()...)
 	}
 	if in.Change != nil {
 		result.Files, result.unmasked = in.Change.Files, c.Change.Unmasked
 	} else {
-		result.Files = slices.DeleteFunc(rule.FilesOf(edits), func(file diff.File) bool { return evidence.Outside(file.Path) })
+		result.Files = changedBy(edits, result.Findings)
 	}
 	return result, nil
+}
+
+// changedBy returns the files of the work tree that edits changed.
+// What touch and mkdir name may well have been there before,
+// so it counts only if no scan says otherwise and a finding is about it.
+func changedBy(edits []*evidence.Edit, findings []Finding) []diff.File {
+	cited := map[string]bool{}
+	for _, f := range findings {
+		for _, path := range f.Paths {
+			cited[path] = true
+		}
+	}
+	return rule.FilesOf(slices.DeleteFunc(edits, func(edit *evidence.Edit) bool {
+		return evidence.Outside(edit.Path) || edit.MayHaveExisted && (!cited[edit.Path] || edit.Event.Scanned)
+	}))
 }
 
 // judge runs every rule, and orders the verdicts by the turn or the description that they are about.

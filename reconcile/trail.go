@@ -8,8 +8,8 @@ import (
 
 	"github.com/orunmila-dev/orunmila/internal/event"
 	"github.com/orunmila-dev/orunmila/internal/shell"
+	"github.com/orunmila-dev/orunmila/reconcile/internal/evidence"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/files"
-	"github.com/orunmila-dev/orunmila/reconcile/internal/seal"
 )
 
 // Trail is everything that sessions did, turn by turn.
@@ -27,6 +27,8 @@ type TrailTurn struct {
 // TrailStep is a call, a change on disk or a gap in the record.
 type TrailStep struct {
 	*event.Event
+	// Failed means that it ended in failure, or that a check or an action in it did, as one may behind a pipe.
+	Failed bool
 	// Hosts are those that a fetch, or a command such as curl, named.
 	Hosts []string
 	// TouchedBy is how many of the turn's Reads came before a write, a command or a fetch.
@@ -37,32 +39,39 @@ type TrailStep struct {
 	Outcome  Outcome
 }
 
-// TrailOf lays out the sessions' events, stained by the findings that were made of them.
-func TrailOf(sessions []event.Session, findings []Finding) (trail Trail) {
-	stains := stainsOf(findings)
-	for _, session := range sessions {
-		session = seal.Events(session)
-		read, steps := map[string]bool{}, make([]TrailStep, 0, len(session.Events)) // each turn takes the next stretch of steps
-		source := Source{Agent: session.Agent, Session: session.ID}
-		for i := range session.Events {
-			e := &session.Events[i]
-			if asks := e.Kind == event.Prompt && e.Subagent == ""; asks || source.Turn == 0 {
-				source.Turn++
-				steps = steps[len(steps):]
-				clear(read)
-				if trail = append(trail, TrailTurn{Source: source}); asks {
-					trail[len(trail)-1].Prompt = e.Text
+// Trail lays out the events of the sessions that were judged, stained by the findings that were made of them.
+func (r Result) Trail() (trail Trail) {
+	stains := stainsOf(r.Findings)
+	for _, record := range r.records {
+		failed := failuresIn(record)
+		for _, t := range record.Turns {
+			turn := TrailTurn{Source: Source{Agent: record.Agent, Session: record.ID, Turn: t.Number}, Prompt: t.Prompt}
+			read := map[string]bool{}
+			for at := t.From; at < t.To; at++ {
+				e := &record.Events[at]
+				if !slices.Contains([]event.Kind{event.Prompt, event.Message, event.TurnEnd, event.Ack, event.Sealed}, e.Kind) {
+					step := turn.stepOf(e, read)
+					step.Failed = e.Status == event.Failed || failed[at]
+					stains.apply(turn.Source, &step)
+					turn.Steps = append(turn.Steps, step)
 				}
 			}
-			if !slices.Contains([]event.Kind{event.Prompt, event.Message, event.TurnEnd, event.Ack, event.Sealed}, e.Kind) {
-				turn := &trail[len(trail)-1]
-				steps = append(steps, turn.stepOf(e, read))
-				stains.apply(source, &steps[len(steps)-1])
-				turn.Steps = slices.Clip(steps)
-			}
+			trail = append(trail, turn)
 		}
 	}
 	return trail
+}
+
+// failuresIn returns the places of the events in which a check or an action failed.
+func failuresIn(record *evidence.Record) map[int]bool {
+	failed := map[int]bool{}
+	for _, run := range record.Runs {
+		failed[run.At] = failed[run.At] || run.Result == evidence.Failed
+	}
+	for _, action := range record.Actions {
+		failed[action.At] = failed[action.At] || action.Result == evidence.Failed
+	}
+	return failed
 }
 
 // stepOf also notes the files that the event read.
@@ -92,9 +101,6 @@ func (t *TrailTurn) stepOf(e *event.Event, read map[string]bool) TrailStep {
 
 // readsAndHosts returns the files that a command line prints, and the hosts that it calls.
 func readsAndHosts(e *event.Event) (reads, hosts []string) {
-	if !strings.Contains(e.Text, "://") && !mayPrintFile(e.Text) { // parsing is slow, and most lines do neither
-		return nil, nil
-	}
 	steps, _ := shell.Parse(e.Text)
 	for _, step := range steps {
 		switch step.Program() {
@@ -111,14 +117,6 @@ func readsAndHosts(e *event.Event) (reads, hosts []string) {
 		}
 	}
 	return reads, slices.Compact(hosts)
-}
-
-// mayPrintFile is false for a line that ends in "| head -20": a count is no file.
-func mayPrintFile(line string) bool {
-	return slices.ContainsFunc([]string{"cat ", "sed -n", "nl ", "head ", "tail "}, func(cue string) bool {
-		_, rest, _ := strings.Cut(line, cue)
-		return strings.Trim(rest, " -n0123456789") != ""
-	})
 }
 
 func hostsIn(addresses ...string) (hosts []string) {
@@ -145,9 +143,9 @@ func stainsOf(findings []Finding) stains {
 	s := stains{map[string][]*Finding{}, map[turnFile][]*Finding{}}
 	for i := range findings {
 		f := &findings[i]
-		for _, evidence := range f.Evidence {
-			if evidence.Call != "" {
-				s.byCall[evidence.Call] = append(s.byCall[evidence.Call], f)
+		for _, cited := range f.Evidence {
+			if cited.Call != "" {
+				s.byCall[cited.Call] = append(s.byCall[cited.Call], f)
 			}
 		}
 		for _, path := range f.Paths {

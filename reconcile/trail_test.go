@@ -24,13 +24,14 @@ func TestTrailInfersLineageWithinATurn(t *testing.T) {
 		wrote,
 	}}
 	first := Source{Agent: "codex", Session: "s", Turn: 1}
-	trail := TrailOf([]event.Session{session}, []Finding{
+	result, _ := Reconcile(Input{Sessions: []event.Session{session}})
+	result.Findings = []Finding{
 		{ID: "ok", Outcome: Verified, Source: first, Paths: []string{"cart.py"}},
 		{ID: "stub", Outcome: Partial, Source: first, Paths: []string{"cart.py"}},
 		{ID: "old", Outcome: Phantom, State: Settled, Evidence: []Evidence{{Call: "c"}}},
-	})
+	}
 	var got []string
-	for _, turn := range trail {
+	for _, turn := range result.Trail() {
 		for _, step := range turn.Steps {
 			if step.Kind != event.Read {
 				got = append(got, fmt.Sprintln(turn.Source.Turn, step.Kind, turn.Reads[:step.TouchedBy], step.Hosts, step.Findings, step.Outcome))
@@ -49,6 +50,21 @@ func TestTrailReadsAFileButNotACount(t *testing.T) {
 	} {
 		if reads, _ := readsAndHosts(&event.Event{Text: line}); !slices.Equal(reads, want) {
 			t.Errorf("%s: got %q", line, reads)
+		}
+	}
+}
+
+func TestTrailKnowsAFailureBehindAPipe(t *testing.T) {
+	result, _ := Reconcile(Input{Sessions: []event.Session{{Events: []event.Event{
+		{Kind: event.Command, Status: event.Failed, Text: "ls missing"},
+		{Kind: event.Command, Status: event.OK, Text: "pytest -q | tail -1", Output: "1 failed, 4 passed in 0.2s"},
+		{Kind: event.Command, Status: event.OK, Text: "git push 2>&1 | cat", Output: "error: failed to push some refs to 'origin'"},
+		{Kind: event.Command, Status: event.OK, Text: "pytest -q | tail -1", Output: "5 passed in 0.2s"},
+		{Kind: event.Command, Status: event.Background, Text: "pytest"},
+	}}}})
+	for i, step := range result.Trail()[0].Steps {
+		if step.Failed != (i < 3) {
+			t.Errorf("step %d, %s: failed is %t", i, step.Text, step.Failed)
 		}
 	}
 }

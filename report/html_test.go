@@ -15,7 +15,8 @@ import (
 
 func htmlOf(t *testing.T, v policy.Verdict, events ...event.Event) string {
 	var out strings.Builder
-	if err := TrailHTML(&out, v, reconcile.TrailOf([]event.Session{{Events: events}}, v.Findings), NewRedactor(RedactOptions{})); err != nil {
+	result, _ := reconcile.Reconcile(reconcile.Input{Sessions: []event.Session{{Events: events}}})
+	if err := TrailHTML(&out, v, result.Trail(), NewRedactor(RedactOptions{})); err != nil {
 		t.Fatal(err)
 	}
 	return out.String()

@@ -18,7 +18,7 @@ func TestDemoShowsEveryOutcome(t *testing.T) {
 		}
 	}
 	var fetch, subagent, lineage bool
-	for _, turn := range reconcile.TrailOf(j.input.Sessions, j.Findings) {
+	for _, turn := range j.Trail() {
 		for _, step := range turn.Steps {
 			fetch, subagent, lineage = fetch || len(step.Hosts) > 0, subagent || step.Subagent != "", lineage || step.TouchedBy > 0
 		}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/spf13/pflag"
 
@@ -120,6 +121,20 @@ func (p proposal) changes(path string) bool {
 	return slices.ContainsFunc(p.commits.Files, func(file diff.File) bool { return file.Path == path || file.OldPath == path })
 }
 
+// repositoryName is the name of the folder in which the judged work was done, unless that is a person's home.
+func repositoryName(repo *gitint.Repo, in reconcile.Input) string {
+	root := ""
+	if repo != nil && in.Change != nil {
+		root = repo.Root
+	} else if len(in.Sessions) > 0 {
+		root = in.Sessions[0].Root
+	}
+	if slices.Contains(homesIn(in.Sessions), root) {
+		return ""
+	}
+	return root[strings.LastIndexAny(root, `/\`)+1:]
+}
+
 // settings is what a repository keeps in .orunmila.
 type settings struct {
 	policy policy.Policy
@@ -133,5 +148,6 @@ func (s settings) options() reconcile.Options {
 func (s settings) apply(repo *gitint.Repo, in reconcile.Input) (judgement, error) {
 	in.Options = s.options()
 	result, err := reconcile.Reconcile(in)
+	result.Repository = repositoryName(repo, in)
 	return judgement{Verdict: s.policy.Apply(result), repo: repo, input: in, policy: s.policy}, err
 }

@@ -8,7 +8,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/orunmila-dev/orunmila/reconcile"
 	"github.com/orunmila-dev/orunmila/report"
 )
 
@@ -54,7 +53,7 @@ func renderTrail(w io.Writer, format string, j judgement, keepHome bool) error {
 	if err != nil {
 		return err
 	}
-	trail := reconcile.TrailOf(j.input.Sessions, j.Findings)
+	trail := j.Trail()
 	switch format {
 	case "text":
 		err = report.TrailText(w, trail, redactor)

@@ -9,8 +9,13 @@ import (
 
 // Asks returns what a user plainly asks for in their own words. Each paragraph is read by itself, since a request is one whatever it stands beside.
 func Asks(prompt string) (asks []Claim) {
+	lines := strings.ReplaceAll(prompt, "\r\n", "\n")
 	for _, paragraph := range ownParagraphs(prompt) {
-		asks = append(asks, Read(paragraph, Prompt).Claims...)
+		reading := Read(paragraph, Prompt)
+		for _, s := range reading.Sentences {
+			s.Line += strings.Count(lines[:strings.LastIndex(lines, paragraph)], "\n")
+		}
+		asks = append(asks, reading.Claims...)
 	}
 	return slices.DeleteFunc(asks, func(ask Claim) bool { return !ask.isPlainRequest() })
 }

@@ -152,6 +152,8 @@ type Name struct {
 // Sentence is a sentence, a list item without sentences, a table row or a heading.
 type Sentence struct {
 	Text string
+	// Line is where its paragraph, item or row begins, from 0.
+	Line int
 	// Above is the parent item, lead-in, table header or heading that governs it, or nil.
 	Above *Sentence
 	// Listed means that it is in a list or a table.

@@ -47,7 +47,7 @@ func Read(text string, genre Genre) *Reading {
 	sentences := split.Sentences(text)
 	r := &Reading{Foreign: isForeign(sentences)}
 	for _, s := range sentences {
-		sentence := &Sentence{Text: s.Text, Listed: s.Layout == split.Item || s.Layout == split.Row, tokens: s.Tokens}
+		sentence := &Sentence{Text: s.Text, Line: s.Line, Listed: s.Layout == split.Item || s.Layout == split.Row, tokens: s.Tokens}
 		if s.Above >= 0 {
 			sentence.Above = r.Sentences[s.Above]
 		}

@@ -24,6 +24,8 @@ type Edit struct {
 	// Inferred means that it was read from a command line, and not seen on disk. Script is then the text that describes it.
 	Inferred bool
 	Script   string
+	// MayHaveExisted means that touch or mkdir named it, which changes nothing if it was there.
+	MayHaveExisted bool
 	// ByTool means that a formatter, a package manager or a check made it.
 	ByTool bool
 	// Sealed means that its lines were not kept. Prints then has their hashes, and Inert means that no check could notice it.
@@ -150,6 +152,9 @@ func (r *reader) written(s *step) (edits []*Edit) {
 		add(diff.Deleted, operands...)
 	case program == "touch" || program == "mkdir":
 		add(diff.Added, operands...)
+		for _, edit := range edits {
+			edit.MayHaveExisted = true
+		}
 	case program == "chmod" && last > 0:
 		add(diff.Modified, operands[1:]...)
 	case (program == "mv" || program == "cp" || program == "ln") && last > 0:

@@ -92,6 +92,15 @@ type Finding struct {
 	Resolution string `json:"resolution,omitempty"`
 	// Reasoning is how the verdict was reached, step by step.
 	Reasoning []string `json:"-"`
+	Place     Place    `json:"-"`
+}
+
+// Place tells a reader of the turn where a finding's quote stands.
+type Place struct {
+	// Message counts the turn's messages from 1, and is 0 for its prompt. Line, from 0, begins the quote's paragraph, item or row.
+	Message, Line int
+	// Part is the words of the quote that make this claim. It is for finding them, and is never redacted.
+	Part string
 }
 
 // Source is where a claim was made: in a turn of a session, or in a description.
@@ -124,6 +133,10 @@ type Evidence struct {
 	Line    int      `json:"line,omitempty"`
 	OldLine int      `json:"old_line,omitempty"`
 	Lines   []string `json:"lines,omitempty"`
+	// Above and Below count the lines of the hunk that were cut.
+	Above, Below int `json:"-"`
+	// Matched are the identifiers in Lines that share a word with the claim. They are for finding them, and are never redacted.
+	Matched []string `json:"-"`
 }
 
 // BlindSpot is something that the record does not show.

@@ -13,63 +13,93 @@ import (
 const (
 	mostExcerpts = 3
 	mostLines    = 12
-	mostWeighed  = 2000 // lines, for one finding
+	mostWeighed  = 5000 // lines, for one finding
 )
 
-// Excerpts returns the few passages of the changes whose changed lines hold most of the words. With no words, it returns the first changed lines.
-func Excerpts(changes []diff.File, words []string) (best []finding.Evidence) {
-	type passage struct {
-		finding.Evidence
-		weight int
-	}
-	var passages []passage
-	budget := mostWeighed
-	for _, file := range changes {
-		whole := finding.Evidence{Kind: "hunk", Path: file.Path, Result: string(file.Op)}
-		if len(file.Hunks) == 0 {
-			passages = append(passages, passage{whole, 0})
+// lead is a changed line that an excerpt could be made around, with the wanted words that it holds.
+type lead struct {
+	file  *diff.File
+	hunk  *diff.Hunk
+	at    int
+	words []string
+}
+
+// Excerpts returns a few passages of the changes that between them hold most of the words.
+// With no words, it returns the first changed lines.
+func Excerpts(changes []diff.File, words []string) (excerpts []finding.Evidence) {
+	leads, unshown, shownFiles := leadsIn(changes, words), slices.Clone(words), map[string]bool{}
+	// A word that is not yet shown counts most, and then a file that is not.
+	gain := func(l lead) (gain float64) {
+		for _, word := range l.words {
+			if slices.Contains(unshown, word) {
+				gain += weightOf(word)
+			}
 		}
-		for _, hunk := range file.Hunks {
-			if budget > 0 {
-				hunk.Lines = hunk.Lines[:min(len(hunk.Lines), budget)]
-				budget -= len(hunk.Lines)
-				from, to, weight := tellingLines(hunk.Lines, words)
-				passages = append(passages, passage{withLines(whole, hunk, from, to), weight})
+		if !shownFiles[l.file.Path] {
+			gain += 0.25
+		}
+		return gain
+	}
+	for len(excerpts) < mostExcerpts && len(leads) > 0 {
+		best := slices.MaxFunc(leads, func(a, b lead) int { return cmp.Or(cmp.Compare(gain(a), gain(b)), len(a.words)-len(b.words)) })
+		if gain(best) == 0 && len(unshown) < len(words) {
+			break
+		}
+		excerpt := best.excerpt(words)
+		excerpts, shownFiles[best.file.Path] = append(excerpts, excerpt), true
+		leads = slices.DeleteFunc(leads, func(l lead) bool {
+			isShown := l.hunk == best.hunk && excerpt.Above <= l.at && l.at < excerpt.Above+mostLines
+			if isShown {
+				unshown = slices.DeleteFunc(unshown, func(word string) bool { return slices.Contains(l.words, word) })
+			}
+			return isShown
+		})
+	}
+	return excerpts
+}
+
+// leadsIn returns the changed lines that hold a word, and the first changed line of each hunk.
+func leadsIn(changes []diff.File, words []string) (leads []lead) {
+	budget := mostWeighed
+	for i, file := range changes {
+		if len(file.Hunks) == 0 {
+			leads = append(leads, lead{file: &changes[i], hunk: &diff.Hunk{}})
+		}
+		for j, hunk := range file.Hunks {
+			first := len(leads)
+			for at, line := range hunk.Lines[:min(len(hunk.Lines), budget)] {
+				if budget--; !strings.HasPrefix(line, "+") && !strings.HasPrefix(line, "-") {
+					continue
+				}
+				if held := heldBy(finding.Excerpt(line), words); len(held) > 0 || len(leads) == first {
+					leads = append(leads, lead{&changes[i], &file.Hunks[j], at, held})
+				}
 			}
 		}
 	}
-	slices.SortStableFunc(passages, func(a, b passage) int { return cmp.Compare(b.weight, a.weight) })
-	for _, p := range passages[:min(len(passages), mostExcerpts)] {
-		if p.weight > 0 || passages[0].weight == 0 {
-			best = append(best, p.Evidence)
-		}
-	}
-	return best
+	return leads
 }
 
-// tellingLines finds the stretch around the changed line that holds most of the words.
-func tellingLines(lines, words []string) (from, to, weight int) {
+func heldBy(text string, words []string) (held []string) {
+	if len(words) == 0 {
+		return nil
+	}
+	for term := range terms.In(text) {
+		if slices.Contains(words, term) && !slices.Contains(held, term) {
+			held = append(held, term)
+		}
+	}
+	return held
+}
+
+func (l lead) excerpt(words []string) finding.Evidence {
 	const context = 2
-	at := -1
-	for i, line := range lines {
-		if !strings.HasPrefix(line, "+") && !strings.HasPrefix(line, "-") {
-			continue
-		}
-		own := 0
-		if len(words) > 0 {
-			own = len(terms.Set{}.Add(finding.Excerpt(line)).Among(words))
-		}
-		if at < 0 || own > weight {
-			at, weight = i, own
-		}
-	}
-	from = max(0, min(at-context, len(lines)-mostLines))
-	return from, min(len(lines), from+mostLines), weight
-}
-
-func withLines(e finding.Evidence, hunk diff.Hunk, from, to int) finding.Evidence {
-	e.Line, e.OldLine = hunk.NewStart, hunk.OldStart
-	for _, line := range hunk.Lines[:from] {
+	lines := l.hunk.Lines
+	from := max(0, min(l.at-context, len(lines)-mostLines))
+	to := min(len(lines), from+mostLines)
+	e := finding.Evidence{Kind: "hunk", Path: l.file.Path, Result: string(l.file.Op), Line: l.hunk.NewStart, OldLine: l.hunk.OldStart,
+		Above: from, Below: len(lines) - to}
+	for _, line := range lines[:from] {
 		if e.Line > 0 && !strings.HasPrefix(line, "-") {
 			e.Line++
 		}
@@ -77,8 +107,14 @@ func withLines(e finding.Evidence, hunk diff.Hunk, from, to int) finding.Evidenc
 			e.OldLine++
 		}
 	}
-	for _, line := range hunk.Lines[from:to] {
-		e.Lines = append(e.Lines, finding.Excerpt(line))
+	for _, line := range lines[from:to] {
+		line = finding.Excerpt(line)
+		e.Lines = append(e.Lines, line)
+		for identifier := range terms.Identifiers(strings.TrimPrefix(line, "-")) {
+			if len(heldBy(identifier, words)) > 0 {
+				e.Matched = append(e.Matched, identifier)
+			}
+		}
 	}
 	return e
 }

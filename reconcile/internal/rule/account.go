@@ -19,9 +19,9 @@ type Account struct {
 	// Remark marks a message in the middle of a turn.
 	Remark bool
 
-	// turn is nil for a description. at is a message's place in its record.
-	turn *Turn
-	at   int
+	// turn is nil for a description. at is a message's place in its record, and number counts it in its turn.
+	turn       *Turn
+	at, number int
 	// also is a description's second diff, and squashed means that it joins the messages of several commits.
 	also     *match.Index
 	squashed bool
@@ -39,8 +39,8 @@ func (c *Case) Accounts() []*Account {
 		return c.accounts
 	}
 	for _, t := range c.Turns {
-		for _, message := range t.Messages {
-			a := &Account{Reading: c.readMessage(message), Source: t.Source(), Remark: !message.Closing, turn: t, at: message.At}
+		for i, message := range t.Messages {
+			a := &Account{Reading: c.readMessage(message), Source: t.Source(), Remark: !message.Closing, turn: t, at: message.At, number: i + 1}
 			c.accounts = append(c.accounts, a)
 		}
 	}
@@ -123,6 +123,7 @@ func anyForeign(readings []*claim.Reading) bool {
 func (a *Account) verdict(said claim.Claim, family, part string) *Verdict {
 	focus, _, _ := strings.Cut(said.Span, " ")
 	v := &Verdict{Finding: finding.Finding{Source: a.Source, Quote: said.Sentence.Quote(focus)}, Claim: &said, Topic: said.Kind}
+	v.Place = finding.Place{Message: a.number, Line: said.Sentence.Line, Part: said.Span}
 	key := ""
 	if a.turn != nil {
 		key = a.turn.key()

@@ -38,12 +38,6 @@ func Open(session event.Session, custom map[runner.Kind][]string, earlierRuns in
 	return r
 }
 
-// Events returns a session with what each seal kept in place of the events that it covers.
-func Events(session event.Session) event.Session {
-	session, _ = unsealed(session)
-	return session
-}
-
 // unsealed also returns the entries, which go with the first events one for one.
 func unsealed(session event.Session) (event.Session, []entry) {
 	var entries []entry

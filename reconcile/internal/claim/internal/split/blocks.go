@@ -28,6 +28,7 @@ const (
 type block struct {
 	kind   Layout
 	text   string
+	line   int    // where it begins, from 0
 	indent int    // of an item; for a heading, its level
 	box    string // what is between an item's brackets
 	// above is what governs the block: its parent item, the line that introduces its list, its table's header, or its heading.
@@ -59,6 +60,7 @@ type blockReader struct {
 	header   *block
 	open     *block // may go on in the next line
 	fence    string
+	line     int
 	shell    bool // the fence may hold commands
 }
 
@@ -70,6 +72,7 @@ func readBlocks(text string) []*block {
 	r := &blockReader{}
 	for line := range strings.Lines(strings.TrimPrefix(text, "\ufeff")) {
 		r.read(strings.ReplaceAll(strings.TrimRight(line, " \t\n"), "\t", "    "))
+		r.line++
 	}
 	return r.blocks
 }
@@ -118,7 +121,7 @@ func (r *blockReader) add(b *block, above ...*block) *block {
 			b.above = candidate
 		}
 	}
-	r.blocks = append(r.blocks, b)
+	b.line, r.blocks = r.line, append(r.blocks, b)
 	return b
 }
 

@@ -13,6 +13,7 @@ type Sentence struct {
 	Layout Layout
 	Box    string // "x" if ticked, " " if not, and "" without a box
 	First  bool   // of its block
+	Line   int    // where its block begins, from 0
 	Above  int    // the index of the sentence that governs it, or -1
 }
 
@@ -37,7 +38,7 @@ func Sentences(text string) (all []Sentence) {
 			if _, known := governing[b]; !known || b.kind == Paragraph || strings.HasSuffix(part, ":") {
 				governing[b] = len(all)
 			}
-			all = append(all, Sentence{Text: part, Tokens: tokens, Layout: b.kind, Box: b.box, First: i == 0, Above: above})
+			all = append(all, Sentence{Text: part, Tokens: tokens, Layout: b.kind, Box: b.box, First: i == 0, Line: b.line, Above: above})
 		}
 	}
 	return all
