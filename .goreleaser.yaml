@@ -5,7 +5,7 @@ before:
   hooks:
     # The version is a constant in the source, so a release's tag must agree with it.
     - >-
-      grep -qF 'version = "{{ if not .IsSnapshot }}{{ .Version }}"{{ end }}' cmd/orunmila/version.go
+      grep -qF 'Version = "{{ if not .IsSnapshot }}{{ .Version }}"{{ end }}' cmd/orunmila/internal/pipeline/version.go
 
 builds:
   - main: ./cmd/orunmila

@@ -110,3 +110,6 @@ func (r *Repo) remote(ctx context.Context, args ...string) error {
 	}
 	return failure(args[0], string(out), err)
 }
+
+// TransferDeadline bounds the pushing or fetching of receipts, which nothing depends on.
+const TransferDeadline = 30 * time.Second

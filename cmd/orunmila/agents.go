@@ -1,16 +1,10 @@
 package main
 
 import (
-	"fmt"
-	"strings"
-
 	"github.com/spf13/cobra"
 
-	"github.com/orunmila-dev/orunmila/capture"
-	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/cmd/orunmila/internal/setup"
 )
-
-func init() { commands = append(commands, agentsCommand) }
 
 func agentsCommand() *cobra.Command {
 	return &cobra.Command{
@@ -20,35 +14,6 @@ func agentsCommand() *cobra.Command {
 		Long:    "List each agent, whether it is found and installed here, and what can and cannot be seen of its work.",
 		Example: "  orunmila agents",
 		Args:    cobra.NoArgs,
-		Run: func(*cobra.Command, []string) {
-			root := ""
-			if repo, err := gitint.Find("."); err == nil {
-				root = repo.Root
-			}
-			for _, agent := range capture.Agents(root) {
-				fmt.Printf("%-12s %s\n  sees       %s\n  misses     %s\n", agent.ID, standing(agent), agent.Sees, agent.Misses)
-				if agent.Untried {
-					fmt.Println("  note       written from its documents, and never tried against the real client")
-				}
-			}
-		},
+		RunE:    func(*cobra.Command, []string) error { return setup.ListAgents() },
 	}
-}
-
-func standing(agent capture.Agent) string {
-	var files []string
-	for _, path := range agent.HookFiles {
-		files = append(files, shortPath(path))
-	}
-	switch {
-	case len(files) > 0:
-		return "installed in " + strings.Join(files, " and ")
-	case agent.Found && agent.Hookless:
-		return "found; it has no hooks, so its own files are read"
-	case agent.Found:
-		return "found, not installed"
-	case agent.ID == "generic":
-		return "needs no install"
-	}
-	return "not found"
 }

@@ -18,9 +18,11 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
 
+	"github.com/orunmila-dev/orunmila/cmd/orunmila/internal/console"
+	"github.com/orunmila-dev/orunmila/cmd/orunmila/internal/demo"
+	"github.com/orunmila-dev/orunmila/cmd/orunmila/internal/pipeline"
 	"github.com/orunmila-dev/orunmila/internal/diff"
 	"github.com/orunmila-dev/orunmila/internal/event"
-	"github.com/orunmila-dev/orunmila/reconcile"
 )
 
 // startBrowser returns a headless Chromium that can look up no host.
@@ -59,9 +61,9 @@ type tab struct {
 }
 
 // openTrail shows a judgement's page, and fails the test on any console message and any request but the page's own.
-func openTrail(browser context.Context, t *testing.T, j judgement, before ...chromedp.Action[chromedp.Void]) tab {
+func openTrail(browser context.Context, t *testing.T, j pipeline.Judgement, before ...chromedp.Action[chromedp.Void]) tab {
 	name := filepath.Join(t.TempDir(), "page.html")
-	if err := save(name, func(w io.Writer) error { return renderTrail(w, "html", j, false) }); err != nil {
+	if err := console.Save(name, func(w io.Writer) error { return pipeline.Output{Format: "html"}.RenderTrail(w, j) }); err != nil {
 		t.Fatal(err)
 	}
 	ctx, closeTab := chromedp.NewContext(browser)
@@ -141,7 +143,7 @@ func (p tab) shows(selector, text string) {
 func TestPageInABrowser(t *testing.T) {
 	browser := startBrowser(t)
 	t.Setenv("HOME", t.TempDir())
-	demo, err := judgeDemo()
+	demo, err := demo.Judge()
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -207,7 +209,7 @@ func TestPageInABrowser(t *testing.T) {
 			events = append(events, event.Event{Kind: event.Command, Status: event.OK, Text: markup, Output: markup, Subagent: markup})
 		}
 		events = append(events, event.Event{Kind: event.Message, Text: "All tests pass. " + markup})
-		j, err := request{}.decide(nil, reconcile.Input{Sessions: []event.Session{{Agent: markup, ID: markup, Events: events}}})
+		j, err := pipeline.Judge(pipeline.Request{Read: &event.Session{Agent: markup, ID: markup, Events: events}})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -1,12 +1,15 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"github.com/spf13/cobra"
 
-func init() { commands = append(commands, checkCommand) }
+	"github.com/orunmila-dev/orunmila/cmd/orunmila/internal/inspect"
+	"github.com/orunmila-dev/orunmila/cmd/orunmila/internal/pipeline"
+)
 
 func checkCommand() *cobra.Command {
-	var r request
-	var out output
+	var r pipeline.Request
+	var out pipeline.Output
 	var deep bool
 	cmd := &cobra.Command{
 		Use:     "check",
@@ -21,23 +24,14 @@ Exits 0 if the gate passes, 1 if it fails, and 2 if it could not judge.`,
   orunmila check --transcript session.jsonl --last-turn
   git diff main | orunmila check --diff - --message-file description.md`,
 		Args: cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error {
-			judge := r.judge
-			if deep {
-				judge = r.judgeDeeply
-			}
-			j, err := judge()
-			if err == nil {
-				err = out.write(j)
-			}
-			if err == nil && j.Fails() {
-				return exitFailed
-			}
-			return err
-		},
+		RunE: func(*cobra.Command, []string) error { return inspect.Check(r, out, deep) },
 	}
-	r.addFlags(cmd.Flags())
-	out.addFlags(cmd.Flags())
-	cmd.Flags().BoolVar(&deep, "deep", false, "send the claims that the rules cannot decide, with redacted hunks, to the model named in your environment")
+	addRequestFlags(cmd.Flags(), &r)
+	cmd.Flags().StringVar(&out.Format, "format", "text", "print as `FORMAT`: text, json, markdown, sarif or html")
+	cmd.Flags().StringVar(&out.HTMLFile, "html", "", "also write the HTML report to `FILE`")
+	cmd.Flags().BoolVar(&out.All, "all", false, "in text, also show verified, settled and unverifiable claims")
+	addKeepHomeFlag(cmd.Flags(), &out.KeepHome)
+	cmd.Flags().BoolVar(&deep, "deep", false,
+		"send the claims that the rules cannot decide, with redacted hunks, to the model named in your environment")
 	return cmd
 }

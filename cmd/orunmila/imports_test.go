@@ -9,13 +9,14 @@ import (
 
 const module = "github.com/orunmila-dev/orunmila/"
 
+// mayImport lists, for each top-level folder, the others that it may use. All may use the leaves in internal.
 var mayImport = map[string][]string{
 	"internal":  {},
 	"gitint":    {},
 	"capture":   {"gitint"},
-	"reconcile": {"capture", "gitint"},
+	"reconcile": {},
 	"policy":    {"reconcile"},
-	"report":    {"policy", "reconcile", "capture", "gitint"},
+	"report":    {"policy", "reconcile"},
 	"cmd":       {"report", "policy", "reconcile", "capture", "gitint"},
 }
 
@@ -48,11 +49,23 @@ func TestPackagesImportOnlyWhatLiesBelowThem(t *testing.T) {
 			if other, _, _ := strings.Cut(ours, "/"); isOurs && other != top && other != "internal" && !slices.Contains(allowed, other) {
 				t.Errorf("%s imports %s", name, ours)
 			}
-			isTrainer := strings.HasSuffix(name, "/train") || strings.HasSuffix(name, "/examples") // neither is linked into the product
-			isPure := top == "reconcile" && !isTrainer || name == "internal/secret"
-			if isPure && slices.Contains([]string{"os", "os/exec", "net", "net/http", "io/fs"}, imported) {
-				t.Errorf("%s must stay pure, but imports %s", name, imported)
-			}
+		}
+	}
+}
+
+func TestReconcileIsPureAllTheWayDown(t *testing.T) {
+	out, err := exec.Command("go", "list", "-deps", module+"reconcile").Output()
+	linked, imports := strings.Fields(string(out)), importsByPackage(t)
+	if err != nil || !slices.Contains(linked, module+"internal/shell") {
+		t.Fatalf("go list gave %q, %v", linked, err)
+	}
+	for _, name := range linked {
+		if slices.Contains([]string{"os/exec", "os/signal", "net"}, name) {
+			t.Errorf("reconcile links %s", name)
+		}
+		// fmt needs os, so only our own packages can be held to doing without it.
+		if ours := strings.TrimPrefix(name, module); slices.Contains(imports[ours], "os") || slices.Contains(imports[ours], "io/fs") {
+			t.Errorf("%s is part of reconcile, and can reach the disk", ours)
 		}
 	}
 }
@@ -69,7 +82,7 @@ func TestOnlyTheModelClientCanSpeakHTTP(t *testing.T) {
 		for _, each := range imported {
 			switch {
 			case name == client:
-			case each == "net" || each == "net/http" || each == module+client && name != "cmd/orunmila":
+			case each == "net" || each == "net/http" || each == module+client && name != "cmd/orunmila/internal/pipeline":
 				t.Errorf("%s imports %s", name, each)
 			case !strings.HasPrefix(each, module):
 				others = append(others, each)

@@ -115,3 +115,6 @@ func HashOf(content []byte) string {
 	sum := sha256.Sum256(content)
 	return string(hex.AppendEncode(make([]byte, 0, 2*sha256.Size), sum[:]))
 }
+
+// EndsTurn reports whether the agent handed back here. A seal stands for that too.
+func (e Event) EndsTurn() bool { return e.Kind == TurnEnd && e.Subagent == "" || e.Kind == Sealed }

@@ -13,8 +13,8 @@ import (
 	"github.com/orunmila-dev/orunmila/capture"
 )
 
-// Play makes a repository in the current folder, records the session in the store, and stages its work.
-func Play(store capture.Store) error {
+// play makes a repository in the current folder, records the session in the store, and stages its work.
+func play(store capture.Store) error {
 	dir, err := os.Getwd()
 	p := &player{store: store, dir: dir, err: err}
 	p.git("init", "-q")

@@ -1,0 +1,51 @@
+package github
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/reconcile"
+)
+
+// The marks that agents leave on a pull request, in lower case. Each can be switched off, so their absence proves nothing.
+// Addresses are whole, because people work at these domains too.
+const (
+	agentAccounts  = "copilot copilot-swe-agent[bot] claude[bot] cursor[bot] devin-ai-integration[bot] google-labs-jules[bot]"
+	agentBranches  = "copilot codex claude cursor devin"
+	agentAddresses = "copilot@github.com noreply@openai.com codex@openai.com noreply@anthropic.com cursoragent@cursor.com"
+)
+
+func among(list, word string) bool {
+	return slices.Contains(strings.Fields(list), strings.ToLower(word))
+}
+
+// showsAgent reports whether anything says that an agent had a part in the event's commits.
+func (e githubEvent) showsAgent(commits []gitint.Commit) bool {
+	branch := strings.TrimPrefix(e.Ref, "refs/heads/")
+	if pr := e.PullRequest; pr != nil {
+		if branch = pr.Head.Ref; among(agentAccounts, pr.User.Login) || strings.Contains(pr.Body, "Generated with [Claude Code]") {
+			return true
+		}
+	}
+	folder, _, inFolder := strings.Cut(branch, "/")
+	return inFolder && among(agentBranches, folder) || slices.ContainsFunc(commits, byAgent)
+}
+
+func byAgent(commit gitint.Commit) bool {
+	for line := range strings.Lines(strings.ToLower(commit.Message)) {
+		key, value, isTrailer := strings.Cut(strings.TrimSpace(line), ":")
+		_, address, _ := strings.Cut(strings.TrimSuffix(value, ">"), "<")
+		if isTrailer && key == "claude-session" || key == "co-authored-by" && isAgentAddress(address) {
+			return true
+		}
+	}
+	return isAgentAddress(commit.AuthorEmail) || len(reconcile.ReceiptIDs(commit.Message)) > 0
+}
+
+func isAgentAddress(address string) bool {
+	if account, onGitHub := strings.CutSuffix(strings.ToLower(address), "@users.noreply.github.com"); onGitHub {
+		return among(agentAccounts, account[strings.Index(account, "+")+1:])
+	}
+	return among(agentAddresses, address)
+}

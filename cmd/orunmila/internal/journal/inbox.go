@@ -1,0 +1,115 @@
+package journal
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/orunmila-dev/orunmila/capture"
+)
+
+// envelope is the header of an inbox message.
+type envelope struct {
+	From    string  `json:"from"`
+	ID      string  `json:"id"`
+	ReplyTo *string `json:"replyTo"`
+	To      string  `json:"to"`
+	Time    string  `json:"ts"`
+}
+
+// body is what send puts in a message.
+type body struct {
+	Action     string         `json:"action"`
+	Agent      string         `json:"agent"`
+	DurationMS float64        `json:"durationMs,omitempty"`
+	Model      string         `json:"model,omitempty"`
+	Provider   string         `json:"provider,omitempty"`
+	Status     string         `json:"status"`
+	Subject    string         `json:"subject,omitempty"`
+	Summary    string         `json:"summary,omitempty"`
+	Tokens     capture.Tokens `json:"tokens,omitzero"`
+	Time       string         `json:"ts"`
+}
+
+// messageID is the same each time a receipt is sent, so that any receiver can drop a repeat.
+func messageID(receiptID string) string { return "msg_orunmila_" + receiptID }
+
+// message is a block of an inbox, read. With a problem, its id may be empty.
+type message struct {
+	block
+	id      string
+	receipt capture.Receipt
+	problem error
+}
+
+func readMessage(b block) message {
+	var e envelope
+	if err := json.Unmarshal(b.header, &e); err != nil || e.ID == "" || e.From == "" {
+		return message{block: b, problem: errors.New("its header is not JSON with an id, from and ts")}
+	}
+	m := message{block: b, id: e.ID}
+	m.receipt, m.problem = receiptOf(e, b)
+	return m
+}
+
+func receiptOf(e envelope, b block) (capture.Receipt, error) {
+	if !b.closed {
+		return capture.Receipt{}, errors.New("it has no closing marker")
+	}
+	if _, err := parseTime(e.Time); err != nil {
+		return capture.Receipt{}, fmt.Errorf("the header's ts: %w", err)
+	}
+	r, _, err := parseBody(b.body)
+	if err != nil {
+		return r, err
+	}
+	r.Agent, r.SourceID = cmp.Or(r.Agent, e.From), e.ID
+	return r, r.Validate()
+}
+
+// send appends a message for each receipt that has not been sent to this inbox, and did not come from it.
+func send(store capture.Store, inbox string, journal entrySource) (exported, error) {
+	m, err := remember(store, "export", inbox)
+	if err != nil {
+		return exported{}, err
+	}
+	defer m.release()
+	unsent, err := newBacklog(m)
+	defer unsent.discard()
+	if err != nil {
+		return exported{}, err
+	}
+	mend, err := eachBlock(inbox, inboxMarker, func(b block, _ bool) {
+		if earlier := readMessage(b); earlier.problem == nil {
+			unsent.exclude(earlier.id)
+		}
+	})
+	// An inbox may be emptied once it has been read.
+	if err = errors.Join(err, m.eachLine(unsent.exclude)); err != nil {
+		return exported{}, err
+	}
+	var count exported
+	err = m.rewrite(func(ids io.Writer) error {
+		noted := func(visit func(capture.Receipt)) error {
+			return journal(func(r capture.Receipt) {
+				fmt.Fprintln(ids, messageID(r.ID))
+				visit(r)
+			})
+		}
+		out := appender{path: inbox, preface: mend}
+		if count, err = unsent.deliver(noted, func(r capture.Receipt) error { return out.add(messageOf(r)) }); err != nil {
+			return err
+		}
+		return out.flush()
+	})
+	return count, err
+}
+
+func messageOf(r capture.Receipt) string {
+	header := envelope{From: "orunmila", ID: messageID(r.ID), To: "audit", Time: formatTime(time.Now())}
+	return frame(inboxMarker, oneLine(header), oneLine(body{Action: r.Action, Agent: r.Agent, DurationMS: r.DurationMS, Model: r.Model, Provider: r.Provider,
+		Status: r.Status, Subject: r.Subject, Summary: flat(r.Summary), Tokens: r.Tokens, Time: formatTime(r.Time)}))
+}
