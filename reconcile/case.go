@@ -20,7 +20,10 @@ var mechanicalMessage = lazy.Regexp(`^(Merge (branch|pull request|remote|tag|com
 
 // caseOf works out the evidence, and picks the turns and the descriptions to judge.
 func caseOf(in Input) (*rule.Case, error) {
-	c := &rule.Case{Require: in.Options.Require, Ignore: in.Options.Ignore}
+	c := &rule.Case{Require: in.Options.Require, Ignores: in.Options.Ignores}
+	if c.Ignores == nil {
+		c.Ignores = func(string) bool { return false }
+	}
 	for _, report := range in.TestReports {
 		tally, err := runner.ReadJUnit(report.XML)
 		if err != nil {

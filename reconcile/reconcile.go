@@ -10,7 +10,6 @@ import (
 
 	"github.com/orunmila-dev/orunmila/internal/diff"
 	"github.com/orunmila-dev/orunmila/internal/event"
-	"github.com/orunmila-dev/orunmila/internal/pathlist"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/evidence"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/receipt"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/rule"
@@ -41,8 +40,8 @@ type Options struct {
 	Checks map[string][]string
 	// Require lists the kinds of check that agent-written code must have passed.
 	Require []string
-	// Ignore holds the paths that are never undisclosed.
-	Ignore pathlist.List
+	// Ignores, if set, says which paths are never undisclosed.
+	Ignores func(path string) bool
 }
 
 // Change is a diff, with what git knows about it.

@@ -44,6 +44,9 @@ func TestPackagesImportOnlyWhatLiesBelowThem(t *testing.T) {
 		if !known {
 			t.Errorf("%s is not part of the layout", name)
 		}
+		if name == "internal/bench" { // no leaf, but a program that fills a ledger
+			continue
+		}
 		for _, imported := range imports {
 			ours, isOurs := strings.CutPrefix(imported, module)
 			if other, _, _ := strings.Cut(ours, "/"); isOurs && other != top && other != "internal" && !slices.Contains(allowed, other) {

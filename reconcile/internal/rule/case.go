@@ -5,7 +5,6 @@ import (
 
 	"github.com/orunmila-dev/orunmila/internal/diff"
 	"github.com/orunmila-dev/orunmila/internal/event"
-	"github.com/orunmila-dev/orunmila/internal/pathlist"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/claim"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/evidence"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/files"
@@ -26,7 +25,7 @@ type Case struct {
 	Descriptions []Description
 	Commits      []receipt.Commit
 	Require      []string
-	Ignore       pathlist.List
+	Ignores      func(path string) bool
 
 	accounts []*Account
 	readings map[text]*claim.Reading

@@ -30,7 +30,7 @@ func (c *Case) findUndisclosed(t *Turn) (verdicts []*Verdict) {
 	var explained, unexplained []diff.File
 	for _, file := range FilesOf(work) {
 		edits := editsOf[file.Path]
-		if files.IsOurConfig(file) || c.Ignore.Match(file.Path) || needsNoWord(file, edits) || told.Covers(file, edits[0].Script, asked) {
+		if files.IsOurConfig(file) || c.Ignores(file.Path) || needsNoWord(file, edits) || told.Covers(file, edits[0].Script, asked) {
 			explained = append(explained, file)
 		} else {
 			unexplained = append(unexplained, file)

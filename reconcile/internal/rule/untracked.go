@@ -16,7 +16,7 @@ var untracked = Rule{
 
 func (c *Case) findUntracked(t *Turn) (verdicts []*Verdict) {
 	edits := filter(t.Edits(), func(edit *evidence.Edit) bool {
-		return edit.Untracked && !c.Ignore.Match(edit.Path) && !files.IsDerived(edit.File) && (c.Change == nil || c.Change.Holds(edit))
+		return edit.Untracked && !c.Ignores(edit.Path) && !files.IsDerived(edit.File) && (c.Change == nil || c.Change.Holds(edit))
 	})
 	for _, file := range FilesOf(edits) {
 		v := t.verdict("untracked", file.Path)

@@ -23,7 +23,7 @@ type settings struct {
 }
 
 func (s settings) options() reconcile.Options {
-	return reconcile.Options{Checks: s.policy.Checks, Require: s.policy.Require, Ignore: s.ignore}
+	return reconcile.Options{Checks: s.policy.Checks, Require: s.policy.Require, Ignores: s.ignore.Match}
 }
 
 const (
