@@ -220,6 +220,9 @@ func localized(delivery adapter.Delivery, repo *gitint.Repo, now time.Time) []ev
 // spellings returns root and, if dir reaches it through a symbolic link, that name for it too.
 func spellings(root, dir string) []string {
 	roots := []string{root}
+	if dir == root {
+		return roots
+	}
 	if resolved, err := filepath.EvalSymlinks(dir); err == nil && resolved != dir {
 		if below, inside := strings.CutPrefix(resolved, root); inside && strings.HasSuffix(dir, below) {
 			roots = append(roots, strings.TrimSuffix(dir, below))

@@ -24,7 +24,10 @@ func (trees workTrees) has(root string) bool {
 
 // with adds the work tree that holds a path, if there is one and it is wanted.
 func (trees workTrees) with(path string, wanted func(*gitint.Repo) bool) workTrees {
-	if repo, err := gitint.Find(path); path != "" && err == nil && !trees.has(repo.Root) && wanted(repo) {
+	if path == "" || trees.has(path) {
+		return trees
+	}
+	if repo, err := gitint.Find(path); err == nil && !trees.has(repo.Root) && wanted(repo) {
 		return append(trees, repo)
 	}
 	return trees
@@ -109,7 +112,9 @@ func (s Store) withVisited(atWork workTrees, agent string, delivery adapter.Deli
 			fresh += repo.Root + "\x00"
 		}
 	}
-	if fresh == "" || len(trees) == 1 && within(trees[0].Root, cmp.Or(delivery.Project, delivery.Dir, ".")) {
+	home := cmp.Or(delivery.Project, delivery.Dir, ".")
+	staysHome := len(trees) == 1 && (trees[0].Root == home || within(trees[0].Root, home))
+	if fresh == "" || staysHome {
 		return trees, nil
 	}
 	name := s.visitsFile(agent, delivery.Session)

@@ -9,51 +9,22 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/orunmila-dev/orunmila/gitint/internal/objects"
 	"github.com/orunmila-dev/orunmila/internal/diff"
-
-	"github.com/go-git/go-billy/v5/osfs"
-	"github.com/go-git/go-git/v5/plumbing"
-	"github.com/go-git/go-git/v5/plumbing/cache"
-	"github.com/go-git/go-git/v5/storage/filesystem"
 )
-
-const sha1Digits = 40
-
-// indexPerProcess is how many bytes of pack index go-git loads in the time that it takes to start git.
-const indexPerProcess = 256 << 10
-
-type objectStore struct {
-	storage *filesystem.Storage
-	// viaGit is how many more objects to ask git for. go-git first loads every pack's whole
-	// index, which in a large repository pays off only if many objects are read.
-	viaGit int64
-}
-
-func (s *objectStore) open(commonDir string) {
-	s.storage = filesystem.NewStorageWithOptions(osfs.New(commonDir), cache.NewObjectLRU(16*cache.MiByte),
-		filesystem.Options{AlternatesFS: osfs.New("/"), LargeObjectThreshold: diff.MaxContent})
-	packs, _ := os.ReadDir(filepath.Join(commonDir, "objects", "pack"))
-	for _, file := range packs {
-		if info, err := file.Info(); err == nil && strings.HasSuffix(file.Name(), ".idx") {
-			s.viaGit += info.Size() / indexPerProcess
-		}
-	}
-}
 
 // Blob returns up to MaxContent+1 bytes of an object. An empty or all-zero id is empty content.
 func (r *Repo) Blob(id string) ([]byte, error) {
 	if strings.Trim(id, "0") == "" {
 		return nil, nil
 	}
-	if r.objects.storage == nil {
-		r.objects.open(r.CommonDir)
+	if r.objects == nil {
+		r.objects = objects.Open(filepath.Join(r.CommonDir, "objects"))
 	}
-	if r.objects.viaGit--; r.objects.viaGit < 0 && len(id) == sha1Digits {
-		if content, err := r.storedBlob(id); err == nil {
-			return content, nil
-		}
+	if content, err := r.objects.Read(id, diff.MaxContent+1); err == nil {
+		return content, nil
 	}
-	// go-git cannot read SHA-256 repositories, maintenance packs or the missing objects of a partial clone.
+	// go-git cannot read SHA-256 repositories or the missing objects of a partial clone.
 	cmd := r.command(context.Background(), "cat-file", "blob", id)
 	out, err := cmd.StdoutPipe()
 	if err != nil {
@@ -68,19 +39,6 @@ func (r *Repo) Blob(id string) ([]byte, error) {
 		return nil, fmt.Errorf("git cannot read object %s: %w", id, err)
 	}
 	return content, nil
-}
-
-func (r *Repo) storedBlob(id string) ([]byte, error) {
-	object, err := r.objects.storage.EncodedObject(plumbing.BlobObject, plumbing.NewHash(id))
-	if err != nil {
-		return nil, err
-	}
-	reader, err := object.Reader()
-	if err != nil {
-		return nil, err
-	}
-	defer reader.Close()
-	return readCapped(reader)
 }
 
 // FileAt returns a file as it is in a revision, or an error that wraps fs.ErrNotExist.

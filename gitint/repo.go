@@ -14,6 +14,8 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+
+	"github.com/orunmila-dev/orunmila/gitint/internal/objects"
 )
 
 // ErrNoRepository means that a folder is not inside a git work tree.
@@ -25,7 +27,7 @@ type Repo struct {
 	GitDir    string
 	CommonDir string // differs from GitDir in a linked worktree
 
-	objects objectStore
+	objects *objects.Store
 }
 
 // Find returns the work tree that holds dir. It starts no process, so agent hooks can afford it.
