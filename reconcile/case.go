@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/orunmila-dev/orunmila/internal/event"
+	"github.com/orunmila-dev/orunmila/internal/lazy"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/evidence"
-	"github.com/orunmila-dev/orunmila/reconcile/internal/lazy"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/rule"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/runner"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/seal"

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/orunmila-dev/orunmila/internal/lazy"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/claim/internal/split"
-	"github.com/orunmila-dev/orunmila/reconcile/internal/lazy"
 )
 
 var (

@@ -4,9 +4,9 @@ import (
 	"path"
 	"strings"
 
+	"github.com/orunmila-dev/orunmila/internal/lazy"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/claim/internal/model"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/claim/internal/split"
-	"github.com/orunmila-dev/orunmila/reconcile/internal/lazy"
 )
 
 var (

@@ -6,9 +6,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/orunmila-dev/orunmila/internal/lazy"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/claim/internal/model"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/claim/internal/split"
-	"github.com/orunmila-dev/orunmila/reconcile/internal/lazy"
 )
 
 type labelledKind struct {

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/orunmila-dev/orunmila/reconcile/internal/lazy"
+	"github.com/orunmila-dev/orunmila/internal/lazy"
 )
 
 // purpose is the action that a step or a tool attempts, and any that is its by-product.

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/orunmila-dev/orunmila/internal/event"
-	"github.com/orunmila-dev/orunmila/reconcile/internal/lazy"
+	"github.com/orunmila-dev/orunmila/internal/lazy"
 )
 
 // BlindSpot is something whose effects the record does not show. Seals hold the fields with JSON names.

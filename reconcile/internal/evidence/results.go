@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/orunmila-dev/orunmila/internal/event"
-	"github.com/orunmila-dev/orunmila/reconcile/internal/lazy"
+	"github.com/orunmila-dev/orunmila/internal/lazy"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/runner"
 )
 

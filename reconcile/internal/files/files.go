@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/orunmila-dev/orunmila/internal/diff"
-	"github.com/orunmila-dev/orunmila/reconcile/internal/lazy"
+	"github.com/orunmila-dev/orunmila/internal/lazy"
 )
 
 var (

@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"github.com/orunmila-dev/orunmila/internal/diff"
+	"github.com/orunmila-dev/orunmila/internal/lazy"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/claim"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/files"
-	"github.com/orunmila-dev/orunmila/reconcile/internal/lazy"
 )
 
 var (

@@ -12,8 +12,8 @@ import (
 	"strings"
 
 	"github.com/orunmila-dev/orunmila/internal/diff"
+	"github.com/orunmila-dev/orunmila/internal/lazy"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/files"
-	"github.com/orunmila-dev/orunmila/reconcile/internal/lazy"
 )
 
 // digest identifies what a change does to code. It is a sum over the pairs of neighbouring lines that the change

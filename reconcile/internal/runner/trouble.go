@@ -5,7 +5,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/orunmila-dev/orunmila/reconcile/internal/lazy"
+	"github.com/orunmila-dev/orunmila/internal/lazy"
 )
 
 var misfires = sync.OnceValue(func() []pattern {

@@ -9,7 +9,7 @@ import (
 
 	"github.com/kljensen/snowball/english"
 
-	"github.com/orunmila-dev/orunmila/reconcile/internal/lazy"
+	"github.com/orunmila-dev/orunmila/internal/lazy"
 )
 
 var functionWords = lazy.Set(`a about above across after again against all along already also always am an and another any are around as at be because been before

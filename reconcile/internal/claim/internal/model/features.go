@@ -7,8 +7,8 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/orunmila-dev/orunmila/internal/lazy"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/claim/internal/split"
-	"github.com/orunmila-dev/orunmila/reconcile/internal/lazy"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/terms"
 )
 

@@ -3,7 +3,7 @@ package split
 import (
 	"strings"
 
-	"github.com/orunmila-dev/orunmila/reconcile/internal/lazy"
+	"github.com/orunmila-dev/orunmila/internal/lazy"
 )
 
 // Sentence is a sentence, a list item without sentences, a table row or a heading.

@@ -3,7 +3,7 @@ package split
 import (
 	"strings"
 
-	"github.com/orunmila-dev/orunmila/reconcile/internal/lazy"
+	"github.com/orunmila-dev/orunmila/internal/lazy"
 )
 
 // The verbs also decide where a wrapped line ends a sentence, so a new one can change a quote, and with it a finding's id.

@@ -4,7 +4,7 @@ import (
 	"path"
 	"strings"
 
-	"github.com/orunmila-dev/orunmila/reconcile/internal/lazy"
+	"github.com/orunmila-dev/orunmila/internal/lazy"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/terms"
 )
 
