@@ -69,7 +69,7 @@ runs:
       shell: bash
       run: |
         cd "$GITHUB_ACTION_PATH"
-        hash=$(find go.mod go.sum cmd gitint capture reconcile policy report -name testdata -prune -o -type f -print0 |
+        hash=$(find go.mod go.sum cmd internal gitint capture reconcile policy report -name testdata -prune -o -type f -print0 |
           LC_ALL=C sort -z | xargs -0 cat | git hash-object --stdin)
         program=orunmila
         if [ "$RUNNER_OS" = Windows ]; then program=orunmila.exe; fi
