@@ -55,7 +55,8 @@ func TestALineWithASecretTiesItsOwnTurnOnly(t *testing.T) {
 }
 
 func TestNoFindingHoldsAPieceOfASecret(t *testing.T) {
-	closing := "Added `retry_login` with DB_PASSWORD=blueTulip to `db.py`" + strings.Repeat(" and", 78) + " with API_KEY=greenDaisyOnTheLongestOfStems too."
+	closing := "Added `retry_login` with DB_PASSWORD=blueTulip to `db.py`" + strings.Repeat(" and", 78) +
+		" with API_KEY=greenDaisyOnTheLongestOfStems too."
 	result := judgeMasked(t, Input{Sessions: []event.Session{sessionThatSets("tulip", closing)}})
 	got := strings.ToLower(fmt.Sprint(result.Findings))
 	if !strings.Contains(got, "retry_login") || strings.Contains(got, "tulip") || strings.Contains(got, "green") {

@@ -28,8 +28,9 @@ func (s *scanner) hideValue(from, to int, kind kind) {
 	}
 	opensLine := from <= s.first || strings.Trim(s.behind(from), "\"' \t+-#→:"+digits) == "" && !strings.Contains(s.behind(from), `"`)
 	at, isHeader := to+link.size, false
-	if scheme, _, spaced := strings.Cut(s.ahead(at+len(quoteAt(s.ahead(at)))), " "); spaced && listed(" bearer basic token apikey bot ", scheme) {
-		at, isHeader = at+len(quoteAt(s.ahead(at)))+len(scheme)+1, link.sign != " "
+	inQuotes := at + len(quoteAt(s.ahead(at)))
+	if scheme, _, spaced := strings.Cut(s.ahead(inQuotes), " "); spaced && listed(" bearer basic token apikey bot ", scheme) {
+		at, isHeader = inQuotes+len(scheme)+1, link.sign != " "
 	}
 	v := s.valueAt(at, opensLine && link.size > 1 && link.sign != " " && !isHeader)
 	isNextName := hasAnyPrefix(s.ahead(v.to), `":`, `\":`)
@@ -76,7 +77,7 @@ func (s *scanner) syntaxOf(from int, name string, link link, v value) syntax {
 	case " ":
 		isDirective := strings.HasSuffix(before, "ENV ") || strings.HasSuffix(before, "#define ") ||
 			strings.HasSuffix(before, " set ") && strings.Contains(name, "_") ||
-			name == "password" && strings.Contains(before, "login ") && strings.Contains(s.text[s.start:min(s.end, s.start+longestValue)], "machine ")
+			name == "password" && strings.Contains(before, "login ") && strings.Contains(s.ahead(s.start), "machine ")
 		isClause := isConstant || strings.HasSuffix(before, "with ") || strings.HasSuffix(before, "encrypted ") ||
 			strings.HasSuffix(strings.ToLower(s.behind(v.from)), " by '")
 		isSQL := isClause && strings.HasSuffix(s.behind(v.from), " '")
@@ -183,7 +184,8 @@ func (s *scanner) valueAt(at int, inSettings bool) value {
 		text := s.ahead(at)
 		end := strings.Index(text, strings.TrimLeft(quote, "br@"))
 		// In `grep "token=" a | cut -d"="` the quote closes a string, and what follows is the rest of the command.
-		isCommand := end > 0 && (strings.IndexAny(text, " |&;)>,") == 0 || strings.Contains(text[:end], " ") && strings.ContainsAny(text[:end], "|&;<>()$\"'"))
+		isCommand := end > 0 && (strings.IndexAny(text, " |&;)>,") == 0 ||
+			strings.Contains(text[:end], " ") && strings.ContainsAny(text[:end], "|&;<>()$\"'"))
 		if isCommand || end > 0 && quote == "`" && strings.Contains(text[:end], " ") {
 			return value{from: at, to: at}
 		} else if end >= 0 {

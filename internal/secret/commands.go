@@ -20,7 +20,8 @@ func commandOf(word, before string) (command, bool) {
 	case "mysql", "mysqldump", "mysqladmin", "mysqlimport", "mariadb", "mariadb-dump", "7z", "7za":
 		return command{flag: "-p", attached: true}, true
 	case "login":
-		return command{flag: "-p"}, slices.ContainsFunc([]string{"docker ", "podman ", "az ", "oc ", "cf ", "registry ", "skopeo "}, follows)
+		programs := []string{"docker ", "podman ", "az ", "oc ", "cf ", "registry ", "skopeo "}
+		return command{flag: "-p"}, slices.ContainsFunc(programs, follows)
 	case "sshpass", "mongo", "mongosh", "mongodump", "mongorestore", "mongoexport", "mongoimport", "cqlsh", "cypher-shell":
 		return command{flag: "-p"}, true
 	case "sqlcmd", "bcp", "zip", "unzip", "mosquitto_pub", "mosquitto_sub", "ipmitool":

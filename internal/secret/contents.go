@@ -119,7 +119,7 @@ func settingIn(line string) (from, to int) {
 	rest := declared[indexOrEnd(declared, "=:"):]
 	isPadding := strings.Trim(rest, "= ") == "" && (has(name, isLower) || len(rest) > 1)
 	isAssigned := strings.HasPrefix(rest, "=") && !isPadding || rest == ":" || hasAnyPrefix(rest, ": ", `:"`)
-	if name != "" && all(name, isWordPart) && !(len(name) >= 16 && isRandom(name)) && isAssigned {
+	if name != "" && all(name, isWordPart) && (len(name) < 16 || !isRandom(name)) && isAssigned {
 		text = strings.TrimLeft(rest[1:], " \t")
 	}
 	from, text = len(line)-len(text), strings.TrimRight(text, " \t,")

@@ -7,14 +7,16 @@ import (
 )
 
 var (
-	secretExtensions = []string{".env", ".pem", ".key", ".p8", ".p12", ".pfx", ".ppk", ".jks", ".keystore", ".tfvars", ".tfstate", ".kubeconfig",
-		".secret", ".secrets", ".token", ".htpasswd"}
-	secretNames = []string{".envrc", ".flaskenv", ".dev.vars", ".netrc", "_netrc", ".pgpass", "pgpass.conf", ".my.cnf", ".pypirc", ".s3cfg", ".boto",
-		".git-credentials", ".dockercfg", ".vault-token", ".vault_pass", ".vault-pass", "htpasswd", "kubeconfig", "credentials", ".credentials"}
-	secretEndings = []string{"/.kube/config", "/.docker/config.json", "/gh/hosts.yml", "/.codex/auth.json", "/etc/shadow", ".tfvars.json",
-		".tfstate.backup"}
+	secretExtensions = []string{".env", ".pem", ".key", ".p8", ".p12", ".pfx", ".ppk", ".jks", ".keystore", ".tfvars", ".tfstate",
+		".kubeconfig", ".secret", ".secrets", ".token", ".htpasswd"}
+	secretNames = []string{".envrc", ".flaskenv", ".dev.vars", ".netrc", "_netrc", ".pgpass", "pgpass.conf", ".my.cnf", ".pypirc",
+		".s3cfg", ".boto", ".git-credentials", ".dockercfg", ".vault-token", ".vault_pass", ".vault-pass", "htpasswd",
+		"kubeconfig", "credentials", ".credentials"}
+	secretEndings = []string{"/.kube/config", "/.docker/config.json", "/gh/hosts.yml", "/.codex/auth.json", "/etc/shadow",
+		".tfvars.json", ".tfstate.backup"}
 	// These are secret as data, and not as source code.
-	secretStems    = []string{"secret", "secrets", "credentials", "client_secret", "service-account", "service_account", "accesskeys"}
+	secretStems = []string{"secret", "secrets", "credentials", "client_secret", "service-account", "service_account",
+		"accesskeys"}
 	dataExtensions = []string{".json", ".yaml", ".yml", ".toml", ".ini", ".properties", ".csv", ".txt"}
 	// These mark a copy that is meant to be shared, or a program or page about such a file.
 	publicParts = []string{"example", "sample", "template", "tmpl", "tpl", "dist", "defaults", "schema", "sealed", "pub", "public",

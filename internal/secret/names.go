@@ -24,8 +24,8 @@ var endings = [26][]ending{
 	'c' - 'a': {{"mnemonic", credential, true}},
 	'd' - 'a': {{"password", password, false}, {"passwd", password, false}, {"pwd", password, false}, {"identified", password, true},
 		{"cred", possibleKey, true}, {"appid", possibleKey, true}, {"sessionid", possibleKey, false}, {"sessid", possibleKey, false}},
-	'e' - 'a': {{"passphrase", password, false}, {"passcode", password, false}, {"signature", possibleKey, true}, {"cookie", possibleKey, true},
-		{"license", possibleKey, true}},
+	'e' - 'a': {{"passphrase", password, false}, {"passcode", password, false}, {"signature", possibleKey, true},
+		{"cookie", possibleKey, true}, {"license", possibleKey, true}},
 	'g' - 'a': {{"sig", possibleKey, true}},
 	'h' - 'a': {{"auth", possibleKey, false}},
 	'k' - 'a': {{"psk", password, true}},
@@ -37,19 +37,23 @@ var endings = [26][]ending{
 		{"keys", possibleKey, true}, {"tokens", possibleKey, true}, {"secrets", possibleKey, true}},
 	't' - 'a': {{"secret", password, false}, {"salt", possibleKey, true}, {"pat", possibleKey, true}, {"jwt", possibleKey, true}},
 	'w' - 'a': {{"pw", password, true}, {"rootpw", password, true}, {"bindpw", password, true}},
-	'y' - 'a': {{"apikey", credential, false}, {"secretkey", credential, false}, {"accesskey", credential, false}, {"key", possibleKey, true}},
+	'y' - 'a': {{"apikey", credential, false}, {"secretkey", credential, false}, {"accesskey", credential, false},
+		{"key", possibleKey, true}},
 }
 
 const (
 	// These make a key or a token a credential.
-	credentialQualifiers = " api access account auth private secret signing encryption master license refresh bearer bot client subscription "
+	credentialQualifiers = " api access account auth private secret signing encryption master license refresh bearer bot" +
+		" client subscription "
 	// These make it something else.
-	publicQualifiers = " public pub publishable cache primary foreign sort partition idempotency object storage row thread page next cancellation continuation "
+	publicQualifiers = " public pub publishable cache primary foreign sort partition idempotency object storage" +
+		" row thread page next cancellation continuation "
 	// These make it the name of a label or an action.
 	actionQualifiers = " confirm show hide forgot reset change invalid wrong existing "
 	// These end the name of something that is no secret, whatever comes before them.
-	publicEndings = " id ids uid uuid guid name names file path dir url uri type hash sha digest checksum integrity fingerprint etag tag nonce cursor" +
-		" version commit ref arn h sum md count length label prefix header field cid thumbprint certificate cert pubkey "
+	publicEndings = " id ids uid uuid guid name names file path dir url uri type hash sha digest checksum integrity fingerprint" +
+		" etag tag nonce cursor version commit" +
+		" ref arn h sum md count length label prefix header field cid thumbprint certificate cert pubkey "
 )
 
 func kindOfPart(part string) kind {
@@ -57,7 +61,8 @@ func kindOfPart(part string) kind {
 		return ordinary
 	}
 	for _, e := range endings[part[len(part)-1]|0x20-'a'] {
-		if extra := len(part) - len(e.text); (extra == 0 || extra > 0 && !e.alone) && part[extra]|0x20 == e.text[0] && strings.EqualFold(part[extra:], e.text) {
+		extra := len(part) - len(e.text)
+		if fits := extra == 0 || extra > 0 && !e.alone; fits && part[extra]|0x20 == e.text[0] && strings.EqualFold(part[extra:], e.text) {
 			return e.kind
 		}
 	}

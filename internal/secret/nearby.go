@@ -51,7 +51,8 @@ func (s *scanner) hideHinted(from int) bool {
 		return false
 	}
 	isKey := len(text) >= 12 && isGenerated(text) && strings.Count(text, "-") < 4
-	isChosen := s.hint.ofPassword && len(text) >= 8 && has(text, isUpper) && has(text, isLower) && isMixed(text) && !strings.Contains(text, "_")
+	isChosen := s.hint.ofPassword && len(text) >= 8 && has(text, isUpper) && has(text, isLower) && isMixed(text) &&
+		!strings.Contains(text, "_")
 	if !isKey && !isChosen || strings.ContainsAny(text, "/.:") || isPlaceholder(text) || isPublicName(labelIn(s.behind(from))) {
 		return false
 	}

@@ -84,8 +84,10 @@ func TestAColourHidesNoSecret(t *testing.T) {
 }
 
 func TestSecretFilesKeepOnlyNames(t *testing.T) {
-	lines := []string{" # was tulip", "-PORT=80", `+export MODE="a b"`, "+", `+  "user": "ada",`, "+db:5432:shop:ada:tulip", "+dHVsaXA=", "+EMPTY="}
-	want := []string{" [secret]", "-PORT=[secret]", `+export MODE="[secret]"`, "+", `+  "user": "[secret]",`, "+[secret]", "+[secret]", "+EMPTY="}
+	lines := []string{" # was tulip", "-PORT=80", `+export MODE="a b"`, "+", `+  "user": "ada",`,
+		"+db:5432:shop:ada:tulip", "+dHVsaXA=", "+EMPTY="}
+	want := []string{" [secret]", "-PORT=[secret]", `+export MODE="[secret]"`, "+", `+  "user": "[secret]",`,
+		"+[secret]", "+[secret]", "+EMPTY="}
 	if got := Hide(strings.Join(new(Masker).Hunk(".env", lines), "\n")); got != strings.Join(want, "\n") || lines[1] != "-PORT=80" {
 		t.Errorf("got %q from %q", got, lines)
 	}
@@ -93,10 +95,12 @@ func TestSecretFilesKeepOnlyNames(t *testing.T) {
 
 func TestOutputKnowsWhichFileALineIsFrom(t *testing.T) {
 	for output, want := range map[string]string{
-		"a.py:1:A=b\n.env:2:A=b\n.env-3-C=d\n.env: not found":                   "a.py:1:A=b\n.env:2:A=[secret]\n.env-3-C=[secret]\n.env: not found",
-		"diff --git a/.env b/.env\n@@ -1 +1 @@ A=b\n+C=d\ndiff --git a b\n+C=d": "diff --git a/.env b/.env\n@@ -1 +1 @@ A=[secret]\n+C=[secret]\ndiff --git a b\n+C=d",
-		"==> .env <==\nA=b\n==> a.ini <==\nA=b":                                 "==> .env <==\nA=[secret]\n==> a.ini <==\nA=b",
-		"+++ b/.env\n+A=b\n2 passed in 0.1s\n- 1 skipped":                       "+++ b/.env\n+A=[secret]\n2 passed in 0.1s\n- 1 skipped",
+		"a.py:1:A=b\n.env:2:A=b\n.env-3-C=d\n.env: not found": "" +
+			"a.py:1:A=b\n.env:2:A=[secret]\n.env-3-C=[secret]\n.env: not found",
+		"diff --git a/.env b/.env\n@@ -1 +1 @@ A=b\n+C=d\ndiff --git a b\n+C=d": "" +
+			"diff --git a/.env b/.env\n@@ -1 +1 @@ A=[secret]\n+C=[secret]\ndiff --git a b\n+C=d",
+		"==> .env <==\nA=b\n==> a.ini <==\nA=b":           "==> .env <==\nA=[secret]\n==> a.ini <==\nA=b",
+		"+++ b/.env\n+A=b\n2 passed in 0.1s\n- 1 skipped": "+++ b/.env\n+A=[secret]\n2 passed in 0.1s\n- 1 skipped",
 	} {
 		if got := Hide(new(Masker).Output(output)); got != want {
 			t.Errorf("got %q, want %q", got, want)
@@ -105,7 +109,8 @@ func TestOutputKnowsWhichFileALineIsFrom(t *testing.T) {
 }
 
 func TestMaskingTakesLinearTime(t *testing.T) {
-	for _, unit := range []string{"a", "a/", "a!", "a:", "a://", "token=", `password="`, "-----", "-----BEGIN PRIVATE KEY-----", "data:\n", "echo ", "aB3+", "[secret:", "a-1"} {
+	for _, unit := range []string{"a", "a/", "a!", "a:", "a://", "token=", `password="`, "-----",
+		"-----BEGIN PRIVATE KEY-----", "data:\n", "echo ", "aB3+", "[secret:", "a-1"} {
 		text, m, began := strings.Repeat(unit, 1<<20/len(unit)), new(Masker), time.Now()
 		m.Learn("000000")
 		m.Output(text)

@@ -4,15 +4,18 @@ import "strings"
 
 // These are the prefixes that issuers give their tokens. Those of the first list start nothing else.
 var (
-	surePrefixes = []string{"ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_", "glpat-", "glrt-", "gldt-", "glptt-", "xoxa-", "xoxb-", "xoxc-",
-		"xoxe-", "xoxp-", "xoxr-", "xoxs-", "xapp-", "AIza", "ya29.", "GOCSPX-", "sk_live_", "sk_test_", "rk_live_", "rk_test_", "whsec_", "sk-ant-",
-		"sk-proj-", "sk-or-v1-", "shpat_", "shpss_", "shpca_", "dop_v1_", "doo_v1_", "dckr_pat_", "lin_api_", "sntrys_", "sntryu_", "xkeysib-",
-		"tskey-", "AGE-SECRET-KEY-", "sb_secret_", "lsv2_", "PMAK-", "NRAK-", "ATATT", "sq0atp-", "sq0csp-", "glsa_", "pscale_"}
-	likelyPrefixes = []string{"sk-", "sk_", "npm_", "hf_", "pypi-", "SG.", "hvs.", "hvb.", "gsk_", "xai-", "pplx-", "r8_", "sbp_", "dapi", "glc_",
-		"key-", "secret_", "ntn_", "nvapi-", "tvly-", "figd_", "rubygems_", "pul-", "dp.pt.", "dp.st.", "nfp_", "re_", "fm2_", "sgp_", "sqp_", "squ_"}
+	surePrefixes = []string{"ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_", "glpat-", "glrt-", "gldt-", "glptt-", "xoxa-",
+		"xoxb-", "xoxc-", "xoxe-", "xoxp-", "xoxr-", "xoxs-", "xapp-", "AIza", "ya29.", "GOCSPX-", "sk_live_", "sk_test_",
+		"rk_live_", "rk_test_", "whsec_", "sk-ant-", "sk-proj-", "sk-or-v1-", "shpat_", "shpss_", "shpca_", "dop_v1_", "doo_v1_",
+		"dckr_pat_", "lin_api_", "sntrys_", "sntryu_", "xkeysib-", "tskey-", "AGE-SECRET-KEY-", "sb_secret_", "lsv2_", "PMAK-",
+		"NRAK-", "ATATT", "sq0atp-", "sq0csp-", "glsa_", "pscale_"}
+	likelyPrefixes = []string{"sk-", "sk_", "npm_", "hf_", "pypi-", "SG.", "hvs.", "hvb.", "gsk_", "xai-", "pplx-", "r8_", "sbp_",
+		"dapi", "glc_", "key-", "secret_", "ntn_", "nvapi-", "tvly-", "figd_", "rubygems_", "pul-", "dp.pt.", "dp.st.", "nfp_",
+		"re_", "fm2_", "sgp_", "sqp_", "squ_"}
 	// These start ids, checksums and public keys.
-	publicPrefixes = []string{"sha1-", "sha256-", "sha384-", "sha512-", "toolu_", "srvtoolu_", "msg_", "req_", "resp_", "call_", "chatcmpl-", "prt_",
-		"ses_", "session_", "pk_", "price_", "prod_", "cus_", "sub_", "user_", "org_", "dpl_", "prj_", "team_", "AAAAB3Nza", "AAAAC3Nza", "AAAAE2Vj", "iVBOR", "_ZN"}
+	publicPrefixes = []string{"sha1-", "sha256-", "sha384-", "sha512-", "toolu_", "srvtoolu_", "msg_", "req_", "resp_", "call_",
+		"chatcmpl-", "prt_", "ses_", "session_", "pk_", "price_", "prod_", "cus_", "sub_", "user_", "org_", "dpl_", "prj_",
+		"team_", "AAAAB3Nza", "AAAAC3Nza", "AAAAE2Vj", "iVBOR", "_ZN"}
 )
 
 // webhooks are the addresses whose path is the credential.
@@ -94,7 +97,8 @@ func (s *scanner) hideRandom(from int) bool {
 func isPublic(value string) bool {
 	isPath := strings.Contains(value, "/") && (strings.ContainsAny(value, "._-") || value[0] == '/' && !strings.ContainsAny(value, "+="))
 	isGitHubID := strings.Contains(value[:min(len(value), 9)], "_kw")
-	return isPath || isGitHubID || strings.Contains(value, "BCDEFGHIJKLMNOPQRSTUVWXY") || hasAnyPrefix(value, publicPrefixes...) || isPlaceholder(value)
+	isAlphabet := strings.Contains(value, "BCDEFGHIJKLMNOPQRSTUVWXY")
+	return isPath || isGitHubID || isAlphabet || hasAnyPrefix(value, publicPrefixes...) || isPlaceholder(value)
 }
 
 // mayBeSecretAfter asks less length of a string that is in quotes or given to a variable.

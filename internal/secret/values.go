@@ -4,8 +4,9 @@ import "strings"
 
 const (
 	// These follow a name such as "password" in code, settings and messages, and are no value.
-	commonWords = " string bool boolean bytes number integer text true false null none undefined required optional write read await inherit yes" +
-		" include omit same-origin empty missing invalid unset hidden enabled disabled default auto unknown varchar 1password "
+	commonWords = " string bool boolean bytes number integer text true false null none undefined required optional" +
+		" write read await inherit yes include omit same-origin empty missing invalid" +
+		" unset hidden enabled disabled default auto unknown varchar 1password "
 	// These are in a value that stands for a secret.
 	placeholderWords = " your example placeholder redacted masked dummy fake sample todo here changeme replace insert "
 	// These have digits, and are words of identifiers.
@@ -48,7 +49,8 @@ func isSecret(value, name string, kind kind, how syntax) bool {
 	}
 	// A plain word is more often a variable or a type.
 	isWords := all(value, func(c byte) bool { return isLower(c) || c == '-' }) && !strings.EqualFold(name, "secret")
-	return how == setting && kind == password && (isWords && len(value) >= 6 && !namesSecret(value) || strings.ContainsAny(value[1:], "@#$%^"))
+	isChosen := isWords && len(value) >= 6 && !namesSecret(value) || strings.ContainsAny(value[1:], "@#$%^")
+	return how == setting && kind == password && isChosen
 }
 
 // isPlaceholder reports whether a value stands for a secret that is kept elsewhere, or left out.
@@ -76,7 +78,8 @@ func isPlaceholder(value string) bool {
 // isLocation reports whether a value says where a secret is kept.
 func isLocation(value string) bool {
 	isPath := hasAnyPrefix(value, "/", "./", "../", "~/") && !isRandom(value)
-	return isPath || strings.Contains(value, "://") || hasAnyPrefix(value, `C:\`, "C:/", "workspace:", "npm:", "arn:", "env:", "file:", "vault:", "projects/")
+	return isPath || strings.Contains(value, "://") ||
+		hasAnyPrefix(value, `C:\`, "C:/", "workspace:", "npm:", "arn:", "env:", "file:", "vault:", "projects/")
 }
 
 // isExpression reports whether an unquoted value is code, such as config.key2 or items[0].
@@ -84,7 +87,8 @@ func isExpression(value string) bool {
 	isCode := strings.ContainsAny(value, "._([{<") || strings.Contains(value, "::") || strings.IndexAny(value, "&*!@:") == 0
 	_, inWords, _ := texture(value)
 	isName := all(value, func(c byte) bool { return isWordPart(c) || strings.IndexByte("()[]{}<>&*!?@:,", c) >= 0 })
-	return strings.Contains(value, "()") || isCode && isName && !isRandom(value) && (inWords*2 >= len(value) || !isMixed(value)) && !hasSymbolAndDigit(value)
+	readsAsWords := !isRandom(value) && (inWords*2 >= len(value) || !isMixed(value))
+	return strings.Contains(value, "()") || isCode && isName && readsAsWords && !hasSymbolAndDigit(value)
 }
 
 func hasSymbolAndDigit(value string) bool {
