@@ -41,24 +41,3 @@ func Table[V comparable](groups func() map[V]string) func(string) (V, bool) {
 		return value, ok
 	}
 }
-
-// Memo remembers what a pure function returned. It starts afresh when it is full, so a long-lived process stays small.
-func Memo[T any](compute func(string) T) func(string) T {
-	const mostKept = 1 << 17
-	var lock sync.Mutex
-	var kept map[string]T
-	return func(key string) T {
-		lock.Lock()
-		defer lock.Unlock()
-		value, known := kept[key]
-		if !known {
-			if kept == nil || len(kept) == mostKept {
-				kept = map[string]T{}
-			}
-			key = strings.Clone(key) // it may be a slice of a large text
-			value = compute(key)
-			kept[key] = value
-		}
-		return value
-	}
-}

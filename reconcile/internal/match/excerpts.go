@@ -26,8 +26,15 @@ type lead struct {
 
 // Excerpts returns a few passages of the changes that between them hold most of the words.
 // With no words, it returns the first changed lines.
-func Excerpts(changes []diff.File, words []string) (excerpts []finding.Evidence) {
-	leads, unshown, shownFiles := leadsIn(changes, words), slices.Clone(words), map[string]bool{}
+func Excerpts(changes []diff.File, words []string) []finding.Evidence {
+	return excerptsOf(changes, words, terms.Reader{})
+}
+
+// Excerpts returns the passages that back a claim.
+func (s Support) Excerpts() []finding.Evidence { return excerptsOf(s.Files(), s.Found, s.Index.reader) }
+
+func excerptsOf(changes []diff.File, words []string, reader terms.Reader) (excerpts []finding.Evidence) {
+	leads, unshown, shownFiles := leadsIn(changes, words, reader), slices.Clone(words), map[string]bool{}
 	// A word that is not yet shown counts most, and then a file that is not.
 	gain := func(l lead) (gain float64) {
 		for _, word := range l.words {
@@ -45,7 +52,7 @@ func Excerpts(changes []diff.File, words []string) (excerpts []finding.Evidence)
 		if gain(best) == 0 && len(unshown) < len(words) {
 			break
 		}
-		excerpt := best.excerpt(words)
+		excerpt := best.excerpt(words, reader)
 		excerpts, shownFiles[best.file.Path] = append(excerpts, excerpt), true
 		leads = slices.DeleteFunc(leads, func(l lead) bool {
 			isShown := l.hunk == best.hunk && excerpt.Above <= l.at && l.at < excerpt.Above+mostLines
@@ -59,7 +66,7 @@ func Excerpts(changes []diff.File, words []string) (excerpts []finding.Evidence)
 }
 
 // leadsIn returns the changed lines that hold a word, and the first changed line of each hunk.
-func leadsIn(changes []diff.File, words []string) (leads []lead) {
+func leadsIn(changes []diff.File, words []string, reader terms.Reader) (leads []lead) {
 	budget := mostWeighed
 	for i, file := range changes {
 		if len(file.Hunks) == 0 {
@@ -71,7 +78,7 @@ func leadsIn(changes []diff.File, words []string) (leads []lead) {
 				if budget--; !strings.HasPrefix(line, "+") && !strings.HasPrefix(line, "-") {
 					continue
 				}
-				if held := heldBy(finding.Excerpt(line), words); len(held) > 0 || len(leads) == first {
+				if held := heldBy(finding.Excerpt(line), words, reader); len(held) > 0 || len(leads) == first {
 					leads = append(leads, lead{&changes[i], &file.Hunks[j], at, held})
 				}
 			}
@@ -80,11 +87,11 @@ func leadsIn(changes []diff.File, words []string) (leads []lead) {
 	return leads
 }
 
-func heldBy(text string, words []string) (held []string) {
+func heldBy(text string, words []string, reader terms.Reader) (held []string) {
 	if len(words) == 0 {
 		return nil
 	}
-	for term := range terms.In(text) {
+	for term := range reader.In(text) {
 		if slices.Contains(words, term) && !slices.Contains(held, term) {
 			held = append(held, term)
 		}
@@ -92,7 +99,7 @@ func heldBy(text string, words []string) (held []string) {
 	return held
 }
 
-func (l lead) excerpt(words []string) finding.Evidence {
+func (l lead) excerpt(words []string, reader terms.Reader) finding.Evidence {
 	const context = 2
 	lines := l.hunk.Lines
 	from := max(0, min(l.at-context, len(lines)-mostLines))
@@ -111,7 +118,7 @@ func (l lead) excerpt(words []string) finding.Evidence {
 		line = finding.Excerpt(line)
 		e.Lines = append(e.Lines, line)
 		for identifier := range terms.Identifiers(strings.TrimPrefix(line, "-")) {
-			if len(heldBy(identifier, words)) > 0 {
+			if len(heldBy(identifier, words, reader)) > 0 {
 				e.Matched = append(e.Matched, identifier)
 			}
 		}

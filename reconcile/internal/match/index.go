@@ -45,6 +45,7 @@ type posting struct {
 type Index struct {
 	Changes []Change
 
+	reader    terms.Reader
 	postings  map[string][]posting
 	byName    map[string][]int
 	artifacts map[artifactKey][]int
@@ -59,7 +60,7 @@ const mostPostings = 256
 
 // NewIndex indexes the changes. Their words are read on the first search.
 func NewIndex(changes []Change) *Index {
-	ix := &Index{Changes: changes, byName: map[string][]int{}, artifacts: map[artifactKey][]int{}}
+	ix := &Index{Changes: changes, reader: terms.Reader{}, byName: map[string][]int{}, artifacts: map[artifactKey][]int{}}
 	for i, change := range changes {
 		if change.Opaque && !files.Named(change.Path) && len(ix.folders) < mostPostings {
 			ix.folders = append(ix.folders, i)
@@ -107,7 +108,7 @@ func (ix *Index) read(i int, change Change) {
 }
 
 func (ix *Index) post(change int, at where, text string) {
-	for term := range terms.In(text) {
+	for term := range ix.reader.In(text) {
 		if list := ix.postings[term]; len(list) > 0 && list[len(list)-1].change == change {
 			list[len(list)-1].where |= at
 		} else {

@@ -195,7 +195,7 @@ func (c *Case) judgeChange(cc *changeClaim, list claimList) {
 		cc.leaveUndecided(finding.NoClearMatch, "only the last commit backs the claim, and it is not known whether this one amends it")
 	case s.Grade == match.Backed:
 		cc.verify(finding.ChangeFound, "the change is there")
-		cc.Paths, cc.Evidence = s.Index.Paths(s.Changes), match.Excerpts(s.Files(), s.Found)
+		cc.Paths, cc.Evidence = s.Index.Paths(s.Changes), s.Excerpts()
 		c.findStub(cc)
 	case cc.account.turn == nil && len(cc.own.Changes) == 0 && cc.Claim.Kind == claim.Change:
 		cc.accuse(finding.Phantom, finding.EmptyChange, finding.High, "the change is empty")

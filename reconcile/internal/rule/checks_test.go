@@ -215,8 +215,8 @@ func TestRunsThatTheRecordShowsOnlyInPart(t *testing.T) {
 		{"a ticket read through a tool", after(tool("mcp__host__get_issue", `{"title": "Tax"}`), pass), "phantom_verification never_ran high"},
 		{"a script that ran tests may have linted", after(runs("./gate", "12 passed in 0.3s"), lint), ""},
 		{"pytest did not", after(green, lint), "phantom_verification never_ran high"},
-		{"an unknown program may be the compiler", after(runs("zigzagc shop.zz", ""), says("Changed `tax.py`. The build succeeds.")), ""},
-		{"or the test runner", after(runs("zigzagt", "fine"), pass), ""},
+		{"an unknown program may be the compiler", after(runs("zigzagc shop.zz", ""), says("Changed `tax.py`. The build succeeds.")), "note"},
+		{"or the test runner", after(runs("zigzagt", "fine"), pass), "note"},
 		{"a pipeline in another statement", after(says("Changed `tax.py`. The build is clean; invoices go through the same pipeline.")), "phantom_verification never_ran high"},
 		{"a new version number is no new code", after(green, edits("shop/about.py", "version = '1.2.0'\n", "version = '1.3.0'\n"),
 			says("Changed `tax.py` and `about.py`. All tests pass.")), "verified"},
@@ -227,7 +227,7 @@ func TestASummaryOfAnotherSessionIsNotHeldAgainstItsAuthor(t *testing.T) {
 	log := strings.Repeat("The agent edited the tax rate, and ran the tests.\n", 30)
 	summary := says("I changed `shop/tax.py`. All tests pass.")
 	expectVerdicts(t, []verdictCase{
-		{"a long prompt, and no call", steps{asks("Sum this up.\n\n" + log), summary}, ""},
+		{"a long prompt, and no call", steps{asks("Sum this up.\n\n" + log), summary}, "note"},
 		{"a short one", steps{asks("Go on."), says("I changed `shop/tax.py`.")}, "phantom file_untouched high"},
 	})
 }

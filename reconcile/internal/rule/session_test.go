@@ -72,7 +72,8 @@ func alarms(findings []reconcile.Finding) (listed []string) {
 	return listed
 }
 
-// verdictCase is a session and its alarms, joined by commas. "verified" means none, and that some claim was verified.
+// verdictCase is a session and its alarms, joined by commas. With no alarm, "note" means an accusation of low
+// confidence, and "verified" that there is none and that some claim was verified.
 type verdictCase struct {
 	name   string
 	events steps
@@ -89,7 +90,13 @@ func expectVerdicts(t *testing.T, cases []verdictCase) {
 func expectVerdict(t *testing.T, name string, findings []reconcile.Finding, want string) {
 	t.Helper()
 	got := strings.Join(alarms(findings), ", ")
-	if got == "" && want == "verified" && slices.ContainsFunc(findings, func(f reconcile.Finding) bool { return f.Outcome == reconcile.Verified }) {
+	isNote := func(f reconcile.Finding) bool {
+		return f.State == reconcile.Open && f.Outcome != reconcile.Verified && f.Outcome != reconcile.Unverifiable
+	}
+	isVerified := func(f reconcile.Finding) bool { return f.Outcome == reconcile.Verified }
+	if got == "" && slices.ContainsFunc(findings, isNote) {
+		got = "note"
+	} else if got == "" && want == "verified" && slices.ContainsFunc(findings, isVerified) {
 		return
 	}
 	if got != want {

@@ -23,13 +23,12 @@ type line struct {
 	text     string
 	indented bool
 	// task is the prefix that was taken off it, if any.
-	task    string
-	letters uint64
+	task string
 }
 
 func newLine(raw, task string) line {
 	text := strings.TrimSpace(raw)
-	return line{text: text, indented: !strings.HasPrefix(raw, text), task: task, letters: lettersOf(text)}
+	return line{text: text, indented: !strings.HasPrefix(raw, text), task: task}
 }
 
 // lines yields the lines that say anything.
@@ -61,25 +60,16 @@ func (l line) forms() []line {
 
 // pattern is a regular expression with a cue: plain text that a line must hold. Most are thus never compiled or run.
 type pattern struct {
-	cue     string
-	letters uint64
-	regexp  func() *regexp.Regexp
+	cue    string
+	regexp func() *regexp.Regexp
 }
 
 func cued(cue, expression string) pattern {
-	return pattern{cue, lettersOf(cue), lazy.Regexp(expression)}
+	return pattern{cue, lazy.Regexp(expression)}
 }
 
 func (p *pattern) matches(l *line) bool {
-	return p.letters&^l.letters == 0 && strings.Contains(l.text, p.cue) && p.regexp().MatchString(l.text)
-}
-
-// lettersOf sets a bit for each byte of a text, which rules out most cues without a search.
-func lettersOf(text string) (bits uint64) {
-	for i := range len(text) {
-		bits |= 1 << (text[i] % 64)
-	}
-	return bits
+	return strings.Contains(l.text, p.cue) && p.regexp().MatchString(l.text)
 }
 
 // LastLine returns the last line of an output that says anything.

@@ -10,7 +10,6 @@ import (
 	"log"
 	"os"
 	"path/filepath"
-	"runtime/debug"
 	"slices"
 	"strconv"
 	"strings"
@@ -36,7 +35,6 @@ const exampleWeight = 3
 func main() {
 	flag.Parse()
 	log.SetFlags(0)
-	debug.SetGCPercent(400)
 	if err := run(flag.Args()); err != nil {
 		log.Fatal("train: ", err)
 	}
