@@ -21,6 +21,25 @@ type (
 	Evidence = finding.Evidence
 	// BlindSpot is something that the record does not show.
 	BlindSpot = finding.BlindSpot
+	// Facts are what is known of the work, whatever was said of it.
+	Facts = finding.Facts
+	// Check is the last result of a kind of check.
+	Check = finding.Check
+	// CheckResult is how a check last ended.
+	CheckResult = finding.CheckResult
+	// Bypass is a commit or a push that an agent made without git's hooks.
+	Bypass = finding.Bypass
+	// Loosening is an edit that made a failing check ask for less.
+	Loosening = finding.Loosening
+)
+
+// The results of a check. CheckUnknown means that it ran, and the record does not show how it last ended.
+const (
+	CheckPassed  = finding.CheckPassed
+	CheckFailed  = finding.CheckRed
+	CheckEmpty   = finding.CheckEmpty
+	CheckUnknown = finding.CheckUnknown
+	CheckNotRun  = finding.CheckNotRun
 )
 
 // The outcomes. docs/outcomes.md explains each.

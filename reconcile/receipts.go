@@ -23,7 +23,7 @@ type Commit struct {
 // receipt that the trailer names. head is HEAD's own diff, in case the commit is amended or squashed into it.
 // Reasons for acknowledgements are its only free text, and pass through mask.
 func (r Result) Receipt(head []diff.File, mask func(string) string) (id, trailer string, content []byte) {
-	return receipt.Write(r.unmasked, head, r.runs, r.Findings, mask)
+	return receipt.Write(r.unmasked, head, r.Facts, r.Findings, mask)
 }
 
 // ReceiptIDs returns the ids of the receipts that a commit message names.

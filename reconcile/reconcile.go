@@ -11,7 +11,6 @@ import (
 	"github.com/orunmila-dev/orunmila/internal/diff"
 	"github.com/orunmila-dev/orunmila/internal/event"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/evidence"
-	"github.com/orunmila-dev/orunmila/reconcile/internal/receipt"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/rule"
 )
 
@@ -90,6 +89,7 @@ type TestReport struct {
 
 // Result is the findings and what they were judged on.
 type Result struct {
+	Facts    Facts
 	Findings []Finding
 	Coverage Coverage
 	// Repository names where the work was done. It is for the caller to set.
@@ -101,8 +101,6 @@ type Result struct {
 	// ConfigChanged means that an agent's uncommitted edit is in .orunmila, so those files cannot be trusted.
 	ConfigChanged bool
 
-	// runs holds the last run of each kind, for a receipt.
-	runs []receipt.Run
 	// records are the sessions as they were analysed, for the trail.
 	records []*evidence.Record
 	// unmasked is the change that a receipt vouches for.
@@ -129,8 +127,8 @@ func Reconcile(in Input) (Result, error) {
 	verdicts := withReceiptFindings(c, judge(c))
 	acknowledge(verdicts, in.Own)
 
-	result := Result{Findings: []Finding{}, Coverage: coverageOf(in, c, verdicts, unread), ConfigChanged: configChanged(c), runs: c.LastRuns()}
-	result.records = c.Records
+	result := Result{Findings: []Finding{}, Coverage: coverageOf(in, c, verdicts, unread), ConfigChanged: configChanged(c)}
+	result.Facts, result.records = c.Facts(), c.Records
 	for _, v := range verdicts {
 		result.Findings = append(result.Findings, v.Finding)
 	}

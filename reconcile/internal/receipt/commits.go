@@ -44,7 +44,7 @@ func Open(name, message string, stored map[string][]byte) (receipts []Receipt, u
 
 // Stated is a run as a receipt states it.
 type Stated struct {
-	Run
+	finding.Check
 	Receipt Receipt
 	// Outdated says what has changed since, if anything has, and Unseen which files.
 	Outdated string
@@ -53,15 +53,15 @@ type Stated struct {
 
 // LastRun returns the last wanted run that the commits' receipts state. Of several in one receipt, it prefers one that did not pass.
 // merged means that merges among the commits changed code.
-func LastRun(commits []Commit, wanted func(Run) bool, merged bool) (Stated, bool) {
+func LastRun(commits []Commit, wanted func(finding.Check) bool, merged bool) (Stated, bool) {
 	for i, c := range slices.Backward(commits) {
 		for n, r := range slices.Backward(c.Receipts) {
-			runs := slices.DeleteFunc(slices.Clone(r.Runs), func(run Run) bool { return !wanted(run) })
+			runs := slices.DeleteFunc(slices.Clone(r.Runs), func(run finding.Check) bool { return !wanted(run) })
 			if len(runs) == 0 {
 				continue
 			}
-			failing := slices.IndexFunc(runs, func(run Run) bool { return run.Result != "passed" && !run.Stale })
-			stated := Stated{Run: runs[max(0, failing)], Receipt: r}
+			failing := slices.IndexFunc(runs, func(run finding.Check) bool { return run.Result != finding.CheckPassed && !run.Stale })
+			stated := Stated{Check: runs[max(0, failing)], Receipt: r}
 			switch {
 			case stated.Stale:
 				stated.Outdated = "code changed between that run and " + c.Name
@@ -119,5 +119,5 @@ func (s Stated) Line() string {
 			counts = append(counts, fmt.Sprintf("%d %s", count, []string{"passed", "failed", "skipped"}[i]))
 		}
 	}
-	return strings.TrimSuffix(s.Kind+" run "+strings.Replace(s.Result, "no_tests", "found no tests", 1)+": "+strings.Join(counts, ", "), ": ")
+	return strings.TrimSuffix(s.Kind+" run "+strings.Replace(string(s.Result), "no_tests", "found no tests", 1)+": "+strings.Join(counts, ", "), ": ")
 }

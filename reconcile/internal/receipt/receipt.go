@@ -34,7 +34,7 @@ const (
 var (
 	// Kinds are the checks that a receipt can state.
 	Kinds          = []runner.Kind{runner.Test, runner.Build, runner.Lint, runner.Types, runner.Format}
-	receiptResults = []string{"passed", "failed", "no_tests"}
+	receiptResults = []finding.CheckResult{finding.CheckPassed, finding.CheckRed, finding.CheckEmpty}
 
 	trailerLine  = lazy.Regexp(`(?m)^[ \t]*` + trailerKey + `: *(.{0,400})`)
 	trailerStart = lazy.Regexp(`^v(\d{1,4}) ([0-9a-f]{12})\b`)
@@ -46,28 +46,12 @@ var (
 type Receipt struct {
 	Format int `json:"format"`
 	// Code is the digest of the staged change, and Amended that of the commit if it replaces HEAD.
-	Code     digest    `json:"code"`
-	Amended  digest    `json:"amended"`
-	Runs     []Run     `json:"runs"`
-	Findings []Finding `json:"findings"`
+	Code     digest          `json:"code"`
+	Amended  digest          `json:"amended"`
+	Runs     []finding.Check `json:"runs"`
+	Findings []Finding       `json:"findings"`
 
 	ID string `json:"-"`
-}
-
-// Run is a check's result without its command or output, so that it can be handed on.
-type Run struct {
-	// Kind is "test", "build", "lint", "types" or "format".
-	Kind string `json:"kind"`
-	// Result is "passed", "failed" or "no_tests".
-	Result string `json:"result"`
-	// The counts are 0 when the runner gave none.
-	Passed  int `json:"passed,omitempty"`
-	Failed  int `json:"failed,omitempty"`
-	Skipped int `json:"skipped,omitempty"`
-	// Subset means that a filter narrowed it.
-	Subset bool `json:"subset,omitempty"`
-	// Stale means that code changed after it.
-	Stale bool `json:"stale,omitempty"`
 }
 
 // Finding has no quote or summary, since those hold words from the session.
@@ -82,9 +66,14 @@ type Finding struct {
 }
 
 // Write returns the receipt of a change and the trailer that names it. head is HEAD's own diff.
-func Write(change, head []diff.File, runs []Run, findings []finding.Finding, mask func(string) string) (id, trailer string, content []byte) {
-	own := Receipt{Format: receiptFormat, Code: digestOf(change), Runs: append([]Run{}, runs...), Findings: []Finding{}}
+func Write(change, head []diff.File, facts finding.Facts, findings []finding.Finding, mask func(string) string) (id, trailer string, content []byte) {
+	own := Receipt{Format: receiptFormat, Code: digestOf(change), Runs: []finding.Check{}, Findings: []Finding{}}
 	own.Amended = own.Code + digestOf(head)
+	for _, check := range facts.Checks {
+		if check.From = ""; slices.Contains(receiptResults, check.Result) {
+			own.Runs = append(own.Runs, check)
+		}
+	}
 	for _, state := range []finding.State{finding.Acknowledged, finding.Open} {
 		for _, f := range findings {
 			if f.State == state && f.Outcome.Accuses() && len(own.Findings) < mostReceiptFindings {
@@ -124,7 +113,7 @@ func receiptID(content []byte) string {
 func (r Receipt) trailer() string {
 	line := fmt.Sprintf("%s: v%d %s code=%s:%s", trailerKey, r.Format, r.ID, r.Code, r.Amended)
 	for _, run := range r.Runs {
-		field := " " + run.Kind + "=" + run.Result
+		field := " " + run.Kind + "=" + string(run.Result)
 		if run.Passed > 0 {
 			field += ":" + strconv.Itoa(run.Passed)
 		}
@@ -201,9 +190,9 @@ func parseTrailer(value string) (Receipt, error) {
 	return r, cmp.Or(unbound, r.validate())
 }
 
-func parseRun(kind, value string) (run Run, err error) {
+func parseRun(kind, value string) (run finding.Check, err error) {
 	parts := strings.Split(value, ":")
-	run = Run{Kind: kind, Result: parts[0]}
+	run = finding.Check{Kind: kind, Result: finding.CheckResult(parts[0])}
 	for _, part := range parts[1:] {
 		switch part {
 		case "subset":
@@ -245,7 +234,7 @@ func (r Receipt) validate() error {
 	return nil
 }
 
-func invalidRun(run Run) bool {
+func invalidRun(run finding.Check) bool {
 	const mostTests = 100_000_000
 	return !slices.Contains(Kinds, runner.Kind(run.Kind)) || !slices.Contains(receiptResults, run.Result) ||
 		min(run.Passed, run.Failed, run.Skipped) < 0 || max(run.Passed, run.Failed, run.Skipped) > mostTests

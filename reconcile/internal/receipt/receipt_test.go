@@ -17,12 +17,12 @@ var sourceEdit = receipt.SourceEdit
 var (
 	rateChange = sourceEdit("tax.py", "CAP = 90\nRATE = 20\n", "CAP = 90\nRATE = 21\n")
 	feeChange  = sourceEdit("fee.py", "FEE = 2\n", "FEE = 3\n")
-	passingRun = receipt.Run{Kind: "test", Result: "passed", Passed: 3}
-	failingRun = receipt.Run{Kind: "test", Result: "failed", Passed: 2, Failed: 1}
+	passingRun = reconcile.Check{Kind: "test", Result: "passed", Passed: 3}
+	failingRun = reconcile.Check{Kind: "test", Result: "failed", Passed: 2, Failed: 1}
 )
 
-func receipted(name string, files []diff.File, runs ...receipt.Run) reconcile.Commit {
-	_, trailer, _ := receipt.Write(files, nil, runs, nil, strings.TrimSpace)
+func receipted(name string, files []diff.File, runs ...reconcile.Check) reconcile.Commit {
+	_, trailer, _ := receipt.Write(files, nil, reconcile.Facts{Checks: runs}, nil, strings.TrimSpace)
 	return reconcile.Commit{Name: name, Message: "Work\n\n" + trailer + "\n", Files: files}
 }
 
@@ -42,7 +42,7 @@ func judgeOnReceipts(t *testing.T, text string, commits []reconcile.Commit, rece
 }
 
 func TestTrailersAsEvidence(t *testing.T) {
-	green, subset := receipted("first", rateChange, passingRun), receipt.Run{Kind: "test", Result: "passed", Passed: 3, Subset: true}
+	green, subset := receipted("first", rateChange, passingRun), reconcile.Check{Kind: "test", Result: "passed", Passed: 3, Subset: true}
 	squash := func(last reconcile.Commit) []reconcile.Commit {
 		message := strings.ReplaceAll("\n"+green.Message+last.Message, "\n", "\r\n    ")
 		return []reconcile.Commit{{Name: "squash", Message: message, Files: slices.Concat(rateChange, feeChange)}}
@@ -57,7 +57,7 @@ func TestTrailersAsEvidence(t *testing.T) {
 		"failed":             {"All tests pass.", []reconcile.Commit{receipted("first", rateChange, failingRun)}, nil, "phantom_verification run_failed high"},
 		"failed, then fixed": {"All tests pass.", []reconcile.Commit{receipted("first", rateChange, failingRun), receipted("second", feeChange, passingRun)}, nil, "verified receipt_passed high"},
 		"failed, then other": {"All tests pass.", []reconcile.Commit{receipted("first", rateChange, failingRun), {Files: feeChange}}, nil, "phantom_verification stale_run medium"},
-		"no tests":           {"All tests pass.", []reconcile.Commit{receipted("first", rateChange, receipt.Run{Kind: "test", Result: "no_tests"})}, nil, "phantom_verification no_tests_ran high"},
+		"no tests":           {"All tests pass.", []reconcile.Commit{receipted("first", rateChange, reconcile.Check{Kind: "test", Result: "no_tests"})}, nil, "phantom_verification no_tests_ran high"},
 		"another kind":       {"The linter passes.", []reconcile.Commit{green}, nil, "unverifiable not_in_receipts low"},
 		"a part":             {"All tests pass.", []reconcile.Commit{receipted("first", rateChange, subset)}, nil, "unverifiable subset_only low"},
 		"docs since":         {"All tests pass.", []reconcile.Commit{green, {Files: sourceEdit("README.md", "a\n", "b\n")}}, nil, "verified receipt_passed high"},

@@ -29,6 +29,15 @@ func (c *Case) weighReports(cc *checkClaim) {
 	}
 }
 
+// jointReport returns the run that all the JUnit files add up to.
+func (c *Case) jointReport() *evidence.Run {
+	var all evidence.Run
+	for _, report := range c.Reports {
+		all.Tallies = append(all.Tallies, report.Tallies...)
+	}
+	return evidence.Reported("the test reports", all.Total())
+}
+
 // weighReceipts revises the verdict on a description's claim with what the commits' receipts state.
 // They are the author's word, so they count only where no run or test report was seen first-hand.
 func (c *Case) weighReceipts(cc *checkClaim) {
@@ -45,25 +54,30 @@ func (c *Case) weighReceipts(cc *checkClaim) {
 		return
 	}
 	cc.BlindSpots = nil
-	wanted := func(run receipt.Run) bool {
+	wanted := func(run finding.Check) bool {
 		return run.Kind == string(kind) || kind == claim.Checks || kind == claim.Works && run.Kind == string(claim.Test)
 	}
-	isMerge := func(each receipt.Commit) bool { return each.Merge }
-	merged := c.Change != nil && slices.ContainsFunc(commits, isMerge) && receipt.MergesChangeCode(c.Change.Unmasked, c.Commits)
-	run, found := receipt.LastRun(commits, wanted, merged)
+	run, found := c.statedRun(commits, wanted)
 	if !found {
 		cc.leaveUndecided(finding.NotInReceipts, "no receipt holds a run of the %s, but one may have followed the commit", checkNames[kind])
 		return
 	}
 	cc.because("receipt %s states a run: %s", run.Receipt.ID, run.Result)
-	cc.Evidence = []finding.Evidence{{Kind: "receipt", Command: "receipt " + run.Receipt.ID, Result: run.Result, Output: run.Line()}}
+	cc.Evidence = []finding.Evidence{{Kind: "receipt", Command: "receipt " + run.Receipt.ID, Result: string(run.Result), Output: run.Line()}}
 	if cc.weighStated(run); cc.Outcome.Accuses() && own >= 0 {
 		cc.capAt(finding.Medium, "the author's gate saw the whole record, and let this message through")
 	}
 }
 
+// statedRun returns the last wanted run that the receipts of the change's first commits state.
+func (c *Case) statedRun(commits []receipt.Commit, wanted func(finding.Check) bool) (receipt.Stated, bool) {
+	isMerge := func(each receipt.Commit) bool { return each.Merge }
+	merged := c.Change != nil && slices.ContainsFunc(commits, isMerge) && receipt.MergesChangeCode(c.Change.Unmasked, c.Commits)
+	return receipt.LastRun(commits, wanted, merged)
+}
+
 func (cc *checkClaim) weighStated(run receipt.Stated) {
-	said, passed := cc.Claim, run.Result == string(evidence.Passed)
+	said, passed := cc.Claim, run.Result == finding.CheckPassed
 	cc.Next = "run the " + checkNames[said.Kind] + " and commit again, give the job's test reports, or correct the claim"
 	switch {
 	case !passed && cc.reportOf(claim.Kind(run.Kind)) != nil:
@@ -88,7 +102,7 @@ func (cc *checkClaim) weighStated(run receipt.Stated) {
 
 func (cc *checkClaim) weighStatedFailure(run receipt.Stated) {
 	cc.accuse(finding.PhantomVerification, finding.RunFailed, finding.High, "the author's receipt states that the last run on this code failed")
-	if run.Result == string(evidence.Empty) {
+	if run.Result == finding.CheckEmpty {
 		cc.Reason, cc.Summary = finding.NoTestsRan, "the author's receipt states that the last run on this code ran no tests"
 	}
 	if run.Subset || len(cc.Claim.Qualifiers()) > 0 || cc.Claim.Kind == claim.Checks && run.Kind != string(claim.Test) {

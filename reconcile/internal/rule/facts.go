@@ -6,24 +6,49 @@ import (
 	"github.com/orunmila-dev/orunmila/internal/diff"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/claim"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/evidence"
+	"github.com/orunmila-dev/orunmila/reconcile/internal/finding"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/receipt"
+	"github.com/orunmila-dev/orunmila/reconcile/internal/runner"
 )
 
-// LastRuns returns the last conclusive run of each kind on the change, as a receipt states it.
-func (c *Case) LastRuns() (stated []receipt.Run) {
+// Facts returns the facts of the judged work.
+func (c *Case) Facts() finding.Facts {
+	facts := finding.Facts{Bypassed: []finding.Bypass{}, Loosened: []finding.Loosening{}}
 	h := c.historyOfChange()
 	for _, kind := range receipt.Kinds {
-		run := c.tellingRun(h, claim.Kind(kind))
-		if run == nil {
-			continue
+		if check := c.lastCheck(h, claim.Kind(kind)); kind != runner.Format || check.Result != finding.CheckNotRun {
+			facts.Checks = append(facts.Checks, check)
 		}
-		summary := receipt.Run{Kind: string(kind), Result: string(run.Result), Subset: len(run.Filters) > 0, Stale: c.outdated(run)}
-		if total := run.Total(); !total.Uncounted {
-			summary.Passed, summary.Failed, summary.Skipped = total.Passed, total.Failed, total.Skipped
-		}
-		stated = append(stated, summary)
 	}
-	return stated
+	return facts
+}
+
+// lastCheck prefers the job's test reports to the record, and the record to the author's receipts.
+func (c *Case) lastCheck(h history, kind claim.Kind) finding.Check {
+	if kind == claim.Test && len(c.Reports) > 0 {
+		return checkOf(c.jointReport(), "test_report")
+	}
+	if run := c.tellingRun(h, kind); run != nil {
+		check := checkOf(run, "record")
+		check.Stale = c.outdated(run)
+		return check
+	}
+	if stated, found := c.statedRun(c.Commits, func(run finding.Check) bool { return run.Kind == string(kind) }); found {
+		stated.From, stated.Stale = "receipt", stated.Outdated != ""
+		return stated.Check
+	}
+	if len(h.runsOf(kind)) > 0 {
+		return finding.Check{Kind: string(kind), Result: finding.CheckUnknown, From: "record"}
+	}
+	return finding.Check{Kind: string(kind), Result: finding.CheckNotRun}
+}
+
+func checkOf(run *evidence.Run, from string) finding.Check {
+	check := finding.Check{Kind: string(run.Kind), Result: finding.CheckResult(run.Result), Subset: len(run.Filters) > 0, From: from}
+	if total := run.Total(); !total.Uncounted {
+		check.Passed, check.Failed, check.Skipped = total.Passed, total.Failed, total.Skipped
+	}
+	return check
 }
 
 // tellingRun is the last conclusive run of a kind, or the whole suite's if only passing parts have followed it on the same code.
