@@ -50,9 +50,6 @@ const (
 
 // Parse returns the steps of a line in order. It reports false if the line is not shell syntax, or is beyond the limits.
 func Parse(line string) ([]Step, bool) {
-	if steps, ok := searchSteps(line); ok && withinLimits(line) {
-		return lastSteps(steps), true
-	}
 	w := &walker{room: longestLine + 4*len(line)}
 	if _, ok := w.script(line, position{decides: true}); !ok || w.room < 0 {
 		return nil, false

@@ -27,8 +27,8 @@ type reader struct {
 	joined  int    // results that went into their call's event
 	beside  string // the folder of files that belong to the transcript
 	calls   map[string]*call
-	ended   []*call // to be used again, since a call is large
-	seen    idSet   // of rows and of messages
+	ended   []*call         // to be used again, since a call is large
+	seen    map[string]bool // the ids of rows and of messages
 	current *row
 	at      time.Time
 	// command is a slash command that becomes a prompt only if the model answers it.
@@ -95,7 +95,7 @@ func roomFor(path string) []event.Event {
 }
 
 func readRows(text io.Reader, room []event.Event, beside, subagent string) (event.Session, error) {
-	r := &reader{events: room, beside: beside, subagent: subagent, calls: map[string]*call{}, seen: newIDSet()}
+	r := &reader{events: room, beside: beside, subagent: subagent, calls: map[string]*call{}, seen: map[string]bool{}}
 	r.session.Skipped = map[string]int{}
 	err := eachRow(text, func(row *row) error {
 		if r.read(row); len(r.events)+r.joined > mostEvents {
@@ -138,7 +138,7 @@ func (r *reader) lastKind() event.Kind {
 }
 
 func (r *reader) read(row *row) {
-	if !r.seen.add(row.UUID) && row.UUID != "" {
+	if !r.firstSight(row.UUID) && row.UUID != "" {
 		return
 	}
 	row.unify()
@@ -217,7 +217,7 @@ func (r *reader) assistant(row *row) {
 			continue
 		}
 		e.Model = row.Message.Model
-		if usage := row.Message.Usage; r.seen.add(row.Message.ID) { // each row of a message repeats its usage
+		if usage := row.Message.Usage; r.firstSight(row.Message.ID) { // each row of a message repeats its usage
 			e.InputTokens, e.OutputTokens = usage.Input+usage.CacheRead+usage.CacheCreated, usage.Output
 		}
 		r.emit(e)
@@ -297,4 +297,13 @@ func (r *reader) outcome(row *row, b block) outcome {
 		}
 	}
 	return end
+}
+
+// firstSight notes an id, and reports whether it is new.
+func (r *reader) firstSight(id string) bool {
+	if r.seen[id] {
+		return false
+	}
+	r.seen[strings.Clone(id)] = true // the decoder's strings keep their whole line in memory
+	return true
 }
