@@ -33,14 +33,10 @@ type reader struct {
 	header ledger.Header
 	// project is the name of the session's work tree, and tag tells this file's ids from those of others.
 	project, tag string
-	details      map[event.Status]json.RawMessage
 
 	open     map[string]*call
 	answered map[string]bool
 	turn     turn
-	// These are reused, to spare an allocation for each line.
-	line    skimmed
-	receipt ledger.Receipt
 }
 
 // call is an event with the place of its first line.
@@ -61,42 +57,41 @@ type turn struct {
 func newReader(path string, emit func(*ledger.Receipt)) *reader {
 	name := filepath.Base(filepath.Dir(path)) + "/" + filepath.Base(path)
 	tag := "00000" + strconv.FormatUint(uint64(crc32.ChecksumIEEE([]byte(name))), 36)
-	return &reader{path: path, emit: emit, tag: tag[len(tag)-6:], details: map[event.Status]json.RawMessage{}, open: map[string]*call{}, answered: map[string]bool{}}
+	return &reader{path: path, emit: emit, tag: tag[len(tag)-6:], open: map[string]*call{}, answered: map[string]bool{}}
 }
 
 func (r *reader) read(_ int, raw []byte) error {
-	line := &r.line
-	line.read(raw)
-	if err := ledger.CheckVersion(r.path, line.version); err != nil && !ledger.StopsShort(raw) {
+	line, damage := ledger.DecodeLine(raw)
+	if err := ledger.CheckVersion(r.path, line.Version); err != nil {
 		return err
 	}
-	switch line.name {
-	case "":
+	switch {
+	case damage != nil || line.Version <= 0:
 		if !ledger.StopsShort(raw) { // a torn line was never recorded, so nothing is lost with it
 			r.unreadable++
 		}
-	case "event":
-		r.readEvent(&line.event, line.seq)
-	case "receipt":
-		r.emit(&line.receipt)
-	case "session":
-		r.decode(line, &r.header)
-		r.project = filepath.Base(r.header.Root)
-	case "turn":
-		r.turn.Outcomes, r.turn.judged = nil, true
-		r.decode(line, &r.turn.Turn)
-		for id, status := range r.turn.Results {
-			if c, open := r.open[id]; open {
-				c.Status = status
-			}
-		}
+	case line.Event != nil:
+		r.readEvent(line.Event, line.Seq)
+	case line.Receipt != nil:
+		r.emit(line.Receipt)
+	case line.Header != nil:
+		r.header, r.project = *line.Header, filepath.Base(line.Header.Root)
+	case line.Turn != nil:
+		r.readTurn(*line.Turn)
 	}
 	return nil
 }
 
-func (r *reader) decode(line *skimmed, into any) {
-	if json.Unmarshal([]byte(line.encoded), into) != nil {
-		r.unreadable++
+// readTurn takes a verdict on the turn. What it leaves out stays as the turn's events told it.
+func (r *reader) readTurn(judged ledger.Turn) {
+	judged.Model = cmp.Or(judged.Model, r.turn.Model)
+	judged.InputTokens = cmp.Or(judged.InputTokens, r.turn.InputTokens)
+	judged.OutputTokens = cmp.Or(judged.OutputTokens, r.turn.OutputTokens)
+	r.turn.Turn, r.turn.judged = judged, true
+	for id, status := range judged.Results {
+		if c, open := r.open[id]; open {
+			c.Status = status
+		}
 	}
 }
 
@@ -129,7 +124,8 @@ func (r *reader) readCall(c call) {
 	first, known := r.open[c.CallID]
 	if known {
 		c.seq, c.begun = first.seq, first.begun
-		c.Kind, c.Tool, c.Target, c.Status = cmp.Or(c.Kind, first.Kind), cmp.Or(c.Tool, first.Tool), cmp.Or(first.Target, c.Target), cmp.Or(c.Status, first.Status)
+		c.Kind, c.Tool = cmp.Or(c.Kind, first.Kind), cmp.Or(c.Tool, first.Tool)
+		c.Target, c.Status = cmp.Or(first.Target, c.Target), cmp.Or(c.Status, first.Status)
 	}
 	if c.Kind == "" || r.answered[c.CallID] {
 		return
@@ -192,10 +188,8 @@ type detail struct {
 }
 
 func (r *reader) detailOf(result event.Status) json.RawMessage {
-	if r.details[result] == nil {
-		r.details[result], _ = json.Marshal(detail{Session: r.header.ID, Result: result})
-	}
-	return r.details[result]
+	encoded, _ := json.Marshal(detail{Session: r.header.ID, Result: result})
+	return encoded
 }
 
 // finishTurn reports the turn if it has ended. One that is still going has no receipt yet, nor have its open calls.
@@ -224,6 +218,5 @@ func (r *reader) finishTurn() {
 func (r *reader) emitFor(c call, receipt ledger.Receipt) {
 	receipt.ID = ledger.ReceiptID(c.begun, r.tag+strconv.FormatInt(int64(c.seq), 36))
 	receipt.Agent, receipt.Time, receipt.Recorded = r.header.Agent, c.Time, c.Time
-	r.receipt = receipt
-	r.emit(&r.receipt)
+	r.emit(&receipt)
 }

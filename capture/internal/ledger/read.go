@@ -33,17 +33,12 @@ func IsDamage(e event.Event) bool {
 	return e.Kind == event.Gap && (e.Text == tornLine || e.Text == missingLines || e.Text == missingContent)
 }
 
-// decodeLine takes nothing from a torn line, not even its version, so that readers and writers agree on a file's format.
-func decodeLine(raw []byte) (line Line, damage error) {
-	damage = line.decode(raw)
-	return line, damage
-}
-
-func (l *Line) decode(raw []byte) (damage error) {
-	if damage = json.Unmarshal(raw, l); damage != nil && !json.Valid(raw) {
-		*l = Line{}
+// DecodeLine takes nothing from a torn line, not even its version, so that readers and writers agree on a file's format.
+func DecodeLine(raw []byte) (line Line, damage error) {
+	if damage = json.Unmarshal(raw, &line); damage != nil && !json.Valid(raw) {
+		return Line{}, damage
 	}
-	return damage
+	return line, damage
 }
 
 // ReadHeader returns the header of a session file.
@@ -54,7 +49,7 @@ func ReadHeader(path string) (Header, error) {
 	}
 	defer file.Close()
 	for lines := scanner(file); lines.Scan(); {
-		line, damage := decodeLine(lines.Bytes())
+		line, damage := DecodeLine(lines.Bytes())
 		if err := CheckVersion(path, line.Version); err != nil {
 			return Header{}, err
 		}
@@ -103,17 +98,12 @@ func read(path string, lookBack int64, wanted func(line []byte) bool) (events []
 	const shortLine = 300 // bytes
 	events = make([]event.Event, 0, end.Size()/shortLine)
 	unsealed := 0
-	line, held := Line{}, event.Event{} // one of each serves all lines
 	for lines.Scan() {
 		raw := bytes.TrimSpace(lines.Bytes())
 		if len(raw) == 0 || !wanted(raw) {
 			continue
 		}
-		line, held = Line{Event: &held}, event.Event{}
-		damage := line.decode(raw)
-		if held.Kind == "" && held.CallID == "" && held.Target == "" {
-			line.Event = nil // the line holds something else
-		}
+		line, damage := DecodeLine(raw)
 		if err := CheckVersion(path, line.Version); err != nil {
 			return nil, false, err
 		}
@@ -126,7 +116,7 @@ func read(path string, lookBack int64, wanted func(line []byte) bool) (events []
 		}
 		next = line.Seq + 1
 		if line.Seal != nil {
-			lacksLines := slices.ContainsFunc(events[unsealed:], func(e event.Event) bool { return e.Kind == event.Gap && e.Text == missingLines })
+			lacksLines := slices.ContainsFunc(events[unsealed:], isMissingLines)
 			acks := slices.DeleteFunc(events[unsealed:], func(e event.Event) bool { return e.Kind != event.Ack })
 			events, line.Event = events[:unsealed+len(acks)], &event.Event{Kind: event.Sealed, Time: line.Seal.Time, Clipped: lacksLines}
 		}
@@ -146,11 +136,12 @@ func read(path string, lookBack int64, wanted func(line []byte) bool) (events []
 	return events, whole, lines.Err()
 }
 
+func isMissingLines(e event.Event) bool { return e.Kind == event.Gap && e.Text == missingLines }
+
 func appendGap(events []event.Event, why string) []event.Event {
 	gap := event.Event{Kind: event.Gap, Text: why}
-	for _, e := range slices.Backward(events) {
-		gap.Time = e.Time
-		break
+	if len(events) > 0 {
+		gap.Time = events[len(events)-1].Time
 	}
 	return append(events, gap)
 }
