@@ -14,9 +14,8 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 	"go.yaml.in/yaml/v3"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
+	"github.com/orunmila-dev/orunmila/internal/plaintext"
 	"github.com/orunmila-dev/orunmila/reconcile"
 )
 
@@ -50,7 +49,7 @@ func Parse(name string, data []byte) (Policy, error) {
 
 // readEachEntry reads a file that is not YAML as a whole, one top-level key at a time.
 func (p *Policy) readEachEntry(data []byte) {
-	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	text, _ := io.ReadAll(plaintext.Reader(bytes.NewReader(data)))
 	const mostEntries = 100
 	starts := regexp.MustCompile(`(?m)^[\w"'<=>|]`).FindAllIndex(text, mostEntries)
 	for i, start := range starts {

@@ -6,14 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/orunmila-dev/orunmila/internal/lazy"
+	"github.com/orunmila-dev/orunmila/internal/plaintext"
 )
 
 // Limits on a unified diff.
@@ -53,25 +51,20 @@ func Parse(r io.Reader) ([]File, error) {
 	return squashInEitherOrder(p.files)
 }
 
-func lazyRegexp(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
-
 const gitHeader = "diff --git "
 
 var (
-	colourCode = lazyRegexp(`\x1b\[[\d;]*m`)
-	mailStart  = lazyRegexp(`^From [0-9a-f]{40,64} `)
+	mailStart = lazy.Regexp(`^From [0-9a-f]{40,64} `)
 	// unshownChange is how diff tells of a change whose lines it leaves out.
-	unshownChange = lazyRegexp(`^(Only in .+: |Common subdirectories: |File .+ while file |(Files|Symbolic links) .+ differ$)`)
-	otherFormat   = lazyRegexp(`^(\*{15}|\d+(,\d+)?[acd]\d+(,\d+)?$)`)
-	nameEnd       = lazyRegexp(`\t| +\d{4}-\d\d-\d\d \d\d:|$`)
+	unshownChange = lazy.Regexp(`^(Only in .+: |Common subdirectories: |File .+ while file |(Files|Symbolic links) .+ differ$)`)
+	otherFormat   = lazy.Regexp(`^(\*{15}|\d+(,\d+)?[acd]\d+(,\d+)?$)`)
+	nameEnd       = lazy.Regexp(`\t| +\d{4}-\d\d-\d\d \d\d:|$`)
 	// absentStamp is what follows the name of a side that may not exist: nothing, the epoch, or Subversion's words.
-	absentStamp = lazyRegexp(`^$|\b(1970|1969|nonexistent|revision 0)\b`)
+	absentStamp = lazy.Regexp(`^$|\b(1970|1969|nonexistent|revision 0)\b`)
 )
 
 func diffLines(r io.Reader) ([]string, error) {
-	data, err := io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), mostDiffBytes+1))
+	data, err := io.ReadAll(io.LimitReader(plaintext.Reader(r), mostDiffBytes+1))
 	switch {
 	case err != nil || len(bytes.TrimSpace(data)) == 0:
 		return nil, err
@@ -79,7 +72,7 @@ func diffLines(r io.Reader) ([]string, error) {
 		return nil, fmt.Errorf("larger than %d MiB", mostDiffBytes>>20)
 	}
 	if bytes.HasPrefix(data, []byte("\x1b[")) || bytes.Contains(data, []byte("\n\x1b[")) {
-		data = colourCode().ReplaceAll(data, nil)
+		data = []byte(plaintext.WithoutTerminalCodes(string(data)))
 	}
 	text := strings.TrimSuffix(normalize(data), "\n")
 	if !strings.Contains(strings.TrimSpace(text), "\n") { // elsewhere, a lone CR is part of a file's line

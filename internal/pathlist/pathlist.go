@@ -10,8 +10,7 @@ import (
 	"strings"
 
 	"github.com/git-pkgs/gitignore"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/orunmila-dev/orunmila/internal/plaintext"
 )
 
 // List is a list such as .orunmila/ignore, or several appended. A "!" line reaches only into its own list.
@@ -27,7 +26,7 @@ const largestList = 1 << 20
 
 // Read reads one list.
 func Read(r io.Reader) (List, error) {
-	data, err := io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), largestList+1))
+	data, err := io.ReadAll(io.LimitReader(plaintext.Reader(r), largestList+1))
 	if len(data) > largestList {
 		return nil, fmt.Errorf("larger than %d MiB", largestList>>20)
 	} else if slices.Contains(data, 0) {

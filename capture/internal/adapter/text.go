@@ -7,10 +7,8 @@ import (
 	"os"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/orunmila-dev/orunmila/internal/diff"
+	"github.com/orunmila-dev/orunmila/internal/plaintext"
 )
 
 // MaxRow is the longest transcript line that is read.
@@ -144,5 +142,5 @@ func WithoutLineNumbers(text string) string {
 // Text drops a byte-order mark, and decodes UTF-16 if one announces it.
 func Text(r io.Reader) io.Reader {
 	buffered := bufio.NewReaderSize(r, 64<<10) // the decoder asks for only 4 KB at a time
-	return transform.NewReader(buffered, unicode.BOMOverride(transform.Nop))
+	return plaintext.Reader(buffered)
 }

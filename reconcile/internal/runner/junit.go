@@ -10,10 +10,8 @@ import (
 	"strconv"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/orunmila-dev/orunmila/internal/lazy"
+	"github.com/orunmila-dev/orunmila/internal/plaintext"
 )
 
 // junitNode is a suite or a test case. Either may hold more of both.
@@ -37,7 +35,7 @@ var notMarkup = lazy.Regexp(`<\?xml[^>]*>|[^\s -%'-~]+|\f`)
 
 // ReadJUnit counts the test cases of a JUnit XML report. A suite that lists none, or only its failures, is read by its totals.
 func ReadJUnit(data []byte) (Tally, error) {
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	text, err := io.ReadAll(plaintext.Reader(bytes.NewReader(data)))
 	if err != nil {
 		return Tally{}, fmt.Errorf("not text: %w", err)
 	}

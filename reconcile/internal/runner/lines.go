@@ -6,14 +6,13 @@ import (
 	"strings"
 
 	"github.com/orunmila-dev/orunmila/internal/lazy"
+	"github.com/orunmila-dev/orunmila/internal/plaintext"
 )
 
 // longestVerdict bounds the lines that are read. Longer ones are data, such as minified code.
 const longestVerdict = 500
 
 var (
-	// terminalCodes are colours and cursor moves, character set switches, and links or titles.
-	terminalCodes = lazy.Regexp(`\x1b(?:\[[0-9;:?]*[A-Za-z]|\([A-Z]|\][^\a\x1b\n]*(?:\a|\x1b\\))`)
 	// taskPrefix is what goes before each line of a task's output under mise, turbo, pnpm -r, lerna and docker compose.
 	taskPrefix = lazy.Regexp(`^(?:\[[a-z0-9@/][\w:@/. -]*\]|[@a-z.][\w/.-]*[: ][\w:-]+:|@[\w.-]+/[\w.-]+:|[\w.-]+[-_]\d+ +\|) `)
 )
@@ -35,10 +34,7 @@ func newLine(raw, task string) line {
 func lines(output string) iter.Seq[line] {
 	return func(yield func(line) bool) {
 		for raw := range strings.SplitSeq(strings.ReplaceAll(strings.TrimPrefix(output, "\ufeff"), "\r", "\n"), "\n") {
-			if strings.Contains(raw, "\x1b") {
-				raw = terminalCodes().ReplaceAllString(raw, "")
-			}
-			if l := newLine(raw, ""); l.text != "" && !yield(l) {
+			if l := newLine(plaintext.WithoutTerminalCodes(raw), ""); l.text != "" && !yield(l) {
 				return
 			}
 		}

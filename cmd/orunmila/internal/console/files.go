@@ -8,8 +8,7 @@ import (
 	"io/fs"
 	"os"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/orunmila-dev/orunmila/internal/plaintext"
 )
 
 // LargestInput bounds any file that is read whole.
@@ -24,7 +23,7 @@ func ReadInput(what, name string) (data []byte, err error) {
 		}
 	}
 	if err == nil {
-		data, err = io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), LargestInput+1))
+		data, err = io.ReadAll(io.LimitReader(plaintext.Reader(file), LargestInput+1))
 	}
 	if pathError := new(fs.PathError); errors.As(err, &pathError) {
 		err = pathError.Err

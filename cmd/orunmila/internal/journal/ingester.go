@@ -8,10 +8,8 @@ import (
 	"os"
 	"slices"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/orunmila-dev/orunmila/capture"
+	"github.com/orunmila-dev/orunmila/internal/plaintext"
 )
 
 // largestInbox bounds the memory that a pass takes.
@@ -110,7 +108,7 @@ func readInbox(path string) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), largestInbox+1))
+	data, err := io.ReadAll(io.LimitReader(plaintext.Reader(file), largestInbox+1))
 	if len(data) > largestInbox {
 		return nil, fmt.Errorf("%s is larger than %d MiB", path, largestInbox>>20)
 	}
