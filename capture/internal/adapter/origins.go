@@ -3,8 +3,11 @@ package adapter
 import (
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
+
+	"github.com/gofrs/flock"
+
+	"github.com/orunmila-dev/orunmila/internal/atomicfile"
 )
 
 // Origins remembers where transcripts began, which never changes. Some agents keep all repositories' sessions
@@ -20,7 +23,7 @@ type Origins struct {
 func LoadOrigins(file string) *Origins {
 	data, _ := os.ReadFile(file)
 	fields := strings.Split(string(data), "\x00")
-	o := &Origins{file: file, saved: make(map[string]Origin, len(fields)/3), used: make(map[string]Origin, len(fields)/3), resolved: map[string]string{}}
+	o := &Origins{file: file, saved: map[string]Origin{}, used: map[string]Origin{}, resolved: map[string]string{}}
 	for ; len(fields) > 3; fields = fields[3:] {
 		o.saved[fields[0]] = Origin{Session: fields[1], Dir: fields[2]}
 	}
@@ -39,10 +42,10 @@ func (o *Origins) Save() {
 			out.WriteString(entry)
 		}
 	}
-	draft := o.file + "." + strconv.Itoa(os.Getpid())
-	defer os.Remove(draft)
-	if os.WriteFile(draft, []byte(out.String()), 0o600) == nil {
-		_ = os.Rename(draft, o.file)
+	lock := flock.New(o.file + ".lock")
+	defer lock.Close()
+	if held, _ := lock.TryLock(); held {
+		_ = atomicfile.Write(o.file, []byte(out.String()), 0o600)
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/orunmila-dev/orunmila/internal/atomicfile"
 	"github.com/orunmila-dev/orunmila/internal/event"
 )
 
@@ -203,24 +204,11 @@ func isLink(path string) bool {
 
 // replaceFile swaps the content in one step, and keeps the file's mode and any link to it.
 func replaceFile(path string, content []byte) error {
-	mode := fs.FileMode(0o644)
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
-	}
-	info, missing := os.Stat(path)
-	if missing == nil {
-		mode = info.Mode().Perm()
 	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return err
 	}
-	draft := path + ".orunmila-new"
-	defer os.Remove(draft)
-	if err := os.WriteFile(draft, content, mode); err != nil {
-		return err
-	}
-	if missing == nil {
-		_ = os.Chmod(draft, mode) // the umask has narrowed it; some file systems have no modes
-	}
-	return os.Rename(draft, path)
+	return atomicfile.Write(path, content, 0o644)
 }

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/orunmila-dev/orunmila/capture"
+	"github.com/orunmila-dev/orunmila/internal/atomicfile"
 )
 
 // The markers of the two kinds of file.
@@ -154,9 +155,5 @@ func replace(path, text string) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
-	draft := filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+".new")
-	if err := os.WriteFile(draft, []byte(text), 0o666); err != nil {
-		return err
-	}
-	return os.Rename(draft, path)
+	return atomicfile.Write(path, []byte(text), 0o666)
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/orunmila-dev/orunmila/capture"
+	"github.com/orunmila-dev/orunmila/internal/atomicfile"
 )
 
 // memory is the file in which the store keeps what it knows of one vault or inbox, with the lock on it.
@@ -66,15 +67,7 @@ func (m memory) eachLine(visit func(string)) error {
 
 // rewrite keeps the old content unless write succeeds.
 func (m memory) rewrite(write func(io.Writer) error) error {
-	file, err := os.OpenFile(m.path+".new", os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
-	if err != nil {
-		return err
-	}
-	out := bufio.NewWriter(file)
-	if err := errors.Join(write(out), out.Flush(), file.Close()); err != nil {
-		return err
-	}
-	return os.Rename(file.Name(), m.path)
+	return atomicfile.Stream(m.path, 0o600, write)
 }
 
 func (m memory) save(data []byte) error {
