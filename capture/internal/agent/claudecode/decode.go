@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strings"
 
 	"github.com/orunmila-dev/orunmila/capture/internal/adapter"
 )
@@ -31,8 +30,6 @@ func eachRow(text io.Reader, visit func(*row) error, lost func(why string)) erro
 			return fmt.Errorf("line %d is not a JSON object", number)
 		case err == nil:
 			return visit(&r)
-		case strings.Contains(err.Error(), "exceeded max depth"):
-			lost(fmt.Sprintf("transcript line %d is nested over 10000 levels deep", number))
 		default:
 			lost(fmt.Sprintf("transcript line %d is cut off or damaged", number))
 		}

@@ -31,7 +31,7 @@ func TestADamagedTranscriptNeverPassesForAWholeOne(t *testing.T) {
 		"an array cut short":    {"[" + userRow("Go") + ",", "error: not a whole JSON array"},
 		"an array left open":    {"[" + userRow("Go"), "error: not a whole JSON array"},
 		"rows after an array":   {"[" + userRow("Go") + "]\n" + shortSession, "error: not a whole JSON array"},
-		"a million levels":      {shortSession + nested, shortSessionRead + " | gap transcript line 5 is nested over 10000 levels deep"},
+		"a million levels":      {shortSession + nested, shortSessionRead + " | gap transcript line 5 is cut off or damaged"},
 		"fields of other types": {`{"type":"user","message":7,"cwd":[]}` + "\n" + `{"type":"novel","message":{"content":7}}` + "\n" + shortSession, shortSessionRead},
 	} {
 		if got := eventsOf(c.text, ""); !strings.HasPrefix(got, c.want) {
