@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/orunmila-dev/orunmila/capture/internal/adapter"
+	"github.com/orunmila-dev/orunmila/capture/internal/statefile"
 	"github.com/orunmila-dev/orunmila/gitint"
 	"github.com/orunmila-dev/orunmila/internal/event"
 	"github.com/orunmila-dev/orunmila/internal/shell"
@@ -76,13 +77,13 @@ func (s Store) Diagnose(repo *gitint.Repo, agent string) (breaks []Break, lastRe
 	refs, err := s.Sessions(repo)
 	refs = slices.DeleteFunc(refs, func(ref Ref) bool { return ref.Agent != agent })
 	for _, ref := range refs {
-		lastRecorded = later(lastRecorded, modified(ref.recorded))
+		lastRecorded = later(lastRecorded, statefile.Modified(ref.recorded))
 	}
 	const flushing = time.Minute // an agent may write its transcript a little after the hook
 	accountedFor := lastRecorded.Add(flushing)
 	for _, r := range registrations(a, repo.Root) {
 		own := r.breaks(a)
-		if breaks, accountedFor = append(breaks, own...), later(accountedFor, modified(r.path)); len(own) == 0 {
+		if breaks, accountedFor = append(breaks, own...), later(accountedFor, statefile.Modified(r.path)); len(own) == 0 {
 			breaks = nil // one working registration is enough
 			if missed, at := unrecorded(refs, accountedFor); missed != "" {
 				breaks = []Break{{What: fmt.Sprintf("session %s was at work at %s, and no hook recorded it", missed, at.Local().Format(time.DateTime)),
@@ -120,7 +121,7 @@ func (r registration) breaks(a adapter.Adapter) []Break {
 func unrecorded(newestFirst []Ref, after time.Time) (id string, at time.Time) {
 	const mostRead = 5
 	for _, ref := range newestFirst[:min(len(newestFirst), mostRead)] {
-		if !modified(ref.transcript).After(after) {
+		if !statefile.Modified(ref.transcript).After(after) {
 			continue
 		}
 		ref.recorded = ""
@@ -132,13 +133,6 @@ func unrecorded(newestFirst []Ref, after time.Time) (id string, at time.Time) {
 		}
 	}
 	return "", at
-}
-
-func modified(path string) (at time.Time) {
-	if info, err := os.Stat(path); err == nil {
-		at = info.ModTime()
-	}
-	return at
 }
 
 func later(a, b time.Time) time.Time {

@@ -13,13 +13,13 @@ import (
 
 	"github.com/orunmila-dev/orunmila/capture/internal/adapter"
 	"github.com/orunmila-dev/orunmila/capture/internal/ledger"
+	"github.com/orunmila-dev/orunmila/capture/internal/loss"
+	"github.com/orunmila-dev/orunmila/capture/internal/statefile"
+	"github.com/orunmila-dev/orunmila/capture/internal/witness"
 	"github.com/orunmila-dev/orunmila/gitint"
 	"github.com/orunmila-dev/orunmila/internal/diff"
 	"github.com/orunmila-dev/orunmila/internal/event"
 )
-
-// hookLookBack is how many bytes of ledger lines a hook reads: about 500 calls.
-const hookLookBack = 256 << 10
 
 // Answer is what a hook payload calls for.
 type Answer struct {
@@ -90,7 +90,7 @@ func (s Store) Hook(agent, eventName string, payload io.Reader) (Answer, error) 
 		r.now, r.isAway = now, !atWork.has(repo.Root)
 		recorders = append(recorders, r)
 	}
-	err = errors.Join(err, catchUp(recorders))
+	err = errors.Join(err, shareTurnStart(recorders))
 	for _, r := range recorders {
 		events := r.events()
 		err = errors.Join(err, r.record(events))
@@ -107,8 +107,8 @@ func (s Store) Hook(agent, eventName string, payload io.Reader) (Answer, error) 
 	return answer, err
 }
 
-// catchUp gives a work tree that the session enters in the middle of a turn that turn's beginning.
-func catchUp(recorders []recorder) (err error) {
+// shareTurnStart gives a work tree that the session enters in the middle of a turn that turn's beginning.
+func shareTurnStart(recorders []recorder) (err error) {
 	if len(recorders) < 2 {
 		return nil
 	}
@@ -139,7 +139,7 @@ type recorder struct {
 
 func (r recorder) events() []event.Event {
 	if r.delivery.Leaving {
-		if recent, _, _ := ledger.Read(r.path, hookLookBack); len(recent) > 0 && recent[len(recent)-1].CallID != "" {
+		if recent, _, _ := ledger.Read(r.path, ledger.HookLookBack); len(recent) > 0 && recent[len(recent)-1].CallID != "" {
 			r.delivery.Events = append(r.delivery.Events, event.Event{Kind: event.TurnEnd})
 		}
 	}
@@ -173,16 +173,23 @@ func (r recorder) header() ledger.Header {
 }
 
 func (r recorder) record(events []event.Event) (scanProblem error) {
-	w, since := watcher{repo: r.repo, session: r.path}, modified(r.path)
-	if !r.isAway || slices.ContainsFunc(events, func(e event.Event) bool { return e.Kind == event.Prompt || e.Kind == event.TurnEnd }) {
-		events, scanProblem = w.witness(events)
+	lastGrown := statefile.Modified(r.path)
+	boundsTurn := func(e event.Event) bool { return e.Kind == event.Prompt || e.Kind == event.TurnEnd }
+	if !r.isAway || slices.ContainsFunc(events, boundsTurn) {
+		events, scanProblem = witness.Witness{Repo: r.repo, File: r.path}.Observe(events)
 	}
-	unrecorded := w.appended(events, since, ledger.Append(r.path, r.header(), events...))
-	return errors.Join(scanProblem, unrecorded, r.store.noteWritten(r.repo, r.path))
+	losses := loss.Log{Repo: r.repo, File: r.path}
+	err := ledger.Append(r.path, r.header(), events...)
+	if err != nil {
+		err = errors.Join(err, losses.Unrecorded(events, lastGrown))
+	} else {
+		err = losses.Recorded(events)
+	}
+	return errors.Join(scanProblem, err, r.store.flagChanged(r.repo, r.path))
 }
 
 func (r recorder) stopAt(end event.Event) (*Stop, error) {
-	session, err := readRecorded(r.path, r.repo.Root, hookLookBack)
+	session, err := readRecorded(r.path, r.repo.Root, ledger.HookLookBack)
 	if err != nil {
 		return nil, err
 	}

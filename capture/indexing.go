@@ -14,14 +14,15 @@ import (
 
 	"github.com/orunmila-dev/orunmila/capture/internal/index"
 	"github.com/orunmila-dev/orunmila/capture/internal/ledger"
+	"github.com/orunmila-dev/orunmila/capture/internal/statefile"
 	"github.com/orunmila-dev/orunmila/gitint"
 	"github.com/orunmila-dev/orunmila/internal/event"
 )
 
-// Beside a repository's index, hooks leave an empty file for each session that they write to, and for each work tree.
+// Beside a repository's index, hooks leave a flag, an empty file, for each session that they write to, and for each work tree.
 // So old sessions need not be looked at to know that they have not changed.
 const (
-	writtenDir = "written"
+	changedDir = "changed"
 	treesDir   = "trees"
 )
 
@@ -32,14 +33,14 @@ func (s Store) indexDir(repo *gitint.Repo) string {
 	return filepath.Join(s.indexesDir(), event.HashOf([]byte(repo.CommonDir))[:12])
 }
 
-func (s Store) noteWritten(repo *gitint.Repo, session string) error {
+func (s Store) flagChanged(repo *gitint.Repo, session string) error {
 	dir, tree := s.indexDir(repo), filepath.Base(filepath.Dir(session))
-	note := filepath.Join(dir, writtenDir, filepath.Base(session)+" "+tree)
-	if _, err := os.Stat(note); err == nil {
+	flag := filepath.Join(dir, changedDir, filepath.Base(session)+" "+tree)
+	if _, err := os.Stat(flag); err == nil {
 		return nil
 	}
-	err := errors.Join(os.MkdirAll(filepath.Dir(note), 0o700), os.MkdirAll(filepath.Join(dir, treesDir, tree), 0o700))
-	return errors.Join(err, os.WriteFile(note, nil, 0o600))
+	err := errors.Join(os.MkdirAll(filepath.Dir(flag), 0o700), os.MkdirAll(filepath.Join(dir, treesDir, tree), 0o700))
+	return errors.Join(err, os.WriteFile(flag, nil, 0o600))
 }
 
 // forgetDerived removes what is kept of a session outside the ledger. The indexes are made again when they are next needed.
@@ -47,20 +48,10 @@ func (s Store) forgetDerived(h Holding) (err error) {
 	if h.Session != nil {
 		err = os.RemoveAll(s.visitsFile(h.Session.Agent, h.Session.ID))
 	}
-	for _, dir := range namesIn(s.indexesDir()) {
+	for _, dir := range statefile.Names(s.indexesDir()) {
 		err = errors.Join(err, os.RemoveAll(filepath.Join(s.indexesDir(), dir, "marks")))
 	}
 	return err
-}
-
-func namesIn(dir string) []string {
-	folder, err := os.Open(dir)
-	if err != nil {
-		return nil
-	}
-	defer folder.Close()
-	names, _ := folder.Readdirnames(-1)
-	return names
 }
 
 // notHere ends the stamp of a transcript that turned out to hold nothing about its work tree.
@@ -103,7 +94,7 @@ func (x *indexer) refresh(marksOf func(event.Session) event.Marks) error {
 		_ = x.Put(x.tree, listed, nil)
 	}
 	if x.Save() == nil { // sandboxes are read-only
-		x.forgetWritten()
+		x.clearFlags()
 	}
 	return nil
 }
@@ -113,50 +104,50 @@ func (x *indexer) changed(listed string) (stale []Ref) {
 	candidates := map[string]Ref{}
 	var trees []string
 	if len(x.Stamps) == 0 {
-		trees = namesIn(filepath.Join(x.store.indexDir(x.repo), treesDir))
+		trees = statefile.Names(filepath.Join(x.store.indexDir(x.repo), treesDir))
 	}
 	if x.Stamps[x.tree] != listed {
 		trees = append(trees, x.tree)
 	}
 	for _, tree := range trees {
-		for _, file := range namesIn(filepath.Join(x.store.ledgerDir(), tree)) {
+		for _, file := range statefile.Names(filepath.Join(x.store.ledgerDir(), tree)) {
 			if isSessionFile(file) && x.Stamps[tree+"/"+file] == "" {
 				candidates[tree+"/"+file] = Ref{}
 			}
 		}
 	}
-	for _, note := range namesIn(filepath.Join(x.store.indexDir(x.repo), writtenDir)) {
-		file, tree, _ := strings.Cut(note, " ")
+	for _, flag := range statefile.Names(filepath.Join(x.store.indexDir(x.repo), changedDir)) {
+		file, tree, _ := strings.Cut(flag, " ")
 		candidates[tree+"/"+file] = x.refOf(tree + "/" + file)
 	}
 	transcripts := x.store.transcripts(x.repo, filepath.Dir(x.repo.Root), filepath.Dir(x.repo.CommonDir))
 	if made, err := os.Stat(filepath.Join(x.repo.GitDir, "commondir")); err == nil { // spares a new worktree the main one's past
-		transcripts = slices.DeleteFunc(transcripts, func(found Ref) bool { return found.written.Before(made.ModTime()) })
+		transcripts = slices.DeleteFunc(transcripts, func(found Ref) bool { return found.transcriptTime.Before(made.ModTime()) })
 	}
 	for i, found := range transcripts {
 		// A subagent at work may write only to a file of its own, beside the transcript.
 		mayBeAtWork := i == len(transcripts)-1 && time.Since(found.Modified) < time.Hour
-		if mayBeAtWork || x.refOf(found.name()).written != found.written {
+		if mayBeAtWork || x.refOf(found.name()).transcriptTime != found.transcriptTime {
 			candidates[found.name()] = found
 		}
 	}
 	for name, known := range candidates {
 		ref, exists := x.current(name, known)
-		if exists && (ref.stamp() != strings.TrimSuffix(x.Stamps[name], notHere) || ref.transcript != "" && time.Since(ref.written) < time.Hour) {
+		if exists && (ref.stamp() != strings.TrimSuffix(x.Stamps[name], notHere) || ref.transcript != "" && time.Since(ref.transcriptTime) < time.Hour) {
 			stale = append(stale, ref)
 		}
 	}
 	return stale
 }
 
-// forgetWritten removes the notes of sessions that have long been quiet.
-func (x *indexer) forgetWritten() {
-	dir := filepath.Join(x.store.indexDir(x.repo), writtenDir)
-	for _, note := range namesIn(dir) {
-		file, tree, _ := strings.Cut(note, " ")
+// clearFlags removes the flags of sessions that have long been quiet.
+func (x *indexer) clearFlags() {
+	dir := filepath.Join(x.store.indexDir(x.repo), changedDir)
+	for _, flag := range statefile.Names(dir) {
+		file, tree, _ := strings.Cut(flag, " ")
 		if ref := x.refOf(tree + "/" + file); time.Since(ref.Modified) > time.Minute {
 			if now, _ := x.current(tree+"/"+file, ref); now.stamp() == ref.stamp() || now.recorded == "" {
-				_ = os.Remove(filepath.Join(dir, note))
+				_ = os.Remove(filepath.Join(dir, flag))
 			}
 		}
 	}
@@ -186,7 +177,7 @@ func (r Ref) stamp() string {
 	if r.transcript == "" {
 		return stamp
 	}
-	fields := []string{stamp, strconv.FormatInt(r.written.UnixNano(), 10), r.Agent, r.ID, r.root, r.transcript}
+	fields := []string{stamp, strconv.FormatInt(r.transcriptTime.UnixNano(), 10), r.Agent, r.ID, r.root, r.transcript}
 	return strings.Join(fields, "\x00")
 }
 
@@ -198,7 +189,7 @@ func (x *indexer) refOf(name string) (r Ref) {
 		r.size, _ = strconv.ParseInt(fields[1], 10, 64)
 	}
 	if len(fields) >= 7 {
-		r.written, r.Agent, r.ID, r.root, r.transcript = timeOf(fields[2]), fields[3], fields[4], fields[5], fields[6]
+		r.transcriptTime, r.Agent, r.ID, r.root, r.transcript = timeOf(fields[2]), fields[3], fields[4], fields[5], fields[6]
 	}
 	return r
 }

@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"github.com/orunmila-dev/orunmila/capture/internal/ledger"
+	"github.com/orunmila-dev/orunmila/capture/internal/loss"
+	"github.com/orunmila-dev/orunmila/capture/internal/witness"
 	"github.com/orunmila-dev/orunmila/gitint"
 )
 
@@ -79,7 +81,7 @@ func holdingOf(path string, info fs.FileInfo, repo *gitint.Repo) Holding {
 		return nil // a hook may be changing the folder
 	})
 	agent, id, _ := strings.Cut(strings.TrimSuffix(info.Name(), ledger.Extension), ".")
-	if agent != personAgent && agent != ledger.JournalGroup {
+	if agent != ledger.Person && agent != ledger.JournalGroup {
 		header, _ := ledger.ReadHeader(path) // the file's name may be a hash of the id
 		h.Session = &Ref{Agent: agent, ID: cmp.Or(header.ID, id), Modified: h.Modified, recorded: path}
 		if repo != nil {
@@ -99,7 +101,7 @@ func (s Store) Prune(h Holding) error {
 	if err := ledger.Remove(path); err != nil {
 		return err
 	}
-	return errors.Join(watcher{session: path}.forget(), s.forgetDerived(h))
+	return errors.Join(loss.Log{File: path}.Pruned(), witness.Witness{File: path}.Forget(), s.forgetDerived(h))
 }
 
 // Holds reports whether this is the ledger's record of a session.

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/orunmila-dev/orunmila/capture/internal/ledger"
+	"github.com/orunmila-dev/orunmila/capture/internal/witness"
 	"github.com/orunmila-dev/orunmila/gitint"
 	"github.com/orunmila-dev/orunmila/internal/event"
 )
@@ -47,10 +48,10 @@ func seal(path string, known event.Session, distil func(event.Session) (string, 
 	if err != nil {
 		return err
 	}
-	err = ledger.Replace(path, hookLookBack, func(events []event.Event, whole bool) (string, error) {
+	err = ledger.Replace(path, ledger.HookLookBack, func(events []event.Event, whole bool) (string, error) {
 		events = event.Merge(event.Fold(event.Once(events)), known.Events)
 		return distil(event.Session{ID: header.ID, Agent: header.Agent, Root: known.Root, OtherTrees: known.OtherTrees,
 			Partial: header.Partial || !whole, Events: events})
 	})
-	return errors.Join(err, os.RemoveAll(watcher{session: path}.state("missed"))) // a sealed call can be given no changes
+	return errors.Join(err, witness.Witness{File: path}.ForgetMissed()) // a sealed call can be given no changes
 }

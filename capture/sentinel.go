@@ -9,8 +9,9 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"github.com/orunmila-dev/orunmila/capture/internal/ledger"
+	"github.com/orunmila-dev/orunmila/capture/internal/scan"
 	"github.com/orunmila-dev/orunmila/capture/internal/sentinel"
+	"github.com/orunmila-dev/orunmila/capture/internal/witness"
 	"github.com/orunmila-dev/orunmila/gitint"
 	"github.com/orunmila-dev/orunmila/internal/event"
 )
@@ -38,13 +39,13 @@ func (s Store) WatchDisk(ctx context.Context, repo *gitint.Repo, how DiskWatch) 
 		return fmt.Errorf("%s is already being watched", repo.Root)
 	}
 	defer lock.Close()
-	if err := prepareScans(dir); err != nil {
+	if err := witness.Prepare(dir); err != nil {
 		return err
 	}
 	watch := sentinel.Sentinel{
 		Repo:        repo,
 		Dir:         filepath.Join(dir, "sentinel-scans"),
-		Ignored:     func() (func(string) bool, error) { return ignoredIn(repo.Root, filepath.Dir(dir)) },
+		Ignored:     func() (func(string) bool, error) { return scan.IgnoredIn(repo.Root, filepath.Dir(dir)) },
 		Record:      func(events []event.Event) error { return how.record(dir, repo.Root, events) },
 		Tell:        how.Tell,
 		Quiet:       300 * time.Millisecond,
@@ -62,8 +63,7 @@ func (s Store) WatchDisk(ctx context.Context, repo *gitint.Repo, how DiskWatch) 
 
 func (w DiskWatch) record(dir, root string, events []event.Event) error {
 	for _, e := range events {
-		header := ledger.Header{ID: diskDay(e.Time), Agent: personAgent, Root: root}
-		if err := ledger.Append(ledger.Path(dir, header.Agent, header.ID), header, e); err != nil {
+		if err := sentinel.Store(dir, root, e); err != nil {
 			return fmt.Errorf("recording a change: %w", err)
 		}
 		if w.Recorded != nil {
@@ -72,6 +72,3 @@ func (w DiskWatch) record(dir, root string, events []event.Event) error {
 	}
 	return nil
 }
-
-// diskDay names the sentinel's ledger file for a time. With one a day, a session reads only the days that it spans.
-func diskDay(at time.Time) string { return "disk-" + at.UTC().Format(time.DateOnly) }

@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/orunmila-dev/orunmila/capture/internal/sentinel"
 	"github.com/orunmila-dev/orunmila/capture/internal/treetest"
 	"github.com/orunmila-dev/orunmila/internal/event"
 )
@@ -21,7 +22,7 @@ func whileWatching(t *testing.T, store Store, tree treetest.Tree, how DiskWatch,
 	if err := store.WatchDisk(ctx, tree.Repo, how); err != nil {
 		t.Fatal(err)
 	}
-	return withDiskChanges(event.Session{Events: []event.Event{prompt, {Kind: event.Message, Time: time.Now()}}}, store.treeDir(tree.Repo))
+	return sentinel.Join(event.Session{Events: []event.Event{prompt, {Kind: event.Message, Time: time.Now()}}}, store.treeDir(tree.Repo))
 }
 
 func TestTheSentinelsChangesJoinASession(t *testing.T) {

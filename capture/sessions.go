@@ -14,6 +14,7 @@ import (
 
 	"github.com/orunmila-dev/orunmila/capture/internal/adapter"
 	"github.com/orunmila-dev/orunmila/capture/internal/ledger"
+	"github.com/orunmila-dev/orunmila/capture/internal/sentinel"
 	"github.com/orunmila-dev/orunmila/gitint"
 	"github.com/orunmila-dev/orunmila/internal/diff"
 	"github.com/orunmila-dev/orunmila/internal/event"
@@ -31,10 +32,10 @@ type Ref struct {
 	store Store
 	// dir is the ledger's folder for the work tree at root.
 	root, dir string
-	// recorded is the ledger's file and size its length. transcript is the agent's file, and written its time.
+	// recorded is the ledger's file and size its length. transcript is the agent's file.
 	recorded, transcript string
 	size                 int64
-	written              time.Time
+	transcriptTime       time.Time
 }
 
 // Root returns the work tree that the session worked in.
@@ -46,7 +47,7 @@ func (r Ref) tree() string { return filepath.Base(r.dir) }
 func (r Ref) name() string { return r.tree() + "/" + filepath.Base(ledger.Path("", r.Agent, r.ID)) }
 
 func isSessionFile(name string) bool {
-	return strings.HasSuffix(name, ledger.Extension) && !strings.HasPrefix(name, personAgent+".")
+	return strings.HasSuffix(name, ledger.Extension) && !strings.HasPrefix(name, ledger.Person+".")
 }
 
 // withRecord adds the ledger's file to what is known of a session. An empty file is none.
@@ -60,8 +61,8 @@ func (r Ref) withRecord(file string, info fs.FileInfo) Ref {
 		r.ID = cmp.Or(header.ID, r.ID)
 	}
 	r.dir, r.recorded, r.size, r.Modified = filepath.Dir(file), file, info.Size(), info.ModTime()
-	if r.written.After(r.Modified) {
-		r.Modified = r.written
+	if r.transcriptTime.After(r.Modified) {
+		r.Modified = r.transcriptTime
 	}
 	return r
 }
@@ -111,7 +112,7 @@ func (s Store) transcripts(repo *gitint.Repo, nearby ...string) (refs []Ref) {
 		for _, transcript := range a.Transcripts(place) {
 			if info, err := os.Stat(transcript.Path); err == nil && info.Mode().IsRegular() {
 				refs = append(refs, Ref{Agent: a.ID, ID: transcript.Session, Modified: info.ModTime(),
-					store: s, root: repo.Root, dir: dir, transcript: transcript.Path, written: info.ModTime()})
+					store: s, root: repo.Root, dir: dir, transcript: transcript.Path, transcriptTime: info.ModTime()})
 			}
 		}
 	}
@@ -138,7 +139,7 @@ func (r Ref) Load() (event.Session, error) {
 		}
 	}
 	if timed {
-		session = withDiskChanges(session, r.dir)
+		session = sentinel.Join(session, r.dir)
 	}
 	return session, nil
 }
@@ -171,7 +172,7 @@ func (r Ref) loadRecorded() (event.Session, error) {
 	case errors.Is(err, errNoConversation):
 	case err != nil: // there is still the hooks' record, so this is reported and no more
 		session.Skipped = map[string]int{err.Error(): 1}
-	case transcript.Events[0].Time.IsZero() && slices.ContainsFunc(session.Events, func(e event.Event) bool { return e.Kind == event.Sealed }):
+	case transcript.Events[0].Time.IsZero() && slices.ContainsFunc(session.Events, isSeal):
 		// Without times, nothing tells which of its events the seals already stand for.
 	default:
 		if transcript.Root != r.root {
@@ -216,3 +217,16 @@ func (r Ref) loadEdits() (event.Session, error) {
 	events, err := ledger.ReadEdits(r.recorded)
 	return event.Session{Root: r.root, Events: event.Fold(events)}, err
 }
+
+// withoutDamage drops the gaps that damage left, and the events that it emptied, so that a transcript can fill them in.
+func withoutDamage(events []event.Event) []event.Event {
+	if !slices.ContainsFunc(events, ledger.IsDamage) || slices.ContainsFunc(events, isSeal) {
+		return events
+	}
+	return slices.DeleteFunc(events, func(e event.Event) bool {
+		hasWords := e.Kind == event.Prompt || e.Kind == event.Message || e.Kind == event.Command
+		return ledger.IsDamage(e) || hasWords && e.Text == "" || e.Kind == event.Write && len(e.Changes) > 0 && e.Changes[0].Opaque
+	})
+}
+
+func isSeal(e event.Event) bool { return e.Kind == event.Sealed }

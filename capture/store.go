@@ -7,16 +7,14 @@ import (
 	"time"
 
 	"github.com/orunmila-dev/orunmila/capture/internal/ledger"
+	"github.com/orunmila-dev/orunmila/capture/internal/statefile"
 	"github.com/orunmila-dev/orunmila/gitint"
 	"github.com/orunmila-dev/orunmila/internal/event"
 	"github.com/orunmila-dev/orunmila/internal/secret"
 )
 
-// These name the session that holds a person's own runs and acknowledgements.
-const (
-	personAgent = "person"
-	ownSession  = "own"
-)
+// ownSession holds a person's own runs and acknowledgements.
+const ownSession = "own"
 
 // Store is the folder that holds the ledger.
 type Store struct{ Dir string }
@@ -51,16 +49,16 @@ func (s Store) AddOwn(repo *gitint.Repo, e event.Event) error {
 	}
 	e.Time = e.Time.UTC()
 	e.Relativize(repo.Root)
-	return ledger.Append(s.ownPath(repo), ledger.Header{ID: ownSession, Agent: personAgent, Root: repo.Root}, e)
+	return ledger.Append(s.ownPath(repo), ledger.Header{ID: ownSession, Agent: ledger.Person, Root: repo.Root}, e)
 }
 
 func (s Store) ownPath(repo *gitint.Repo) string {
-	return ledger.Path(s.treeDir(repo), personAgent, ownSession)
+	return ledger.Path(s.treeDir(repo), ledger.Person, ownSession)
 }
 
 // Own returns the latest of what AddOwn recorded.
 func (s Store) Own(repo *gitint.Repo) ([]event.Event, error) {
-	events, _, err := ledger.Read(s.ownPath(repo), hookLookBack)
+	events, _, err := ledger.Read(s.ownPath(repo), ledger.HookLookBack)
 	if os.IsNotExist(err) {
 		return nil, nil
 	}
@@ -73,17 +71,6 @@ func (s Store) ProblemLog() string { return filepath.Join(s.Dir, "errors.log") }
 // LogProblem adds a line to the problem log. A log that has grown large is set aside first.
 func (s Store) LogProblem(source string, problem error) error {
 	const largestLog = 1 << 20
-	if err := os.MkdirAll(s.Dir, 0o700); err != nil {
-		return err
-	}
-	if info, err := os.Stat(s.ProblemLog()); err == nil && info.Size() > largestLog {
-		_ = os.Rename(s.ProblemLog(), s.ProblemLog()+".1")
-	}
-	file, err := os.OpenFile(s.ProblemLog(), os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	_, err = fmt.Fprintf(file, "%s %q %.2000q\n", time.Now().UTC().Format(time.RFC3339), source, secret.Hide(problem.Error()))
-	return err
+	line := fmt.Sprintf("%s %q %.2000q\n", time.Now().UTC().Format(time.RFC3339), source, secret.Hide(problem.Error()))
+	return statefile.AppendToLog(s.ProblemLog(), line, largestLog)
 }

@@ -2,7 +2,6 @@ package capture
 
 import (
 	"cmp"
-	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -10,6 +9,7 @@ import (
 
 	"github.com/orunmila-dev/orunmila/capture/internal/adapter"
 	"github.com/orunmila-dev/orunmila/capture/internal/ledger"
+	"github.com/orunmila-dev/orunmila/capture/internal/statefile"
 	"github.com/orunmila-dev/orunmila/gitint"
 	"github.com/orunmila-dev/orunmila/internal/event"
 	"github.com/orunmila-dev/orunmila/internal/shell"
@@ -96,8 +96,7 @@ func (s Store) visitsFile(agent, session string) string {
 }
 
 func (s Store) visited(agent, session string) []string {
-	data, _ := os.ReadFile(s.visitsFile(agent, session))
-	return strings.FieldsFunc(string(data), func(r rune) bool { return r == 0 })
+	return statefile.List(s.visitsFile(agent, session))
 }
 
 // withVisited adds the work trees where the session has been before, so that each hears the rest of it.
@@ -106,25 +105,18 @@ func (s Store) withVisited(atWork workTrees, agent string, delivery adapter.Deli
 	for _, root := range roots {
 		trees = trees.with(root, func(repo *gitint.Repo) bool { return repo.Root == root })
 	}
-	var fresh string
+	var fresh []string
 	for _, repo := range atWork {
 		if !slices.Contains(roots, repo.Root) {
-			fresh += repo.Root + "\x00"
+			fresh = append(fresh, repo.Root)
 		}
 	}
 	home := cmp.Or(delivery.Project, delivery.Dir, ".")
 	staysHome := len(trees) == 1 && (trees[0].Root == home || within(trees[0].Root, home))
-	if fresh == "" || staysHome {
+	if len(fresh) == 0 || staysHome {
 		return trees, nil
 	}
-	name := s.visitsFile(agent, delivery.Session)
-	err := os.MkdirAll(filepath.Dir(name), 0o700)
-	file, unopened := os.OpenFile(name, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
-	if unopened != nil {
-		return trees, errors.Join(err, unopened)
-	}
-	_, err = file.WriteString(fresh)
-	return trees, errors.Join(err, file.Close())
+	return trees, statefile.AddToList(s.visitsFile(agent, delivery.Session), fresh)
 }
 
 // otherTrees returns the work trees in which a run says nothing about the code at root. A submodule is part of that code.
@@ -143,7 +135,7 @@ func (s Store) otherTrees(root, agent, session string) (roots []string) {
 
 // turnSoFar returns the current turn as a session file has it, with its paths seen from another work tree.
 func turnSoFar(path, from, to string) (events []event.Event, isWhole bool) {
-	events, _, _ = ledger.Read(path, hookLookBack)
+	events, _, _ = ledger.Read(path, ledger.HookLookBack)
 	for i, e := range slices.Backward(events) {
 		if startsTurn(e) {
 			events, isWhole = events[i:], true

@@ -26,6 +26,12 @@ const Version = 1
 // Extension ends the name of every session file.
 const Extension = ".jsonl"
 
+// HookLookBack is how many bytes of lines a hook reads: about 500 calls.
+const HookLookBack = 256 << 10
+
+// Person stands in place of the agent in the files that hold no agent's session.
+const Person = "person"
+
 // ErrNewer means that a later release wrote the file.
 var ErrNewer = errors.New("written by a newer orunmila; upgrade to use it")
 

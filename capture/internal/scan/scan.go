@@ -58,13 +58,13 @@ func (s Scanner) Scan(committed bool) ([]diff.File, error) {
 	return s.scanWithin(ctx, committed)
 }
 
-func (s Scanner) pauseMark() string { return filepath.Join(s.Dir, "paused") }
+func (s Scanner) pauseFile() string { return filepath.Join(s.Dir, "paused") }
 
 // Resume ends a pause early.
-func (s Scanner) Resume() error { return os.RemoveAll(s.pauseMark()) }
+func (s Scanner) Resume() error { return os.RemoveAll(s.pauseFile()) }
 
 func (s Scanner) scanWithin(ctx context.Context, committed bool) (changes []diff.File, err error) {
-	if info, err := os.Stat(s.pauseMark()); err == nil && time.Since(info.ModTime()).Abs() < pause {
+	if info, err := os.Stat(s.pauseFile()); err == nil && time.Since(info.ModTime()).Abs() < pause {
 		return nil, ErrPaused
 	}
 	last := s.load(s.Name)
@@ -73,7 +73,7 @@ func (s Scanner) scanWithin(ctx context.Context, committed bool) (changes []diff
 		changes, err = s.advance(ctx, last, now, committed)
 	}
 	if err != nil && ctx.Err() != nil {
-		err = errors.Join(fmt.Errorf("given up after %v; scans resume in %v", Deadline, pause), os.WriteFile(s.pauseMark(), nil, 0o600))
+		err = errors.Join(fmt.Errorf("given up after %v; scans resume in %v", Deadline, pause), os.WriteFile(s.pauseFile(), nil, 0o600))
 	}
 	return changes, err
 }

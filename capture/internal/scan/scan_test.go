@@ -88,7 +88,7 @@ func TestScansPauseAfterOnePassesItsDeadline(t *testing.T) {
 	if _, err := s.Scan(false); !errors.Is(err, ErrPaused) {
 		t.Errorf("during the pause: got %v", err)
 	}
-	if err := os.Chtimes(s.pauseMark(), time.Time{}, time.Now().Add(-pause)); err != nil {
+	if err := os.Chtimes(s.pauseFile(), time.Time{}, time.Now().Add(-pause)); err != nil {
 		t.Fatal(err)
 	}
 	if changes, err := s.Scan(false); treetest.Describe(changes) != "modified clean -one +two" || err != nil {

@@ -13,9 +13,9 @@ import (
 // leeway is how long before its recorded time a call may have begun: some agents note only its end, or whole seconds.
 const leeway = time.Second
 
-// Unexplained returns the changes among seen, which must be in order of time, that fell
+// unexplained returns the changes among seen, which must be in order of time, that fell
 // within a turn of the session and that none of that turn's calls can have made.
-func Unexplained(session, seen []event.Event) (unexplained []event.Event) {
+func unexplained(session, seen []event.Event) (unexplained []event.Event) {
 	if len(seen) == 0 {
 		return nil
 	}

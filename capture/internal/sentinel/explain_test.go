@@ -52,7 +52,7 @@ func TestUnexplained(t *testing.T) {
 	} {
 		session := append(append(events{at(10, event.Event{Kind: event.Prompt})}, c.calls...),
 			at(50, event.Event{Kind: event.Message}), at(60, event.Event{Kind: event.Prompt}), at(70, event.Event{Kind: event.Message}))
-		if got := treetest.Describe(changesOf(Unexplained(session, c.seen))); got != c.want {
+		if got := treetest.Describe(changesOf(unexplained(session, c.seen))); got != c.want {
 			t.Errorf("%s: got %q, want %q", name, got, c.want)
 		}
 	}
@@ -60,7 +60,7 @@ func TestUnexplained(t *testing.T) {
 
 func TestATurnWithNoTimeIsGivenNothing(t *testing.T) {
 	session := []event.Event{{Kind: event.Prompt}, at(50, event.Event{Kind: event.Message})}
-	if got := Unexplained(session, []event.Event{edit(30, "1", "2")}); got != nil {
+	if got := unexplained(session, []event.Event{edit(30, "1", "2")}); got != nil {
 		t.Errorf("got %+v", got)
 	}
 }

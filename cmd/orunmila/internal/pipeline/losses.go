@@ -26,11 +26,11 @@ func withLosses(r Request, j Judgement) (Judgement, error) {
 	judged := slices.DeleteFunc(slices.Clone(in.Sessions), func(session event.Session) bool {
 		return !slices.ContainsFunc(j.Coverage.Sessions, func(s reconcile.SessionCoverage) bool { return s.ID == session.ID && len(s.Turns) > 0 })
 	})
-	losses, err := store.Losses(j.Repo, capture.LossQuery{Files: in.Change.Files, Base: cmp.Or(base, "HEAD"), Judged: judged, Own: in.Own})
-	for _, loss := range slices.CompactFunc(losses, func(a, b capture.Loss) bool { return a.ID == b.ID }) {
+	losses, err := store.Losses(j.Repo, cmp.Or(base, "HEAD"), in.Change.Files, judged, in.Own)
+	for _, loss := range slices.CompactFunc(losses, func(a, b event.Loss) bool { return a.ID == b.ID }) {
 		// One line stands for all the gaps that the loss left.
 		j.Coverage.BlindSpots = slices.DeleteFunc(j.Coverage.BlindSpots, func(spot reconcile.BlindSpot) bool {
-			return spot.Reason == reconcile.RecordingGap && spot.Source.Session == loss.Session && loss.Cause != capture.Unscanned
+			return spot.Reason == reconcile.RecordingGap && spot.Source.Session == loss.Session && loss.Cause != event.Unscanned
 		})
 		j.Coverage.BlindSpots = append(j.Coverage.BlindSpots, reconcile.BlindSpot{
 			Reason: reconcile.LostRecord, Detail: describeLoss(loss, j.Policy.FailOnError),
@@ -40,16 +40,16 @@ func withLosses(r Request, j Judgement) (Judgement, error) {
 	return j, err
 }
 
-func describeLoss(loss capture.Loss, blocks bool) string {
+func describeLoss(loss event.Loss, blocks bool) string {
 	files := loss.Paths[0]
 	if len(loss.Paths) > 1 {
 		files += " and " + console.Quantity(len(loss.Paths)-1, "more file")
 	}
 	what, first := "the record of "+loss.Agent+"'s work on "+files+" is damaged or gone", ""
 	switch loss.Cause {
-	case capture.Unwritten:
+	case event.Unrecorded:
 		what, first = "hooks could not write the record of "+loss.Agent+"'s work on "+files, "make the ledger writable, "
-	case capture.Unscanned:
+	case event.Unscanned:
 		what = "no scan of the work tree covers a call of " + loss.Agent + " that may have changed " + files
 	}
 	if blocks {

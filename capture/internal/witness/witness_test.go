@@ -1,4 +1,4 @@
-package capture
+package witness
 
 import (
 	"fmt"
@@ -13,16 +13,16 @@ import (
 	"github.com/orunmila-dev/orunmila/internal/event"
 )
 
-// witnessed plays steps through a session's watcher, and lists the changes that it found with whose they were.
+// witnessed plays steps through a session's Witness, and lists the changes that it found with whose they were.
 // A step is "prompt", "stop", "start ID", "end ID", "write PATH", "other" or "other STEP" for a second session's,
 // a git command by the agent, or a shell script, which can `pause` the scans.
 func witnessed(t *testing.T, steps ...string) string {
 	tree, dir := treetest.New(t, "echo 0 >a; mkdir .orunmila; echo .snap >.orunmila/ignore; commit"), filepath.Join(t.TempDir(), "tree")
 	var found []string
 	for _, step := range steps {
-		w := watcher{repo: tree.Repo, session: filepath.Join(dir, "agent.one.jsonl")}
+		w := Witness{Repo: tree.Repo, File: filepath.Join(dir, "agent.one.jsonl")}
 		if theirs, isOthers := strings.CutPrefix(step, "other "); isOthers {
-			step, w.session = theirs, filepath.Join(dir, "agent.two.jsonl")
+			step, w.File = theirs, filepath.Join(dir, "agent.two.jsonl")
 		}
 		verb, name, _ := strings.Cut(step, " ")
 		e, isEvent := map[string]event.Event{
@@ -37,13 +37,13 @@ func witnessed(t *testing.T, steps ...string) string {
 		if !isEvent {
 			continue
 		} else if verb == "other" {
-			w.session = filepath.Join(dir, "agent.two.jsonl")
+			w.File = filepath.Join(dir, "agent.two.jsonl")
 		}
-		events, err := w.witness([]event.Event{e})
+		events, err := w.Observe([]event.Event{e})
 		if err != nil {
 			t.Fatal(err)
 		}
-		if err := ledger.Append(w.session, ledger.Header{}, events...); err != nil {
+		if err := ledger.Append(w.File, ledger.Header{}, events...); err != nil {
 			t.Fatal(err)
 		}
 		for _, e := range slices.DeleteFunc(events, func(e event.Event) bool { return e.Kind == event.Write || len(e.Changes) == 0 }) {
@@ -90,14 +90,14 @@ func TestScansSayWhoseEachChangeWas(t *testing.T) {
 
 func TestAScanThatFailsLeavesTheCallUnscanned(t *testing.T) {
 	tree := treetest.New(t, "")
-	w := watcher{repo: tree.Repo, session: filepath.Join(t.TempDir(), "agent.one.jsonl")}
+	w := Witness{Repo: tree.Repo, File: filepath.Join(t.TempDir(), "agent.one.jsonl")}
 	call := event.Event{Kind: event.Command, Text: "make", CallID: "1", Status: event.Started}
-	if _, err := w.witness([]event.Event{call}); err != nil {
+	if _, err := w.Observe([]event.Event{call}); err != nil {
 		t.Fatal(err)
 	}
 	tree.Sh("echo damaged >.git/index")
 	call.Status = event.OK
-	if events, err := w.witness([]event.Event{call}); err == nil || len(events) != 1 || events[0].Scanned {
+	if events, err := w.Observe([]event.Event{call}); err == nil || len(events) != 1 || events[0].Scanned {
 		t.Errorf("got %+v, %v", events, err)
 	}
 }

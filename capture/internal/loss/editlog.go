@@ -1,4 +1,4 @@
-package capture
+package loss
 
 import (
 	"errors"
@@ -11,6 +11,7 @@ import (
 	"time"
 	"unicode"
 
+	"github.com/orunmila-dev/orunmila/capture/internal/statefile"
 	"github.com/orunmila-dev/orunmila/internal/diff"
 	"github.com/orunmila-dev/orunmila/internal/event"
 	"github.com/orunmila-dev/orunmila/internal/secret"
@@ -57,7 +58,8 @@ func lineKeys(path string, lines []string) (keys []string) {
 	return keys
 }
 
-func (w watcher) logEdits(events []event.Event) (err error) {
+// Recorded adds to the edit log what the ledger has just taken.
+func (l Log) Recorded(events []event.Event) (err error) {
 	const linesOfFile, mostKeys = 8, 400
 	for _, e := range events {
 		if e.Kind == event.Disk || e.Status == event.Started || e.Kind == event.Write && e.Status != event.OK {
@@ -74,23 +76,15 @@ func (w watcher) logEdits(events []event.Event) (err error) {
 			}
 		}
 		if len(keys) > 0 {
-			err = errors.Join(err, w.log(loggedEdit{w.name(), w.repo.HeadID(), e.Time, keys[:min(len(keys), mostKeys)]}))
+			err = errors.Join(err, l.log(loggedEdit{l.name(), l.Repo.HeadID(), e.Time, keys[:min(len(keys), mostKeys)]}))
 		}
 	}
 	return err
 }
 
-func (w watcher) log(edit loggedEdit) error {
-	path := filepath.Join(w.treeDir(), editLog)
-	if info, err := os.Stat(path); err == nil && info.Size() > largestEditLog {
-		_ = os.Rename(path, path+".1")
-	}
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
-	if err != nil {
-		return err
-	}
-	_, err = fmt.Fprintf(file, "\n%s %s %d %s", edit.session, edit.head, edit.at.UnixNano(), strings.Join(edit.keys, " "))
-	return errors.Join(err, file.Close())
+func (l Log) log(edit loggedEdit) error {
+	line := fmt.Sprintf("\n%s %s %d %s", edit.session, edit.head, edit.at.UnixNano(), strings.Join(edit.keys, " "))
+	return statefile.AppendToLog(filepath.Join(l.treeDir(), editLog), line, largestEditLog)
 }
 
 // readEditLog returns the edits of the sessions that were not pruned since, newest first.

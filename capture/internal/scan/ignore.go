@@ -1,4 +1,4 @@
-package capture
+package scan
 
 import (
 	"errors"
@@ -28,9 +28,9 @@ func readIgnoreList(path string) (pathlist.List, error) {
 	return pathlist.Read(file)
 }
 
-// ignoredIn returns what scans leave out: the work tree's ignore list, and the ledger's
+// IgnoredIn returns what scans leave out: the work tree's ignore list, and the ledger's
 // folder if it lies inside. Our own settings are always watched.
-func ignoredIn(root, ledgerDir string) (func(path string) bool, error) {
+func IgnoredIn(root, ledgerDir string) (func(path string) bool, error) {
 	list, err := readIgnoreList(filepath.Join(root, ignoreList))
 	if err != nil {
 		err = fmt.Errorf("%s: %w", ignoreList, err)

@@ -1,4 +1,4 @@
-package capture
+package scan
 
 import (
 	"strings"
@@ -14,7 +14,7 @@ func TestAnIgnoreListThatCannotBeReadIsNamed(t *testing.T) {
 		`printf 'a\000b\000' >.orunmila/ignore`:                     "not text",
 	} {
 		tree := treetest.New(t, "mkdir .orunmila; "+script)
-		if _, err := ignoredIn(tree.Root, t.TempDir()); err == nil || !strings.Contains(err.Error(), ".orunmila/ignore: "+want) {
+		if _, err := IgnoredIn(tree.Root, t.TempDir()); err == nil || !strings.Contains(err.Error(), ".orunmila/ignore: "+want) {
 			t.Errorf("%s: got %v", script, err)
 		}
 	}
