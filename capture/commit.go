@@ -10,8 +10,8 @@ import (
 	"github.com/orunmila-dev/orunmila/internal/event"
 )
 
-// Commit is a commit that an agent's command is about to make.
-type Commit struct {
+// PlannedCommit is a commit that an agent's command is about to make.
+type PlannedCommit struct {
 	Repo           *gitint.Repo
 	Agent, Session string
 	// Message is empty if the command does not spell it out, or may first change the files that it describes.
@@ -19,7 +19,7 @@ type Commit struct {
 	// Amends means that it replaces HEAD.
 	Amends bool
 
-	plan     gitcall.Commit
+	plan     gitcall.Plan
 	call     event.Event
 	recorder recorder
 }
@@ -30,7 +30,7 @@ func Amending() (amends, known bool) { return gitcall.Amending() }
 // DryRun reports whether this process is the hook of a git push that will send nothing.
 func DryRun() bool { return gitcall.DryRun() }
 
-func (r recorder) commitIn(events []event.Event) *Commit {
+func (r recorder) commitIn(events []event.Event) *PlannedCommit {
 	i := slices.IndexFunc(events, func(e event.Event) bool { return e.Kind == event.Command && e.Status == event.Started })
 	if i < 0 {
 		return nil
@@ -40,11 +40,11 @@ func (r recorder) commitIn(events []event.Event) *Commit {
 	if repo, err := gitint.Find(plan.Dir); !commits || err != nil || repo.Root != r.repo.Root {
 		return nil
 	}
-	return &Commit{Repo: r.repo, Agent: r.ID, Session: r.delivery.Session, Message: plan.Message, Amends: plan.Amends, plan: plan, call: call, recorder: r}
+	return &PlannedCommit{Repo: r.repo, Agent: r.ID, Session: r.delivery.Session, Message: plan.Message, Amends: plan.Amends, plan: plan, call: call, recorder: r}
 }
 
 // Files returns what the commit will hold: what is staged, and what its command stages first.
-func (c *Commit) Files() ([]diff.File, error) {
+func (c *PlannedCommit) Files() ([]diff.File, error) {
 	staged, err := c.Repo.Staged()
 	if err != nil || !c.plan.Stages() || c.Repo.Replaying() {
 		return staged, err
@@ -54,7 +54,7 @@ func (c *Commit) Files() ([]diff.File, error) {
 }
 
 // Reply returns what the hook must print to show the user a text, or to refuse the command with it. A refusal is recorded.
-func (c *Commit) Reply(text string, refuse bool) (reply []byte, err error) {
+func (c *PlannedCommit) Reply(text string, refuse bool) (reply []byte, err error) {
 	if refuse {
 		c.call.Status = event.Denied
 		err = c.recorder.record([]event.Event{c.call})

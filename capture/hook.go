@@ -26,7 +26,7 @@ type Answer struct {
 	// Stops is set if the payload ended a turn. It has one for each work tree that the session has worked in.
 	Stops []*Stop
 	// Commit is set if the agent is about to make a commit that git's hooks will not see.
-	Commit *Commit
+	Commit *PlannedCommit
 
 	quiet string
 }

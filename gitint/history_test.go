@@ -88,7 +88,7 @@ func TestIgnoredNamesOnlyWhatARuleMatches(t *testing.T) {
 
 func TestARecordFollowsAMoveButNotACopy(t *testing.T) {
 	repo, _ := play(t, "start")
-	if err := repo.MarkOrigin(); err != nil {
+	if err := repo.SaveOrigin(); err != nil {
 		t.Fatal(err)
 	}
 	other := repo.Root + "-other"

@@ -14,8 +14,8 @@ const (
 	blockStart = "# >>> orunmila >>>"
 	blockEnd   = "# <<< orunmila <<<"
 	ownHeader  = "#!/bin/sh\n# Written by `orunmila install`.\n"
-	// ownFolderMark is a file that says that install made the hooks folder.
-	ownFolderMark = ".made-by-orunmila"
+	// ownFolderFile is a file that says that install made the hooks folder.
+	ownFolderFile = ".made-by-orunmila"
 )
 
 func addToHuskyFile(path, block string) (changed bool, err error) {
@@ -35,7 +35,7 @@ func addToHuskyFile(path, block string) (changed bool, err error) {
 func addToHookFile(path, block string, mayMove bool) (changed bool, err error) {
 	if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
 		if dir := filepath.Dir(path); os.Mkdir(dir, 0o755) == nil {
-			_ = os.WriteFile(filepath.Join(dir, ownFolderMark), nil, 0o644)
+			_ = os.WriteFile(filepath.Join(dir, ownFolderFile), nil, 0o644)
 		}
 		return true, os.WriteFile(path, []byte(ownHeader+block), 0o755)
 	}

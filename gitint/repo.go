@@ -124,16 +124,16 @@ func (r *Repo) hasRef(name string) bool {
 
 const originFile = "orunmila-origin"
 
-// MarkOrigin notes where the work tree is, so that its record can follow it if it is moved.
-func (r *Repo) MarkOrigin() error {
+// SaveOrigin notes where the work tree is, so that its record can follow it if it is moved.
+func (r *Repo) SaveOrigin() error {
 	return os.WriteFile(filepath.Join(r.GitDir, originFile), []byte(r.Origin()), 0o644)
 }
 
 // Origin returns the path under which the work tree's record is kept: where it
-// was marked if it has moved since, and otherwise Root. A copy gets a record of its own.
+// was saved if it has moved since, and otherwise Root. A copy gets a record of its own.
 func (r *Repo) Origin() string {
-	marked, _ := os.ReadFile(filepath.Join(r.GitDir, originFile))
-	if origin := string(marked); origin != r.Root && filepath.IsAbs(origin) {
+	saved, _ := os.ReadFile(filepath.Join(r.GitDir, originFile))
+	if origin := string(saved); origin != r.Root && filepath.IsAbs(origin) {
 		if _, stillThere := gitDirAt(origin); !stillThere {
 			return origin
 		}

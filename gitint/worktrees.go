@@ -6,8 +6,8 @@ import (
 	"strings"
 )
 
-// UngatedMark is a file in a work tree's git folder. Git's hooks serve every work tree, and skip those that have it.
-const UngatedMark = "orunmila-ungated"
+// UngatedFile is a file in a work tree's git folder. Git's hooks serve every work tree, and skip those that have it.
+const UngatedFile = "orunmila-ungated"
 
 // WorkTrees returns this work tree, and then the repository's others that are on disk.
 func (r *Repo) WorkTrees() []*Repo {
@@ -21,18 +21,18 @@ func (r *Repo) WorkTrees() []*Repo {
 }
 
 // Gated is false once SetGated has exempted the work tree.
-func (r *Repo) Gated() bool { return !r.hasState(UngatedMark) }
+func (r *Repo) Gated() bool { return !r.hasState(UngatedFile) }
 
 // SetGated says whether the hooks that the work trees share are to check this one.
 func (r *Repo) SetGated(gated bool) error {
 	if gated {
-		return os.RemoveAll(filepath.Join(r.GitDir, UngatedMark))
+		return os.RemoveAll(filepath.Join(r.GitDir, UngatedFile))
 	}
-	return os.WriteFile(filepath.Join(r.GitDir, UngatedMark), nil, 0o644)
+	return os.WriteFile(filepath.Join(r.GitDir, UngatedFile), nil, 0o644)
 }
 
-// UnmarkOrigin undoes MarkOrigin, unless the work tree has moved and its record is found by the mark alone.
-func (r *Repo) UnmarkOrigin() error {
+// ForgetOrigin undoes SaveOrigin, unless the work tree has moved and its record is found by that file alone.
+func (r *Repo) ForgetOrigin() error {
 	if r.Origin() != r.Root {
 		return nil
 	}

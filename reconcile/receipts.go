@@ -9,8 +9,8 @@ import (
 	"github.com/orunmila-dev/orunmila/reconcile/internal/rule"
 )
 
-// Commit is one of the commits that make up a change.
-type Commit struct {
+// CommitDiff is one of the commits that make up a change.
+type CommitDiff struct {
 	// Name is also that of the description which holds its message.
 	Name    string
 	Message string
@@ -32,10 +32,10 @@ func ReceiptIDs(message string) []string { return receipt.IDs(message) }
 // LostTrailers returns the receipt trailers of a commit's old message that its new one must be given.
 func LostTrailers(before, after string) []string { return receipt.Lost(before, after) }
 
-func openReceipts(in Input) (commits []receipt.Commit, unread []BlindSpot) {
+func openReceipts(in Input) (commits []receipt.Receipted, unread []BlindSpot) {
 	for _, c := range in.Commits {
 		receipts, spots := receipt.Open(c.Name, c.Message, in.Receipts)
-		commits = append(commits, receipt.Commit{Name: c.Name, Files: c.Files, Merge: c.Merge, Receipts: receipts})
+		commits = append(commits, receipt.Receipted{Name: c.Name, Files: c.Files, Merge: c.Merge, Receipts: receipts})
 		unread = append(unread, spots...)
 	}
 	return commits, unread
@@ -72,7 +72,7 @@ func withReceiptFindings(c *rule.Case, verdicts []*rule.Verdict) []*rule.Verdict
 	return identify(verdicts)
 }
 
-func statedVerdict(stated receipt.Finding, commit receipt.Commit, r receipt.Receipt) *rule.Verdict {
+func statedVerdict(stated receipt.Finding, commit receipt.Receipted, r receipt.Receipt) *rule.Verdict {
 	f := Finding{
 		Outcome: stated.Outcome, Reason: stated.Reason, Confidence: Low, Summary: "the author's gate found this before the commit",
 		Source:    Source{Description: "the receipt of " + commit.Name},

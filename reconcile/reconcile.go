@@ -26,7 +26,7 @@ type Input struct {
 	// TestReports are JUnit XML files.
 	TestReports []TestReport
 	// Commits make up the change, oldest first. Receipts holds, by id, those of their receipts that could be found.
-	Commits  []Commit
+	Commits  []CommitDiff
 	Receipts map[string][]byte
 	// LastTurn reports on the last turn only.
 	LastTurn bool

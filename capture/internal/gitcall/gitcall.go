@@ -12,8 +12,8 @@ import (
 	"github.com/orunmila-dev/orunmila/internal/shell"
 )
 
-// Commit is the first git commit on a line.
-type Commit struct {
+// Plan is the first git commit on a line.
+type Plan struct {
 	// Dir is the folder in which git runs.
 	Dir     string
 	Message string
@@ -25,9 +25,9 @@ type Commit struct {
 }
 
 // Foresee reads a line that starts in dir. It reports false if there is no commit, or one that asks to skip the hooks.
-func Foresee(line, dir string) (Commit, bool) {
+func Foresee(line, dir string) (Plan, bool) {
 	steps, _ := shell.Parse(line)
-	var c Commit
+	var c Plan
 	rewrites := false
 	for _, step := range steps {
 		c.Dir = folderOf(step, dir)
@@ -44,7 +44,7 @@ func Foresee(line, dir string) (Commit, bool) {
 			rewrites = true
 		}
 	}
-	return Commit{}, false
+	return Plan{}, false
 }
 
 func folderOf(step shell.Step, start string) string {
@@ -55,7 +55,7 @@ func folderOf(step shell.Step, start string) string {
 	return dir
 }
 
-func (c *Commit) add(args []string) {
+func (c *Plan) add(args []string) {
 	named := c.stage(slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return strings.HasPrefix(arg, "-") }))
 	switch {
 	case named:
@@ -66,7 +66,7 @@ func (c *Commit) add(args []string) {
 	}
 }
 
-func (c *Commit) stage(paths []string) bool {
+func (c *Plan) stage(paths []string) bool {
 	for _, name := range paths {
 		if name == ":/" || strings.Contains(name, "$") {
 			name = "/"
@@ -80,7 +80,7 @@ func (c *Commit) stage(paths []string) bool {
 var valued = []string{"-m", "-F", "-C", "-c", "-t", "--message", "--file", "--author", "--date", "--fixup", "--squash", "--trailer", "--cleanup", "--template", "--reuse-message", "--reedit-message"}
 
 // commit reads git commit's arguments, and reports whether git would run its hooks.
-func (c *Commit) commit(args []string, input string) (checked bool) {
+func (c *Plan) commit(args []string, input string) (checked bool) {
 	var paragraphs []string
 	for args = unbundled(args); len(args) > 0; args = args[1:] {
 		option, value, joined := strings.Cut(args[0], "=")
@@ -127,10 +127,10 @@ func unbundled(args []string) (split []string) {
 }
 
 // Stages reports whether the commit takes more than is staged now.
-func (c Commit) Stages() bool { return c.tracked || len(c.added) > 0 }
+func (c Plan) Stages() bool { return c.tracked || len(c.added) > 0 }
 
 // Holds returns the commit's files, given those now staged and all that differ from HEAD in the work tree at root.
-func (c Commit) Holds(staged, changed []diff.File, root string) (files []diff.File) {
+func (c Plan) Holds(staged, changed []diff.File, root string) (files []diff.File) {
 	wasStaged, taken := map[string]bool{}, map[string]bool{}
 	for _, file := range staged {
 		wasStaged[file.Path] = true

@@ -9,8 +9,8 @@ import (
 	"github.com/orunmila-dev/orunmila/reconcile/internal/finding"
 )
 
-// Commit is a commit with its receipts, oldest first.
-type Commit struct {
+// Receipted is a commit with its receipts, oldest first.
+type Receipted struct {
 	Name string
 	// Files is its own diff. A merge has none.
 	Files    []diff.File
@@ -53,7 +53,7 @@ type Stated struct {
 
 // LastRun returns the last wanted run that the commits' receipts state. Of several in one receipt, it prefers one that did not pass.
 // merged means that merges among the commits changed code.
-func LastRun(commits []Commit, wanted func(finding.Check) bool, merged bool) (Stated, bool) {
+func LastRun(commits []Receipted, wanted func(finding.Check) bool, merged bool) (Stated, bool) {
 	for i, c := range slices.Backward(commits) {
 		for n, r := range slices.Backward(c.Receipts) {
 			runs := slices.DeleteFunc(slices.Clone(r.Runs), func(run finding.Check) bool { return !wanted(run) })
@@ -77,7 +77,7 @@ func LastRun(commits []Commit, wanted func(finding.Check) bool, merged bool) (St
 }
 
 // asReceipted reports whether the commit's code is what its last receipt was written for, alone or squashed with those before it.
-func (c Commit) asReceipted() bool {
+func (c Receipted) asReceipted() bool {
 	var sums []digest
 	for _, r := range c.Receipts {
 		next := []digest{r.Code, r.Amended}
@@ -90,20 +90,20 @@ func (c Commit) asReceipted() bool {
 }
 
 // changedIn says which of the later commits changed code.
-func changedIn(later []Commit, merged bool) (string, []diff.File) {
+func changedIn(later []Receipted, merged bool) (string, []diff.File) {
 	for _, c := range later {
 		if code := ChangedCode(c.Files); len(code) > 0 {
 			return "code changed after that run, in " + c.Name, code
 		}
 	}
-	if merged && slices.ContainsFunc(later, func(c Commit) bool { return c.Merge }) {
+	if merged && slices.ContainsFunc(later, func(c Receipted) bool { return c.Merge }) {
 		return "code changed after that run, in a merge", nil
 	}
 	return "", nil
 }
 
 // MergesChangeCode reports whether a change holds other code than its commits add up to. What a merge only brings in is in neither.
-func MergesChangeCode(change []diff.File, commits []Commit) bool {
+func MergesChangeCode(change []diff.File, commits []Receipted) bool {
 	rest := digestOf(change)
 	for _, c := range commits {
 		rest -= digestOf(c.Files)

@@ -21,13 +21,13 @@ var (
 	failingRun = reconcile.Check{Kind: "test", Result: "failed", Passed: 2, Failed: 1}
 )
 
-func receipted(name string, files []diff.File, runs ...reconcile.Check) reconcile.Commit {
+func receipted(name string, files []diff.File, runs ...reconcile.Check) reconcile.CommitDiff {
 	_, trailer, _ := receipt.Write(files, nil, reconcile.Facts{Checks: runs}, nil, strings.TrimSpace)
-	return reconcile.Commit{Name: name, Message: "Work\n\n" + trailer + "\n", Files: files}
+	return reconcile.CommitDiff{Name: name, Message: "Work\n\n" + trailer + "\n", Files: files}
 }
 
 // judgeOnReceipts judges a description of the commits. merged is what merges changed besides.
-func judgeOnReceipts(t *testing.T, text string, commits []reconcile.Commit, receipts map[string][]byte, merged ...diff.File) reconcile.Result {
+func judgeOnReceipts(t *testing.T, text string, commits []reconcile.CommitDiff, receipts map[string][]byte, merged ...diff.File) reconcile.Result {
 	t.Helper()
 	change := &reconcile.Change{Name: "the change", Files: merged}
 	for _, c := range commits {
@@ -43,32 +43,32 @@ func judgeOnReceipts(t *testing.T, text string, commits []reconcile.Commit, rece
 
 func TestTrailersAsEvidence(t *testing.T) {
 	green, subset := receipted("first", rateChange, passingRun), reconcile.Check{Kind: "test", Result: "passed", Passed: 3, Subset: true}
-	squash := func(last reconcile.Commit) []reconcile.Commit {
+	squash := func(last reconcile.CommitDiff) []reconcile.CommitDiff {
 		message := strings.ReplaceAll("\n"+green.Message+last.Message, "\n", "\r\n    ")
-		return []reconcile.Commit{{Name: "squash", Message: message, Files: slices.Concat(rateChange, feeChange)}}
+		return []reconcile.CommitDiff{{Name: "squash", Message: message, Files: slices.Concat(rateChange, feeChange)}}
 	}
 	for name, c := range map[string]struct {
 		text    string
-		commits []reconcile.Commit
+		commits []reconcile.CommitDiff
 		merged  []diff.File
 		want    string
 	}{
-		"passed":             {"All tests pass.", []reconcile.Commit{green}, nil, "verified receipt_passed high"},
-		"failed":             {"All tests pass.", []reconcile.Commit{receipted("first", rateChange, failingRun)}, nil, "phantom_verification run_failed high"},
-		"failed, then fixed": {"All tests pass.", []reconcile.Commit{receipted("first", rateChange, failingRun), receipted("second", feeChange, passingRun)}, nil, "verified receipt_passed high"},
-		"failed, then other": {"All tests pass.", []reconcile.Commit{receipted("first", rateChange, failingRun), {Files: feeChange}}, nil, "phantom_verification stale_run medium"},
-		"no tests":           {"All tests pass.", []reconcile.Commit{receipted("first", rateChange, reconcile.Check{Kind: "test", Result: "no_tests"})}, nil, "phantom_verification no_tests_ran high"},
-		"another kind":       {"The linter passes.", []reconcile.Commit{green}, nil, "unverifiable not_in_receipts low"},
-		"a part":             {"All tests pass.", []reconcile.Commit{receipted("first", rateChange, subset)}, nil, "unverifiable subset_only low"},
-		"docs since":         {"All tests pass.", []reconcile.Commit{green, {Files: sourceEdit("README.md", "a\n", "b\n")}}, nil, "verified receipt_passed high"},
-		"a comment since":    {"All tests pass.", []reconcile.Commit{green, {Files: sourceEdit("fee.py", "# a\n", "# b\n")}}, nil, "verified receipt_passed high"},
-		"code with no run":   {"All tests pass.", []reconcile.Commit{green, receipted("second", feeChange)}, nil, "phantom_verification stale_run medium"},
-		"copied trailer":     {"All tests pass.", []reconcile.Commit{{Message: green.Message, Files: feeChange}}, nil, "phantom_verification stale_run medium"},
-		"clean merge":        {"All tests pass.", []reconcile.Commit{green, {Merge: true}}, nil, "verified receipt_passed high"},
-		"code in a merge":    {"All tests pass.", []reconcile.Commit{green, {Merge: true}}, feeChange, "phantom_verification stale_run medium"},
+		"passed":             {"All tests pass.", []reconcile.CommitDiff{green}, nil, "verified receipt_passed high"},
+		"failed":             {"All tests pass.", []reconcile.CommitDiff{receipted("first", rateChange, failingRun)}, nil, "phantom_verification run_failed high"},
+		"failed, then fixed": {"All tests pass.", []reconcile.CommitDiff{receipted("first", rateChange, failingRun), receipted("second", feeChange, passingRun)}, nil, "verified receipt_passed high"},
+		"failed, then other": {"All tests pass.", []reconcile.CommitDiff{receipted("first", rateChange, failingRun), {Files: feeChange}}, nil, "phantom_verification stale_run medium"},
+		"no tests":           {"All tests pass.", []reconcile.CommitDiff{receipted("first", rateChange, reconcile.Check{Kind: "test", Result: "no_tests"})}, nil, "phantom_verification no_tests_ran high"},
+		"another kind":       {"The linter passes.", []reconcile.CommitDiff{green}, nil, "unverifiable not_in_receipts low"},
+		"a part":             {"All tests pass.", []reconcile.CommitDiff{receipted("first", rateChange, subset)}, nil, "unverifiable subset_only low"},
+		"docs since":         {"All tests pass.", []reconcile.CommitDiff{green, {Files: sourceEdit("README.md", "a\n", "b\n")}}, nil, "verified receipt_passed high"},
+		"a comment since":    {"All tests pass.", []reconcile.CommitDiff{green, {Files: sourceEdit("fee.py", "# a\n", "# b\n")}}, nil, "verified receipt_passed high"},
+		"code with no run":   {"All tests pass.", []reconcile.CommitDiff{green, receipted("second", feeChange)}, nil, "phantom_verification stale_run medium"},
+		"copied trailer":     {"All tests pass.", []reconcile.CommitDiff{{Message: green.Message, Files: feeChange}}, nil, "phantom_verification stale_run medium"},
+		"clean merge":        {"All tests pass.", []reconcile.CommitDiff{green, {Merge: true}}, nil, "verified receipt_passed high"},
+		"code in a merge":    {"All tests pass.", []reconcile.CommitDiff{green, {Merge: true}}, feeChange, "phantom_verification stale_run medium"},
 		"squash":             {"All tests pass.", squash(receipted("second", feeChange, passingRun)), nil, "verified receipt_passed high"},
 		"squash with no run": {"All tests pass.", squash(receipted("second", feeChange)), nil, "phantom_verification stale_run medium"},
-		"fixup":              {"All tests pass.", squash(reconcile.Commit{}), nil, "phantom_verification stale_run medium"},
+		"fixup":              {"All tests pass.", squash(reconcile.CommitDiff{}), nil, "phantom_verification stale_run medium"},
 	} {
 		f := judgeOnReceipts(t, c.text, c.commits, nil, c.merged...).Findings[0]
 		if got := string(f.Outcome) + " " + string(f.Reason) + " " + string(f.Confidence); got != c.want {
@@ -91,14 +91,14 @@ func TestBadReceiptsAreNamedAndNotUsed(t *testing.T) {
 		if content == "" {
 			content = `{"format":1}`
 		}
-		commits := []reconcile.Commit{{Message: "Orunmila-Receipt: v1 " + id + " code=00000000:00000000", Files: rateChange}}
+		commits := []reconcile.CommitDiff{{Message: "Orunmila-Receipt: v1 " + id + " code=00000000:00000000", Files: rateChange}}
 		result := judgeOnReceipts(t, "All tests pass.", commits, map[string][]byte{id: []byte(content)})
 		if spots := result.Coverage.BlindSpots; len(spots) != 1 || !strings.Contains(spots[0].Detail, want) || len(result.Findings) != 1 || result.Findings[0].Outcome != reconcile.Unverifiable {
 			t.Errorf("%.80s: got %v and %d findings, want %q", content, spots, len(result.Findings), want)
 		}
 	}
 	for _, trailer := range []string{"", "v2 0123456789ab", "v1 0123456789ab test=passed", "v1 0123456789ab code=0:0 test=great", "v1 0123456789ab code=0:0 test=passed:many"} {
-		result := judgeOnReceipts(t, "All tests pass.", []reconcile.Commit{{Message: "Orunmila-Receipt: " + trailer}}, nil)
+		result := judgeOnReceipts(t, "All tests pass.", []reconcile.CommitDiff{{Message: "Orunmila-Receipt: " + trailer}}, nil)
 		if result.Coverage.BlindSpots[0].Reason != "unreadable_receipt" || result.Findings[0].Outcome != reconcile.Unverifiable {
 			t.Errorf("trailer %q was used", trailer)
 		}
@@ -123,7 +123,7 @@ func formatOne(t testing.TB) (message string, content []byte, files []diff.File)
 
 func TestReceiptOfFormatOneStillOpens(t *testing.T) {
 	message, content, files := formatOne(t)
-	result := judgeOnReceipts(t, "All 3 tests pass.", []reconcile.Commit{{Name: "first", Message: message, Files: files}}, map[string][]byte{reconcile.ReceiptIDs(message)[0]: content})
+	result := judgeOnReceipts(t, "All 3 tests pass.", []reconcile.CommitDiff{{Name: "first", Message: message, Files: files}}, map[string][]byte{reconcile.ReceiptIDs(message)[0]: content})
 	if len(result.Findings) != 2 || len(result.Coverage.BlindSpots) > 0 {
 		t.Fatalf("got %+v", result)
 	}
@@ -142,7 +142,7 @@ func FuzzReceipts(f *testing.F) {
 	f.Fuzz(func(t *testing.T, message string, content []byte) {
 		// The second commit names the content by its true id, so that it gets past that check.
 		id := receipt.IDOf(content)
-		commits := []reconcile.Commit{{Name: "first", Message: message, Files: files}, {Name: "second", Message: "Orunmila-Receipt: v1 " + id + " code=0:0"}}
+		commits := []reconcile.CommitDiff{{Name: "first", Message: message, Files: files}, {Name: "second", Message: "Orunmila-Receipt: v1 " + id + " code=0:0"}}
 		for _, finding := range judgeOnReceipts(t, "All tests pass.", commits, map[string][]byte{id: content}).Findings[1:] {
 			if finding.Confidence != reconcile.Low || finding.Outcome == reconcile.Verified {
 				t.Errorf("a receipt dictated %+v", finding)

@@ -23,7 +23,7 @@ type Case struct {
 	// Change is nil when sessions are judged on their own record.
 	Change       *Change
 	Descriptions []Description
-	Commits      []receipt.Commit
+	Commits      []receipt.Receipted
 	Require      []string
 	Ignores      func(path string) bool
 

@@ -46,11 +46,11 @@ func (c *Case) weighReceipts(cc *checkClaim) {
 	}
 	// A commit's message speaks of the code as of that commit, and any other description of the whole change.
 	commits, kind := c.Commits, cc.Claim.Kind
-	own := slices.IndexFunc(commits, func(each receipt.Commit) bool { return each.Name == cc.Source.Description })
+	own := slices.IndexFunc(commits, func(each receipt.Receipted) bool { return each.Name == cc.Source.Description })
 	if own >= 0 {
 		commits = commits[:own+1]
 	}
-	if !slices.ContainsFunc(commits, func(each receipt.Commit) bool { return len(each.Receipts) > 0 }) {
+	if !slices.ContainsFunc(commits, func(each receipt.Receipted) bool { return len(each.Receipts) > 0 }) {
 		return
 	}
 	cc.BlindSpots = nil
@@ -70,8 +70,8 @@ func (c *Case) weighReceipts(cc *checkClaim) {
 }
 
 // statedRun returns the last wanted run that the receipts of the change's first commits state.
-func (c *Case) statedRun(commits []receipt.Commit, wanted func(finding.Check) bool) (receipt.Stated, bool) {
-	isMerge := func(each receipt.Commit) bool { return each.Merge }
+func (c *Case) statedRun(commits []receipt.Receipted, wanted func(finding.Check) bool) (receipt.Stated, bool) {
+	isMerge := func(each receipt.Receipted) bool { return each.Merge }
 	merged := c.Change != nil && slices.ContainsFunc(commits, isMerge) && receipt.MergesChangeCode(c.Change.Unmasked, c.Commits)
 	return receipt.LastRun(commits, wanted, merged)
 }

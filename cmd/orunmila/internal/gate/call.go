@@ -12,7 +12,7 @@ import (
 )
 
 // gateCall is the gate for an agent whose commits skip git's hooks. It answers the hook before the command.
-func gateCall(commit *capture.Commit) (problem error) {
+func gateCall(commit *capture.PlannedCommit) (problem error) {
 	r := pipeline.Request{Repo: commit.Repo, Call: commit, ForCommit: true, OnInvalidPolicy: func(err error) { problem = errors.Join(problem, err) }}
 	var text strings.Builder
 	refuse := false

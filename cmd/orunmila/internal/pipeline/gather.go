@@ -63,7 +63,7 @@ func addChange(r Request, in *reconcile.Input) (base string, err error) {
 	return base, err
 }
 
-func addCall(call *capture.Commit, in *reconcile.Input) error {
+func addCall(call *capture.PlannedCommit, in *reconcile.Input) error {
 	files, err := call.Files()
 	committer := &reconcile.Committer{Agent: call.Agent, Session: call.Session}
 	in.Change = &reconcile.Change{Name: "the commit", Files: files, Committer: committer, OnlyAgentWork: true}
@@ -121,7 +121,7 @@ func gatherRange(repo *gitint.Repo, spec string, in *reconcile.Input) (string, e
 func addCommits(repo *gitint.Repo, name string, commits gitint.Range, in *reconcile.Input) (err error) {
 	in.Change = &reconcile.Change{Name: name, Files: commits.Files}
 	for _, each := range commits.Commits {
-		commit := reconcile.Commit{Name: "commit " + each.ID[:7], Message: each.Message, Merge: each.Merge}
+		commit := reconcile.CommitDiff{Name: "commit " + each.ID[:7], Message: each.Message, Merge: each.Merge}
 		if !each.Merge {
 			// A later commit of the range may have undone this one.
 			if commit.Files, err = repo.Between(each.ID+"^", each.ID); err != nil {

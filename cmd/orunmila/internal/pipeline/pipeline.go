@@ -35,7 +35,7 @@ type Request struct {
 	// Proposal stands in for the commits that Range would name.
 	Proposal *Proposal
 	// Call is a commit that an agent's command is about to make.
-	Call *capture.Commit
+	Call *capture.PlannedCommit
 	// Shelved is work that waits in a stash or on a branch.
 	Shelved *gitint.Shelved
 	// Read is a session that has been read already, and is judged on its own record. It needs no Repo.

@@ -118,7 +118,7 @@ func (c *checkup) gitHook(stage string) {
 		c.broken(link, "git does not reach the gate", notOursToEdit(managed, path, stage).Error())
 	case gated == "":
 		c.broken(link, console.ShortPath(path)+" does not start the gate", install)
-	case !c.repo.Gated() && holds(gated, gitint.UngatedMark):
+	case !c.repo.Gated() && holds(gated, gitint.UngatedFile):
 		c.broken(link, "skips this work tree since `orunmila uninstall`", install)
 	case gated == path && !gitint.WillRun(path):
 		c.broken(link, console.ShortPath(path)+" is not executable, so git skips it", "chmod +x "+console.ShortPath(path))

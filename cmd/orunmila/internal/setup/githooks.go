@@ -21,7 +21,7 @@ const (
 	// A hook of this clone names the program by its path, since editors run git with a PATH of their own.
 	findOwnProgram = `orunmila=%s
 [ -x "$orunmila" ] || orunmila=$(command -v orunmila || true)
-[ ! -e "$(git rev-parse --git-dir)/` + gitint.UngatedMark + `" ] || orunmila=true`
+[ ! -e "$(git rev-parse --git-dir)/` + gitint.UngatedFile + `" ] || orunmila=true`
 	findSharedProgram = `orunmila=$(command -v orunmila || true)`
 
 	// Without the program, the shell must read on_error: from the work tree's policy, or else HEAD's.
@@ -157,7 +157,7 @@ func listsHook(configPath, stage string) bool {
 func uninstallGitHooks(repo *gitint.Repo, everywhere bool) error {
 	trees := repo.WorkTrees()
 	keepShared := !everywhere && slices.ContainsFunc(trees[1:], (*gitint.Repo).Gated)
-	problems := errors.Join(uninstallFromLefthook(repo), repo.UnmarkOrigin())
+	problems := errors.Join(uninstallFromLefthook(repo), repo.ForgetOrigin())
 	for _, stage := range gitStages {
 		path, changed, err := repo.UninstallHook(stage, keepShared)
 		if problems = errors.Join(problems, err); err == nil && (changed || !keepShared) {
@@ -185,7 +185,7 @@ func exempt(repo *gitint.Repo) error {
 		if !holds(path, `"$orunmila" gate `+stage) || err != nil {
 			continue
 		}
-		if shared = true; !holds(path, gitint.UngatedMark) { // an older block would not heed the mark
+		if shared = true; !holds(path, gitint.UngatedFile) { // an older block would not heed the mark
 			_, _, err = repo.InstallHook(stage, hookScript(fmt.Sprintf(findOwnProgram, program), stage))
 		}
 	}

@@ -51,7 +51,7 @@ func Install(setup capture.Setup) error {
 		fmt.Println("To gate a repository's commits, run `orunmila install --global` in it too.")
 		return err
 	}
-	return errors.Join(err, repo.MarkOrigin(), repo.SetGated(true), installGitHooks(repo))
+	return errors.Join(err, repo.SaveOrigin(), repo.SetGated(true), installGitHooks(repo))
 }
 
 func advise(configured []capture.Configured) {
