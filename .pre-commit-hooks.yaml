@@ -22,8 +22,8 @@
   verbose: true
 
 - id: orunmila-pre-push
-  name: orunmila (receipts)
-  description: Publish the receipts of the commits being pushed.
+  name: orunmila (push)
+  description: Judge the agent turns behind the commits being pushed, and publish their receipts.
   entry: orunmila gate pre-push
   language: golang
   stages: [pre-push]
@@ -50,7 +50,7 @@
   verbose: true
 
 - id: orunmila-pre-push-system
-  name: orunmila (receipts)
+  name: orunmila (push)
   entry: orunmila gate pre-push
   language: system
   stages: [pre-push]

@@ -25,8 +25,8 @@ const (
 	findSharedProgram = `orunmila=$(command -v orunmila || true)`
 
 	// Without the program, the shell must read on_error: from the work tree's policy, or else HEAD's.
-	gateCommit = `if [ -n "$orunmila" ]; then
-	"$orunmila" gate %s || exit $?
+	runGate = `if [ -n "$orunmila" ]; then
+	%s || exit $?
 elif (
 	export LC_ALL=C
 	(cat ` + policy.Path + ` || true; echo; git cat-file blob HEAD:` + policy.Path + ` || true) 2>/dev/null | tr -d '\000' | tr '\r' '\n' |
@@ -35,12 +35,12 @@ elif (
 	echo "orunmila: the program was not found, and the policy has on_error: fail" >&2
 	exit 1
 else
-	echo "orunmila: the program was not found, so this commit was not checked" >&2
+	echo "orunmila: the program was not found, so this %s was not checked" >&2
 fi`
 	// The rest of the hook, such as Git LFS's, needs the same standard input.
 	gatePush = `orunmila_refs=$(cat)
 if [ -n "$orunmila_refs" ]; then
-	[ -z "$orunmila" ] || printf '%s\n' "$orunmila_refs" | "$orunmila" gate pre-push "$@" || true
+%s
 	exec <<ORUNMILA_REFS
 $orunmila_refs
 ORUNMILA_REFS
@@ -49,9 +49,17 @@ fi`
 
 func hookScript(findProgram, stage string) string {
 	if stage == "pre-push" {
-		return findProgram + "\n" + gatePush
+		return findProgram + "\n" + fmt.Sprintf(gatePush, gateScript(`printf '%s\n' "$orunmila_refs" | `, stage, ` "$@"`))
 	}
-	return findProgram + "\n" + fmt.Sprintf(gateCommit, stage+` "$@"`)
+	return findProgram + "\n" + gateScript("", stage, ` "$@"`)
+}
+
+func gateScript(input, stage, args string) string {
+	checked := "commit"
+	if stage == "pre-push" {
+		checked = "push"
+	}
+	return fmt.Sprintf(runGate, input+`"$orunmila" gate `+stage+args, checked)
 }
 
 func installGitHooks(repo *gitint.Repo) error {

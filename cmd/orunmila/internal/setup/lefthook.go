@@ -77,9 +77,10 @@ func lefthookEntries(program string, stages []string) string {
 	for _, stage := range stages {
 		run, options := program+" gate "+stage+lefthookArgs[stage], ""
 		if stage == "pre-push" {
-			run, options = run+" || true", "      use_stdin: true\n"
-		} else if program != "orunmila" {
-			run = fmt.Sprintf(findOwnProgram+"\n"+gateCommit, program, stage+lefthookArgs[stage])
+			options = "      use_stdin: true\n"
+		}
+		if program != "orunmila" {
+			run = fmt.Sprintf(findOwnProgram, program) + "\n" + gateScript("", stage, lefthookArgs[stage])
 		}
 		fmt.Fprintf(&text, "%s:\n  commands:\n    orunmila:\n      run: %s\n%s", stage, strconv.Quote(run), options)
 	}
