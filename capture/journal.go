@@ -10,12 +10,13 @@ import (
 )
 
 type (
-	// Receipt is one entry of the journal: something that a program handed in, or an agent's turn or tool call.
-	// It has nothing to do with the receipt on a commit.
-	Receipt = ledger.Receipt
+	// Entry is one item of the journal: something that a program handed in, or an agent's turn or tool call.
+	Entry = ledger.Entry
+	// Receipt is the name that the journal's formats and its documented calls give to an Entry.
+	Receipt = Entry
 	// Tokens counts what a model read and wrote.
 	Tokens = ledger.Tokens
-	// Filter chooses receipts.
+	// Filter chooses entries.
 	Filter = journal.Filter
 	// Verification is what Verify read and found.
 	Verification = ledger.Verification
@@ -23,10 +24,10 @@ type (
 	Flaw = ledger.Flaw
 )
 
-// ErrDamaged comes with the receipts that could be read, when some lines of the ledger could not.
+// ErrDamaged comes with the entries that could be read, when some lines of the ledger could not.
 var ErrDamaged = errors.New("the ledger has damaged lines")
 
-// Query says which receipts to return, and in what order.
+// Query says which entries to return, and in what order.
 type Query struct {
 	Filter
 	OldestFirst bool
@@ -34,21 +35,21 @@ type Query struct {
 	Limit int
 }
 
-// Record adds receipts to the journal, and returns them as stored. If one is invalid, none is added.
+// Record adds entries to the journal, and returns them as stored. If one is invalid, none is added.
 // Any number of processes may record at once.
-func (s Store) Record(receipts ...Receipt) ([]Receipt, error) {
-	return ledger.AppendReceipts(s.ledgerDir(), receipts)
+func (s Store) Record(entries ...Entry) ([]Entry, error) {
+	return ledger.AppendEntries(s.ledgerDir(), entries)
 }
 
-// Query returns receipts by their time of recording, the newest first unless the query says otherwise.
-func (s Store) Query(q Query) ([]Receipt, error) {
+// Query returns entries by their time of recording, the newest first unless the query says otherwise.
+func (s Store) Query(q Query) ([]Entry, error) {
 	best := journal.Best{OldestFirst: q.OldestFirst, Limit: q.Limit}
 	err := s.EachReceipt(q.Filter, best.Add)
-	return best.Receipts(), err
+	return best.Entries(), err
 }
 
-// EachReceipt passes receipts to visit in no fixed order. Its memory does not grow with the journal.
-func (s Store) EachReceipt(filter Filter, visit func(Receipt)) error {
+// EachReceipt passes entries to visit in no fixed order. Its memory does not grow with the journal.
+func (s Store) EachReceipt(filter Filter, visit func(Entry)) error {
 	unreadable, err := journal.Each(s.ledgerDir(), filter, visit)
 	if err == nil && unreadable > 0 {
 		return fmt.Errorf("%w (%d left out)", ErrDamaged, unreadable)

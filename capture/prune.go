@@ -16,7 +16,7 @@ import (
 	"github.com/orunmila-dev/orunmila/gitint"
 )
 
-// Holding is one file of the ledger with its sidecars: a session, a day of receipts or of disk changes, or a person's own runs.
+// Holding is one file of the ledger with its sidecars: a session, a day of entries or of disk changes, or a person's own runs.
 type Holding struct {
 	// File is its path below the ledger's folder.
 	File     string
@@ -24,7 +24,7 @@ type Holding struct {
 	Bytes    int64
 	// Session is set for an agent's session.
 	Session *Ref
-	// Repo is the work tree that it is about. It is nil for receipts, and if the work tree is gone.
+	// Repo is the work tree that it is about. It is nil for entries, and if the work tree is gone.
 	Repo *gitint.Repo
 	// Missing means that the file was deleted by other means than Prune.
 	Missing bool
@@ -47,9 +47,9 @@ func (s Store) Holdings() (holdings []Holding, err error) {
 			holdings = append(holdings, holdingOf(path, info, repos[filepath.Dir(path)]))
 		}
 	}
-	for _, entry := range catalog {
-		if !entry.Pruned {
-			holdings = append(holdings, Holding{File: entry.File, Modified: entry.Time, Missing: true})
+	for _, listing := range catalog {
+		if !listing.Pruned {
+			holdings = append(holdings, Holding{File: listing.File, Modified: listing.Time, Missing: true})
 		}
 	}
 	slices.SortFunc(holdings, func(a, b Holding) int { return cmp.Or(b.Modified.Compare(a.Modified), cmp.Compare(a.File, b.File)) })

@@ -64,9 +64,9 @@ func recordSession(b *testing.B, store capture.Store) {
 }
 
 func recordReceipts(b *testing.B, store capture.Store) {
-	receipts := make([]capture.Receipt, 2000)
+	receipts := make([]capture.Entry, 2000)
 	for i := range receipts {
-		receipts[i] = capture.Receipt{Agent: fmt.Sprint("bot", i%7), Action: "inference", Status: []string{"ok", "ok", "error"}[i%3], Model: "small-1", DurationMS: 812,
+		receipts[i] = capture.Entry{Agent: fmt.Sprint("bot", i%7), Action: "inference", Status: []string{"ok", "ok", "error"}[i%3], Model: "small-1", DurationMS: 812,
 			Tokens: capture.Tokens{Input: 1200, Output: 80}, Subject: "notes/plans.md", Summary: "summarised a note"}
 	}
 	if _, err := store.Record(receipts...); err != nil {

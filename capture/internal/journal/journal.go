@@ -1,4 +1,4 @@
-// Package journal reads the ledger as receipts: those that were handed in, and one for each turn and tool call.
+// Package journal reads the ledger as entries: those that were handed in, and one for each turn and tool call.
 package journal
 
 import (
@@ -12,7 +12,7 @@ import (
 	"github.com/orunmila-dev/orunmila/capture/internal/ledger"
 )
 
-// Filter chooses receipts. A receipt must meet every field that is set.
+// Filter chooses entries. An entry must meet every field that is set.
 type Filter struct {
 	Agent, Action, Status, Model string
 	// Subject matches the start of a subject.
@@ -21,23 +21,23 @@ type Filter struct {
 	Since, Until time.Time
 }
 
-func (f Filter) admits(r *ledger.Receipt) bool {
+func (f Filter) admits(r *ledger.Entry) bool {
 	is := func(wanted, value string) bool { return wanted == "" || wanted == value }
 	return is(f.Agent, r.Agent) && is(f.Action, r.Action) && is(f.Status, r.Status) && is(f.Model, r.Model) && strings.HasPrefix(r.Subject, f.Subject) &&
 		(f.Since.IsZero() || !r.Recorded.Before(f.Since)) && (f.Until.IsZero() || !r.Recorded.After(f.Until))
 }
 
-// Each passes the receipts of the ledger in dir to visit, file by file. It holds only one turn's open calls in memory.
+// Each passes the entries of the ledger in dir to visit, file by file. It holds only one turn's open calls in memory.
 // It returns how many lines it could not read.
-func Each(dir string, filter Filter, visit func(ledger.Receipt)) (unreadable int, err error) {
+func Each(dir string, filter Filter, visit func(ledger.Entry)) (unreadable int, err error) {
 	paths, err := ledger.Files(dir)
 	if err != nil {
 		return 0, err
 	}
 	for _, path := range paths {
-		r := newReader(path, func(receipt *ledger.Receipt) {
-			if filter.admits(receipt) {
-				visit(*receipt)
+		r := newReader(path, func(entry *ledger.Entry) {
+			if filter.admits(entry) {
+				visit(*entry)
 			}
 		})
 		if err := ledger.Lines(path, r.read); err != nil && !errors.Is(err, fs.ErrNotExist) { // it may just have been pruned
@@ -49,21 +49,21 @@ func Each(dir string, filter Filter, visit func(ledger.Receipt)) (unreadable int
 	return unreadable, nil
 }
 
-// Best keeps the first receipts by time of recording, of any number that it is given.
+// Best keeps the first entries by time of recording, of any number that it is given.
 type Best struct {
 	OldestFirst bool
 	// Limit is how many to keep, or 0 for all.
 	Limit int
 
 	kept []*ranked
-	// last is the receipt that a newcomer must beat.
+	// last is the entry that a newcomer must beat.
 	last    *ranked
 	arrived int
 }
 
 // ranked breaks ties by order of arrival, which within a file is the order of writing.
 type ranked struct {
-	ledger.Receipt
+	ledger.Entry
 	arrival int
 }
 
@@ -75,8 +75,8 @@ func (b *Best) compare(x, y *ranked) int {
 	return -order
 }
 
-// Add offers a receipt.
-func (b *Best) Add(r ledger.Receipt) {
+// Add offers an entry.
+func (b *Best) Add(r ledger.Entry) {
 	const slack = 1024
 	b.arrived++
 	if b.last != nil && b.compare(&ranked{r, b.arrived}, b.last) > 0 {
@@ -94,12 +94,12 @@ func (b *Best) trim() {
 	}
 }
 
-// Receipts returns those that were kept, in order.
-func (b *Best) Receipts() []ledger.Receipt {
+// Entries returns those that were kept, in order.
+func (b *Best) Entries() []ledger.Entry {
 	b.trim()
-	receipts := make([]ledger.Receipt, len(b.kept))
+	entries := make([]ledger.Entry, len(b.kept))
 	for i, kept := range b.kept {
-		receipts[i] = kept.Receipt
+		entries[i] = kept.Entry
 	}
-	return receipts
+	return entries
 }

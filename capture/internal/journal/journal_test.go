@@ -31,14 +31,14 @@ func record(t *testing.T, dir string, from int, events ...event.Event) {
 	}
 }
 
-func all(t *testing.T, dir string) (receipts []ledger.Receipt) {
-	if unreadable, err := Each(dir, Filter{}, func(r ledger.Receipt) { receipts = append(receipts, r) }); err != nil || unreadable > 0 {
+func all(t *testing.T, dir string) (entries []ledger.Entry) {
+	if unreadable, err := Each(dir, Filter{}, func(r ledger.Entry) { entries = append(entries, r) }); err != nil || unreadable > 0 {
 		t.Fatal(unreadable, err)
 	}
-	return receipts
+	return entries
 }
 
-func TestEachCallAndTurnIsOneReceipt(t *testing.T) {
+func TestEachCallAndTurnIsOneEntry(t *testing.T) {
 	dir := t.TempDir()
 	record(t, dir, 0,
 		event.Event{Kind: event.Prompt, Text: "go"},
@@ -70,22 +70,22 @@ func TestEachCallAndTurnIsOneReceipt(t *testing.T) {
 
 func TestSkimmingLosesNoField(t *testing.T) {
 	dir := t.TempDir()
-	full := ledger.Receipt{ID: "x", Recorded: start, Time: start, Agent: "a", Action: "b", Status: "error", Provider: "p", Model: "m", DurationMS: 1.5, Tokens: ledger.Tokens{Input: 1, Output: 2},
+	full := ledger.Entry{ID: "x", Recorded: start, Time: start, Agent: "a", Action: "b", Status: "error", Provider: "p", Model: "m", DurationMS: 1.5, Tokens: ledger.Tokens{Input: 1, Output: 2},
 		Subject: `c:\"dir"`, Summary: "line\n\u2028 😀 \x01}", SourceID: "s", Detail: []byte(`{"id":"inner","list":["}"]}`)}
 	for field, value := range reflect.ValueOf(full).Fields() {
 		if value.IsZero() {
 			t.Fatalf("the test leaves out %s", field.Name)
 		}
 	}
-	stored, err := ledger.AppendReceipts(dir, []ledger.Receipt{full})
+	stored, err := ledger.AppendEntries(dir, []ledger.Entry{full})
 	if got := all(t, dir); err != nil || !reflect.DeepEqual(got, stored) {
 		t.Errorf("got  %+v\nwant %+v (%v)", got, stored, err)
 	}
 }
 
-func TestATornReceiptIsNotRead(t *testing.T) {
+func TestATornEntryIsNotRead(t *testing.T) {
 	dir := t.TempDir()
-	_, _ = ledger.AppendReceipts(dir, []ledger.Receipt{{Agent: "a", Tokens: ledger.Tokens{Input: 1}, Detail: []byte(`{"a":{"b":"}"}}`)}})
+	_, _ = ledger.AppendEntries(dir, []ledger.Entry{{Agent: "a", Tokens: ledger.Tokens{Input: 1}, Detail: []byte(`{"a":{"b":"}"}}`)}})
 	paths, _ := ledger.Files(dir)
 	data, _ := os.ReadFile(paths[0])
 	for length := range len(data) - 1 {
@@ -104,7 +104,7 @@ func TestOnlyAWholeLineOfANewerFormatIsRefused(t *testing.T) {
 		if err := os.WriteFile(sessionPath(dir), append(data, line...), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		if _, err := Each(dir, Filter{}, func(ledger.Receipt) {}); !errors.Is(err, want) {
+		if _, err := Each(dir, Filter{}, func(ledger.Entry) {}); !errors.Is(err, want) {
 			t.Errorf("%s: got %v, want %v", line, err, want)
 		}
 	}
@@ -115,10 +115,10 @@ func TestBestKeepsTheFirstOfMany(t *testing.T) {
 	for oldestFirst, want := range map[bool][]int64{true: {0, 1, 2}, false: {count - 1, count - 2, count - 3}} {
 		best := Best{OldestFirst: oldestFirst, Limit: 3}
 		for _, n := range rand.Perm(count) {
-			best.Add(ledger.Receipt{Recorded: time.Unix(int64(n), 0)})
+			best.Add(ledger.Entry{Recorded: time.Unix(int64(n), 0)})
 		}
 		var got []int64
-		for _, r := range best.Receipts() {
+		for _, r := range best.Entries() {
 			got = append(got, r.Recorded.Unix())
 		}
 		if !slices.Equal(got, want) {
@@ -131,13 +131,13 @@ func FuzzReader(f *testing.F) {
 	f.Add([]byte(`{"v":1,"seq":1,"event":{"kind":"command","call":"a","status":"started"}}`), []byte(`{"v":1,"seq":2,"event":{"kind":"turn_end"}}`))
 	f.Add([]byte(`{"v":1,"receipt":{"tokens":{"input":1},"detail":[1]}}`), []byte(`{"v":1,"turn":{"claims":1,"outcomes":{"a":1}}}`))
 	f.Fuzz(func(t *testing.T, first, second []byte) {
-		receipts := 0
-		r := newReader("g/f.jsonl", func(*ledger.Receipt) { receipts++ })
+		entries := 0
+		r := newReader("g/f.jsonl", func(*ledger.Entry) { entries++ })
 		for _, line := range [][]byte{first, second} {
 			_ = r.read(1, line)
 		}
-		if r.finishTurn(); receipts > 2 {
-			t.Errorf("%d receipts from two lines", receipts)
+		if r.finishTurn(); entries > 2 {
+			t.Errorf("%d receipts from two lines", entries)
 		}
 	})
 }

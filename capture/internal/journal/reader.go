@@ -14,7 +14,7 @@ import (
 	"github.com/orunmila-dev/orunmila/internal/event"
 )
 
-// The actions of the receipts that stand for a session's lines.
+// The actions of the entries that stand for a session's lines.
 const (
 	actionTurn = "agent-turn"
 	actionCall = "tool-call"
@@ -24,10 +24,10 @@ const (
 // mostCalls bounds what is remembered of one turn.
 const mostCalls = 4096
 
-// reader turns the lines of one file into receipts.
+// reader turns the lines of one file into entries.
 type reader struct {
 	path       string
-	emit       func(*ledger.Receipt)
+	emit       func(*ledger.Entry)
 	unreadable int
 
 	header ledger.Header
@@ -54,7 +54,7 @@ type turn struct {
 	judged bool
 }
 
-func newReader(path string, emit func(*ledger.Receipt)) *reader {
+func newReader(path string, emit func(*ledger.Entry)) *reader {
 	name := filepath.Base(filepath.Dir(path)) + "/" + filepath.Base(path)
 	tag := "00000" + strconv.FormatUint(uint64(crc32.ChecksumIEEE([]byte(name))), 36)
 	return &reader{path: path, emit: emit, tag: tag[len(tag)-6:], open: map[string]*call{}, answered: map[string]bool{}}
@@ -72,8 +72,8 @@ func (r *reader) read(_ int, raw []byte) error {
 		}
 	case line.Event != nil:
 		r.readEvent(line.Event, line.Seq)
-	case line.Receipt != nil:
-		r.emit(line.Receipt)
+	case line.Entry != nil:
+		r.emit(line.Entry)
 	case line.Header != nil:
 		r.header, r.project = *line.Header, filepath.Base(line.Header.Root)
 	case line.Turn != nil:
@@ -110,7 +110,7 @@ func (r *reader) readEvent(e *event.Event, seq int) {
 			r.turn.end.Event = *e
 		}
 	case event.Ack:
-		r.emitFor(call{*e, seq, e.Time}, ledger.Receipt{Action: actionAck, Status: ledger.StatusOK, Subject: r.project, Summary: "finding " + e.Target})
+		r.emitFor(call{*e, seq, e.Time}, ledger.Entry{Action: actionAck, Status: ledger.StatusOK, Subject: r.project, Summary: "finding " + e.Target})
 	case event.Message, event.Disk, event.Gap:
 	default:
 		r.readCall(call{*e, seq, e.Time})
@@ -119,7 +119,7 @@ func (r *reader) readEvent(e *event.Event, seq int) {
 	r.turn.InputTokens, r.turn.OutputTokens = r.turn.InputTokens+e.InputTokens, r.turn.OutputTokens+e.OutputTokens
 }
 
-// readCall gives a call one receipt, however many lines tell of it.
+// readCall gives a call one entry, however many lines tell of it.
 func (r *reader) readCall(c call) {
 	first, known := r.open[c.CallID]
 	if known {
@@ -155,18 +155,18 @@ func (r *reader) abandonCalls() {
 }
 
 func (r *reader) emitCall(c call) {
-	receipt := ledger.Receipt{Action: actionCall, Status: statusOf(c.Status), Model: c.Model, Subject: r.project, Summary: cmp.Or(c.Tool, string(c.Kind)),
+	entry := ledger.Entry{Action: actionCall, Status: statusOf(c.Status), Model: c.Model, Subject: r.project, Summary: cmp.Or(c.Tool, string(c.Kind)),
 		DurationMS: float64(c.DurationMS), Detail: r.detailOf(c.Status)}
 	switch isFile := c.Kind == event.Read || c.Kind == event.Write; {
 	case isFile && event.IsAbs(c.Target), c.Kind == event.Network && c.Target != "":
-		receipt.Subject = c.Target
+		entry.Subject = c.Target
 	case isFile && c.Target != "":
-		receipt.Subject += "/" + c.Target
+		entry.Subject += "/" + c.Target
 	}
 	if c.Exit != 0 {
-		receipt.Summary += ", exit " + strconv.Itoa(c.Exit)
+		entry.Summary += ", exit " + strconv.Itoa(c.Exit)
 	}
-	r.emitFor(c, receipt)
+	r.emitFor(c, entry)
 }
 
 func statusOf(status event.Status) string {
@@ -179,7 +179,7 @@ func statusOf(status event.Status) string {
 	return ledger.StatusOK
 }
 
-// detail is that of a turn's or a call's receipt.
+// detail is that of a turn's or a call's entry.
 type detail struct {
 	Session  string         `json:"session"`
 	Result   event.Status   `json:"result,omitempty"`
@@ -192,31 +192,31 @@ func (r *reader) detailOf(result event.Status) json.RawMessage {
 	return encoded
 }
 
-// finishTurn reports the turn if it has ended. One that is still going has no receipt yet, nor have its open calls.
+// finishTurn reports the turn if it has ended. One that is still going has no entry yet, nor have its open calls.
 func (r *reader) finishTurn() {
 	t := r.turn
 	if t.end == nil {
 		return
 	}
 	r.abandonCalls()
-	receipt := ledger.Receipt{Action: actionTurn, Status: statusOf(t.end.Status), Model: t.Model, Subject: r.project, Detail: r.detailOf(""),
+	entry := ledger.Entry{Action: actionTurn, Status: statusOf(t.end.Status), Model: t.Model, Subject: r.project, Detail: r.detailOf(""),
 		Tokens: ledger.Tokens{Input: int64(t.InputTokens), Output: int64(t.OutputTokens)}, DurationMS: float64(t.end.DurationMS)}
-	if receipt.DurationMS == 0 && !t.begun.IsZero() {
-		receipt.DurationMS = float64(max(0, t.end.Time.Sub(t.begun).Milliseconds()))
+	if entry.DurationMS == 0 && !t.begun.IsZero() {
+		entry.DurationMS = float64(max(0, t.end.Time.Sub(t.begun).Milliseconds()))
 	}
 	if t.judged {
-		receipt.Detail, _ = json.Marshal(detail{Session: r.header.ID, Claims: &t.Claims, Outcomes: t.Outcomes})
-		receipt.Summary = "claims: " + strconv.Itoa(t.Claims)
+		entry.Detail, _ = json.Marshal(detail{Session: r.header.ID, Claims: &t.Claims, Outcomes: t.Outcomes})
+		entry.Summary = "claims: " + strconv.Itoa(t.Claims)
 		for _, outcome := range slices.Sorted(maps.Keys(t.Outcomes)) {
-			receipt.Summary += ", " + outcome + ": " + strconv.Itoa(t.Outcomes[outcome])
+			entry.Summary += ", " + outcome + ": " + strconv.Itoa(t.Outcomes[outcome])
 		}
 	}
-	r.emitFor(*t.end, receipt)
+	r.emitFor(*t.end, entry)
 }
 
-// emitFor completes a receipt. Its id comes from the first line that tells of it, and so never changes.
-func (r *reader) emitFor(c call, receipt ledger.Receipt) {
-	receipt.ID = ledger.ReceiptID(c.begun, r.tag+strconv.FormatInt(int64(c.seq), 36))
-	receipt.Agent, receipt.Time, receipt.Recorded = r.header.Agent, c.Time, c.Time
-	r.emit(&receipt)
+// emitFor completes an entry. Its id comes from the first line that tells of it, and so never changes.
+func (r *reader) emitFor(c call, entry ledger.Entry) {
+	entry.ID = ledger.EntryID(c.begun, r.tag+strconv.FormatInt(int64(c.seq), 36))
+	entry.Agent, entry.Time, entry.Recorded = r.header.Agent, c.Time, c.Time
+	r.emit(&entry)
 }

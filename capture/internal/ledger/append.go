@@ -67,7 +67,7 @@ func extend(path string, header *Header, add func(*chain) error) error {
 	if failure := c.write(); failure != nil || !c.empty || filepath.Base(path) == catalogFile {
 		return errors.Join(err, failure)
 	}
-	return errors.Join(err, noteInCatalog(path, Entry{}))
+	return errors.Join(err, noteInCatalog(path, Listing{}))
 }
 
 func (c *chain) addEvent(e event.Event) error {

@@ -13,8 +13,8 @@ import (
 // catalogFile is a chain that notes each file's beginning and pruning, so that a file cannot vanish unnoticed.
 const catalogFile = "catalog" + Extension
 
-// Entry is a line of the catalog.
-type Entry struct {
+// Listing is a line of the catalog.
+type Listing struct {
 	// File is GROUP/NAME.jsonl.
 	File   string    `json:"file"`
 	Time   time.Time `json:"time"`
@@ -24,28 +24,28 @@ type Entry struct {
 	Head  string `json:"head,omitempty"`
 }
 
-func noteInCatalog(path string, entry Entry) error {
+func noteInCatalog(path string, listing Listing) error {
 	group := filepath.Dir(path)
-	entry.File, entry.Time = filepath.Base(group)+"/"+filepath.Base(path), time.Now().UTC()
+	listing.File, listing.Time = filepath.Base(group)+"/"+filepath.Base(path), time.Now().UTC()
 	return extend(filepath.Join(filepath.Dir(group), catalogFile), &Header{ID: "catalog", Agent: Self}, func(c *chain) error {
-		return c.add(Line{Entry: &entry})
+		return c.add(Line{Listing: &listing})
 	})
 }
 
-// Catalog returns the last entry for each file of the ledger in dir, by the file's path.
-func Catalog(dir string) (map[string]Entry, error) {
-	entries, path := map[string]Entry{}, filepath.Join(dir, catalogFile)
+// Catalog returns the last listing for each file of the ledger in dir, by the file's path.
+func Catalog(dir string) (map[string]Listing, error) {
+	listings, path := map[string]Listing{}, filepath.Join(dir, catalogFile)
 	err := Lines(path, func(_ int, raw []byte) error {
 		var line Line
-		if json.Unmarshal(raw, &line) == nil && line.Entry != nil && isSessionName(line.Entry.File) {
-			entries[filepath.Join(dir, line.Entry.File)] = *line.Entry
+		if json.Unmarshal(raw, &line) == nil && line.Listing != nil && isSessionName(line.Listing.File) {
+			listings[filepath.Join(dir, line.Listing.File)] = *line.Listing
 		}
 		return CheckVersion(path, line.Version)
 	})
 	if errors.Is(err, fs.ErrNotExist) {
-		return entries, nil
+		return listings, nil
 	}
-	return entries, err
+	return listings, err
 }
 
 // isSessionName keeps an edited catalog from naming a file outside the ledger.
@@ -89,7 +89,7 @@ func Remove(path string) error {
 		return err
 	}
 	end := readHead(path)
-	if err = noteInCatalog(path, Entry{Pruned: true, Lines: end.next, Head: end.hash}); err == nil {
+	if err = noteInCatalog(path, Listing{Pruned: true, Lines: end.next, Head: end.hash}); err == nil {
 		err = errors.Join(os.RemoveAll(headPath(path)), os.RemoveAll(path))
 	}
 	if unlock(); err != nil { // Windows cannot remove a lock that is held

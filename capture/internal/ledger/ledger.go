@@ -49,8 +49,8 @@ type Line struct {
 	Event   *event.Event `json:"event,omitempty"`
 	Turn    *Turn        `json:"turn,omitempty"`
 	Seal    *Seal        `json:"seal,omitempty"`
-	Receipt *Receipt     `json:"receipt,omitempty"`
-	Entry   *Entry       `json:"entry,omitempty"`
+	Entry   *Entry       `json:"receipt,omitempty"`
+	Listing *Listing     `json:"entry,omitempty"`
 
 	Content *Pointer `json:"content,omitempty"`
 }

@@ -174,22 +174,22 @@ func TestLineEndingsAndBlankLinesAreNoDamage(t *testing.T) {
 	s.wantWhole()
 }
 
-func TestARepeatedReceiptIsFound(t *testing.T) {
+func TestARepeatedEntryIsFound(t *testing.T) {
 	s := newSession(t)
 	for range 2 {
-		s.must(extend(s.path, &testHeader, func(c *chain) error { return c.add(Line{Receipt: &Receipt{ID: "rcp_1"}}) }))
+		s.must(extend(s.path, &testHeader, func(c *chain) error { return c.add(Line{Entry: &Entry{ID: "rcp_1"}}) }))
 	}
 	if damage := s.damage(); !slices.Equal(damage, []string{`3 repeated id "rcp_1"`}) {
 		t.Errorf("found %q", damage)
 	}
 }
 
-func TestOneInvalidReceiptStopsThemAll(t *testing.T) {
+func TestOneInvalidEntryStopsThemAll(t *testing.T) {
 	s := newSession(t)
 	tooDeep := []byte(strings.Repeat("[", 9999) + strings.Repeat("]", 9999))
-	for field, bad := range map[string]Receipt{"agent": {Agent: "a b"}, "action": {Agent: "a", Action: "-x"}, "detail": {Agent: "a", Detail: tooDeep},
-		"tokens": {Agent: "a", Tokens: Tokens{Output: -1}}, "summary": {Agent: "a", Summary: strings.Repeat("x", MaxReceipt+1)}} {
-		if _, err := AppendReceipts(s.dir, []Receipt{{Agent: "good"}, bad}); err == nil || !strings.HasPrefix(err.Error(), field) || exists(s.dir) {
+	for field, bad := range map[string]Entry{"agent": {Agent: "a b"}, "action": {Agent: "a", Action: "-x"}, "detail": {Agent: "a", Detail: tooDeep},
+		"tokens": {Agent: "a", Tokens: Tokens{Output: -1}}, "summary": {Agent: "a", Summary: strings.Repeat("x", MaxEntry+1)}} {
+		if _, err := AppendEntries(s.dir, []Entry{{Agent: "good"}, bad}); err == nil || !strings.HasPrefix(err.Error(), field) || exists(s.dir) {
 			t.Errorf("%s: %v", field, err)
 		}
 	}

@@ -66,11 +66,11 @@ func exists(path string) bool {
 	return err == nil
 }
 
-func absence(path string, entry Entry) Flaw {
-	if !entry.Pruned {
+func absence(path string, listing Listing) Flaw {
+	if !listing.Pruned {
 		return Flaw{File: path, Message: "the file is missing, and no prune explains it"}
 	}
-	return Flaw{File: path, Message: fmt.Sprintf("pruned at %s, with %d lines", entry.Time.Format(time.RFC3339), entry.Lines), Explained: true}
+	return Flaw{File: path, Message: fmt.Sprintf("pruned at %s, with %d lines", listing.Time.Format(time.RFC3339), listing.Lines), Explained: true}
 }
 
 // fileCheck follows one file's chain.
@@ -184,7 +184,7 @@ func (c *fileCheck) checkPayload(number int, line Line) {
 			c.lost = append(c.lost, number)
 		}
 	}
-	if r := line.Receipt; r != nil {
+	if r := line.Entry; r != nil {
 		if c.ids[r.ID] {
 			c.flaw(number, "repeated id %q", r.ID)
 		}

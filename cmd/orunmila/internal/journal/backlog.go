@@ -10,68 +10,68 @@ import (
 	"github.com/orunmila-dev/orunmila/capture"
 )
 
-// entrySource passes receipts to visit, in any order.
-type entrySource func(visit func(capture.Receipt)) error
+// entrySource passes entries to visit, in any order.
+type entrySource func(visit func(capture.Entry)) error
 
-// exported counts the receipts that an export added, and those that had got there before.
+// exported counts the entries that an export added, and those that had got there before.
 type exported struct{ Added, Had int }
 
-// backlog finds the receipts that a vault or an inbox lacks. It works on disk, since either side can hold millions.
+// backlog finds the entries that a vault or an inbox lacks. It works on disk, since either side can hold millions.
 type backlog struct {
-	// ids has a line for each id: alone if the receiver has it, and otherwise with its receipt's rank in time.
-	// receipts has a line for each receipt, after its rank. A rank alone strikes that receipt out.
-	ids, receipts *sorter
+	// ids has a line for each id: alone if the receiver has it, and otherwise with its entry's rank in time.
+	// entries has a line for each entry, after its rank. A rank alone strikes that entry out.
+	ids, entries *sorter
 }
 
 func newBacklog(m memory) (backlog, error) {
 	ids, errIDs := newSorter(m.path + ".ids")
-	receipts, errReceipts := newSorter(m.path + ".receipts")
-	return backlog{ids, receipts}, errors.Join(errIDs, errReceipts)
+	entries, errEntries := newSorter(m.path + ".receipts")
+	return backlog{ids, entries}, errors.Join(errIDs, errEntries)
 }
 
 func (b backlog) discard() {
 	b.ids.discard()
-	b.receipts.discard()
+	b.entries.discard()
 }
 
 // exclude notes an id that the receiver has.
 func (b backlog) exclude(id string) { b.addID(id, "") }
 
-// addID gives a receipt and the message that carried it the same key.
+// addID gives an entry and the message that carried it the same key.
 func (b backlog) addID(id, rank string) {
 	if id != "" {
 		b.ids.add(strconv.Quote(strings.TrimPrefix(id, messageID(""))) + "\t" + rank)
 	}
 }
 
-// deliver passes on the journal's receipts that were not excluded, oldest first.
-func (b backlog) deliver(journal entrySource, send func(capture.Receipt) error) (count exported, err error) {
+// deliver passes on the journal's entries that were not excluded, oldest first.
+func (b backlog) deliver(journal entrySource, send func(capture.Entry) error) (count exported, err error) {
 	total := 0
-	err = journal(func(r capture.Receipt) {
+	err = journal(func(r capture.Entry) {
 		total++
 		rank := fmt.Sprintf("%s%012d", r.Recorded.UTC().Format("20060102150405.000000000"), total)
 		r.Detail = nil
 		b.addID(r.ID, rank)
 		b.addID(r.SourceID, rank)
-		b.receipts.add(rank + "\t" + oneLine(r))
+		b.entries.add(rank + "\t" + oneLine(r))
 	})
 	if err != nil {
 		return count, err
 	}
 	err = eachKeyed(b.ids, func(rank string, repeated bool) error {
 		if repeated && rank != "" {
-			b.receipts.add(rank + "\t")
+			b.entries.add(rank + "\t")
 		}
 		return nil
 	})
 	if err != nil {
 		return count, err
 	}
-	err = eachKeyed(b.receipts, func(encoded string, repeated bool) error {
+	err = eachKeyed(b.entries, func(encoded string, repeated bool) error {
 		if repeated || encoded == "" {
 			return nil
 		}
-		var r capture.Receipt
+		var r capture.Entry
 		if err := json.Unmarshal([]byte(encoded), &r); err != nil {
 			return err
 		}

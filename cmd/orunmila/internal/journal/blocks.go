@@ -86,7 +86,7 @@ func inert(text string) string {
 }
 
 // oneLine encodes a struct whose fields are declared in the order of their JSON names.
-func oneLine[T entry | envelope | body | state | capture.Receipt](value T) string {
+func oneLine[T vaultEntry | envelope | body | state | capture.Entry](value T) string {
 	var out strings.Builder
 	encoder := json.NewEncoder(&out)
 	encoder.SetEscapeHTML(false)

@@ -15,8 +15,8 @@ import (
 )
 
 // parseBody reads the JSON object that a sender hands in. It returns the keys that mean nothing, for the caller to refuse or drop.
-// Only the types are checked here; Receipt.Validate checks the values.
-func parseBody(data []byte) (r capture.Receipt, unknown []string, err error) {
+// Only the types are checked here; Entry.Validate checks the values.
+func parseBody(data []byte) (r capture.Entry, unknown []string, err error) {
 	var fields map[string]json.RawMessage
 	if !bytes.HasPrefix(bytes.TrimSpace(data), []byte("{")) {
 		return r, nil, errors.New("the receipt must be one JSON object")

@@ -12,7 +12,7 @@ import (
 	"github.com/orunmila-dev/orunmila/reconcile"
 )
 
-// page is a digest being written. Texts from receipts pass through mask.
+// page is a digest being written. Texts from entries pass through mask.
 type page struct {
 	strings.Builder
 	*digest
@@ -24,7 +24,7 @@ func (d *digest) Markdown(mask func(string) string) string {
 	p := &page{digest: d, mask: mask}
 	const minutes = "2006-01-02 15:04"
 	fmt.Fprintf(p, "# Audit digest\n\n%s to %s UTC\n\n", d.since.UTC().Format(minutes), d.until.UTC().Format(minutes))
-	if d.total.receipts == 0 {
+	if d.total.entries == 0 {
 		return p.String() + "No receipts in this period.\n"
 	}
 	p.totals()
@@ -38,7 +38,7 @@ func (p *page) text(raw string) string { return plain(p.mask(raw)) }
 
 func (p *page) totals() {
 	t := p.total
-	fmt.Fprintf(p, "- Receipts: %d (%d ok, %d error, %d aborted)\n", t.receipts, t.ok, t.errors, t.aborted)
+	fmt.Fprintf(p, "- Receipts: %d (%d ok, %d error, %d aborted)\n", t.entries, t.ok, t.errors, t.aborted)
 	if t.input+t.output > 0 {
 		fmt.Fprintf(p, "- Tokens: %.0f in, %.0f out\n", t.input, t.output)
 	}
@@ -82,7 +82,7 @@ func (p *page) tallies(title, first string) {
 }
 
 func (p *page) tally(name string, t *tally) {
-	fmt.Fprintf(p, "| %s | %d | %d | %d | %d | %.0f | %.0f | %s |\n", name, t.receipts, t.ok, t.errors, t.aborted, t.input, t.output, duration(t.durationMS))
+	fmt.Fprintf(p, "| %s | %d | %d | %d | %d | %.0f | %.0f | %s |\n", name, t.entries, t.ok, t.errors, t.aborted, t.input, t.output, duration(t.durationMS))
 }
 
 func (p *page) breakdowns() {
@@ -96,7 +96,7 @@ func (p *page) breakdowns() {
 	}
 	p.tallies("By action", "Action")
 	for _, action := range slices.SortedFunc(maps.Keys(p.actions), func(a, b string) int {
-		return cmp.Or(p.actions[b].receipts-p.actions[a].receipts, cmp.Compare(a, b))
+		return cmp.Or(p.actions[b].entries-p.actions[a].entries, cmp.Compare(a, b))
 	}) {
 		p.tally(plain(action), p.actions[action])
 	}
@@ -126,13 +126,13 @@ func (p *page) verdicts() {
 func (p *page) recent() {
 	const longestSummary = 200
 	for _, list := range []struct {
-		title    string
-		receipts newest
+		title   string
+		entries newest
 	}{{"Recent errors", p.errors}, {"Recent receipts", p.latest}} {
-		if len(list.receipts) > 0 {
+		if len(list.entries) > 0 {
 			p.table(list.title, "Recorded (UTC)", "Agent", "Action", "Summary", "Id")
 		}
-		for _, r := range slices.Backward(list.receipts) {
+		for _, r := range slices.Backward(list.entries) {
 			summary := fmt.Sprintf("%.*s", longestSummary, p.mask(cmp.Or(r.Summary, r.Subject, r.Model, r.Provider)))
 			p.row(r.Recorded.UTC().Format(time.DateTime), plain(r.Agent), plain(r.Action), plain(summary), code(r.ID))
 		}

@@ -14,8 +14,8 @@ import (
 
 const schema = "audit.v1"
 
-// entry is a receipt as a vault holds it. It has no detail, which can be any content.
-type entry struct {
+// vaultEntry is an entry as a vault holds it. It has no detail, which can be any content.
+type vaultEntry struct {
 	Action     string         `json:"action"`
 	Agent      string         `json:"agent"`
 	DurationMS float64        `json:"durationMs,omitempty"`
@@ -33,13 +33,13 @@ type entry struct {
 	Time       string         `json:"ts"`
 }
 
-func entryOf(r capture.Receipt, seq int64, recorded time.Time) entry {
-	return entry{Action: r.Action, Agent: r.Agent, DurationMS: r.DurationMS, ID: r.ID, Model: r.Model, Provider: r.Provider, Recorded: formatTime(recorded),
+func vaultEntryOf(r capture.Entry, seq int64, recorded time.Time) vaultEntry {
+	return vaultEntry{Action: r.Action, Agent: r.Agent, DurationMS: r.DurationMS, ID: r.ID, Model: r.Model, Provider: r.Provider, Recorded: formatTime(recorded),
 		Schema: schema, Seq: &seq, SourceID: r.SourceID, Status: r.Status, Subject: r.Subject, Summary: flat(r.Summary), Tokens: r.Tokens, Time: formatTime(r.Time)}
 }
 
-// parseEntry returns a block's receipt and its time of recording.
-func parseEntry(b block) (e entry, recorded time.Time, err error) {
+// parseVaultEntry returns a block's entry and its time of recording.
+func parseVaultEntry(b block) (e vaultEntry, recorded time.Time, err error) {
 	if !b.closed {
 		return e, recorded, errors.New("it has no closing marker")
 	}
@@ -58,11 +58,11 @@ func parseEntry(b block) (e entry, recorded time.Time, err error) {
 	if recorded, err = parseTime(e.Recorded); err != nil {
 		return e, recorded, fmt.Errorf("recorded: %w", err)
 	}
-	return e, recorded, capture.Receipt{Agent: e.Agent, Action: e.Action, Status: e.Status, DurationMS: e.DurationMS, Tokens: e.Tokens}.Validate()
+	return e, recorded, capture.Entry{Agent: e.Agent, Action: e.Action, Status: e.Status, DurationMS: e.DurationMS, Tokens: e.Tokens}.Validate()
 }
 
 // prose is the body of a block, which is for people.
-func (e entry) prose() string {
+func (e vaultEntry) prose() string {
 	parts := []string{"**" + e.Action + "**", e.Status}
 	if e.Model != "" {
 		parts = append(parts, code(e.Model))

@@ -25,8 +25,8 @@ func Export(store capture.Store, vault, inbox string, days int) error {
 
 func maskedJournal(store capture.Store) (entrySource, error) {
 	redactor, err := pipeline.JournalRedactor(store)
-	return func(visit func(capture.Receipt)) error {
-		return warnOfDamage(store.EachReceipt(capture.Filter{}, func(r capture.Receipt) {
+	return func(visit func(capture.Entry)) error {
+		return warnOfDamage(store.EachReceipt(capture.Filter{}, func(r capture.Entry) {
 			r.Subject, r.Summary = redactor.Text(r.Subject), redactor.Text(r.Summary)
 			visit(r)
 		}))

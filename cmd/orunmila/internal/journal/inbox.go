@@ -34,14 +34,14 @@ type body struct {
 	Time       string         `json:"ts"`
 }
 
-// messageID is the same each time a receipt is sent, so that any receiver can drop a repeat.
-func messageID(receiptID string) string { return "msg_orunmila_" + receiptID }
+// messageID is the same each time an entry is sent, so that any receiver can drop a repeat.
+func messageID(entryID string) string { return "msg_orunmila_" + entryID }
 
 // message is a block of an inbox, read. With a problem, its id may be empty.
 type message struct {
 	block
 	id      string
-	receipt capture.Receipt
+	entry   capture.Entry
 	problem error
 }
 
@@ -51,16 +51,16 @@ func readMessage(b block) message {
 		return message{block: b, problem: errors.New("its header is not JSON with an id, from and ts")}
 	}
 	m := message{block: b, id: e.ID}
-	m.receipt, m.problem = receiptOf(e, b)
+	m.entry, m.problem = entryOf(e, b)
 	return m
 }
 
-func receiptOf(e envelope, b block) (capture.Receipt, error) {
+func entryOf(e envelope, b block) (capture.Entry, error) {
 	if !b.closed {
-		return capture.Receipt{}, errors.New("it has no closing marker")
+		return capture.Entry{}, errors.New("it has no closing marker")
 	}
 	if _, err := parseTime(e.Time); err != nil {
-		return capture.Receipt{}, fmt.Errorf("the header's ts: %w", err)
+		return capture.Entry{}, fmt.Errorf("the header's ts: %w", err)
 	}
 	r, _, err := parseBody(b.body)
 	if err != nil {
@@ -70,7 +70,7 @@ func receiptOf(e envelope, b block) (capture.Receipt, error) {
 	return r, r.Validate()
 }
 
-// send appends a message for each receipt that has not been sent to this inbox, and did not come from it.
+// send appends a message for each entry that has not been sent to this inbox, and did not come from it.
 func send(store capture.Store, inbox string, journal entrySource) (exported, error) {
 	m, err := remember(store, "export", inbox)
 	if err != nil {
@@ -93,14 +93,14 @@ func send(store capture.Store, inbox string, journal entrySource) (exported, err
 	}
 	var count exported
 	err = m.rewrite(func(ids io.Writer) error {
-		noted := func(visit func(capture.Receipt)) error {
-			return journal(func(r capture.Receipt) {
+		noted := func(visit func(capture.Entry)) error {
+			return journal(func(r capture.Entry) {
 				fmt.Fprintln(ids, messageID(r.ID))
 				visit(r)
 			})
 		}
 		out := appender{path: inbox, preface: mend}
-		if count, err = unsent.deliver(noted, func(r capture.Receipt) error { return out.add(messageOf(r)) }); err != nil {
+		if count, err = unsent.deliver(noted, func(r capture.Entry) error { return out.add(messageOf(r)) }); err != nil {
 			return err
 		}
 		return out.flush()
@@ -108,7 +108,7 @@ func send(store capture.Store, inbox string, journal entrySource) (exported, err
 	return count, err
 }
 
-func messageOf(r capture.Receipt) string {
+func messageOf(r capture.Entry) string {
 	header := envelope{From: "orunmila", ID: messageID(r.ID), To: "audit", Time: formatTime(time.Now())}
 	return frame(inboxMarker, oneLine(header), oneLine(body{Action: r.Action, Agent: r.Agent, DurationMS: r.DurationMS, Model: r.Model, Provider: r.Provider,
 		Status: r.Status, Subject: r.Subject, Summary: flat(r.Summary), Tokens: r.Tokens, Time: formatTime(r.Time)}))

@@ -64,7 +64,7 @@ func (in *ingester) Pass() (pass Pass, err error) {
 	if err != nil {
 		return pass, err
 	}
-	var fresh []capture.Receipt
+	var fresh []capture.Entry
 	for _, m := range messages {
 		switch pass.Delivered++; {
 		case m.problem != nil:
@@ -72,7 +72,7 @@ func (in *ingester) Pass() (pass Pass, err error) {
 		case seen[m.id]:
 			pass.Duplicates++
 		default:
-			fresh, seen[m.id] = append(fresh, m.receipt), true
+			fresh, seen[m.id] = append(fresh, m.entry), true
 		}
 	}
 	if _, err := in.store.Record(fresh...); err != nil {
@@ -121,7 +121,7 @@ func (in *ingester) alreadyRecorded(messages []message) (map[string]bool, error)
 	for _, m := range messages {
 		seen[m.id] = false
 	}
-	err := in.store.EachReceipt(capture.Filter{}, func(r capture.Receipt) {
+	err := in.store.EachReceipt(capture.Filter{}, func(r capture.Entry) {
 		for _, id := range []string{r.SourceID, messageID(r.ID)} {
 			if _, wanted := seen[id]; wanted {
 				seen[id] = true

@@ -93,6 +93,6 @@ func remove(store capture.Store, holdings []capture.Holding, dryRun bool) (err e
 	if fmt.Println(summary); dryRun || files == 0 {
 		return err
 	}
-	_, unrecorded := store.Record(capture.Receipt{Agent: "orunmila", Action: "prune", Summary: summary})
+	_, unrecorded := store.Record(capture.Entry{Agent: "orunmila", Action: "prune", Summary: summary})
 	return errors.Join(err, unrecorded)
 }

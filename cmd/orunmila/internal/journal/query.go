@@ -52,17 +52,17 @@ func (f Query) Print(store capture.Store) error {
 	if err != nil {
 		return err
 	}
-	receipts, err := store.Query(q)
+	entries, err := store.Query(q)
 	if err = warnOfDamage(err); err != nil {
 		return err
 	}
-	shown := receipts[:min(len(receipts), f.Limit)]
-	if redactReceipts(redactor, shown); f.Format == "json" {
+	shown := entries[:min(len(entries), f.Limit)]
+	if redactEntries(redactor, shown); f.Format == "json" {
 		err = printJSON(shown)
 	} else {
-		err = printReceipts(shown)
+		err = printEntries(shown)
 	}
-	if len(receipts) > len(shown) {
+	if len(entries) > len(shown) {
 		console.Warn(fmt.Errorf("more than %d match; raise --limit to see the rest", f.Limit))
 	}
 	console.SayHidden(redactor.Hidden())
@@ -78,27 +78,27 @@ func warnOfDamage(err error) error {
 	return nil
 }
 
-func redactReceipts(redactor *report.Redactor, receipts []capture.Receipt) {
-	for i := range receipts {
-		r := &receipts[i]
+func redactEntries(redactor *report.Redactor, entries []capture.Entry) {
+	for i := range entries {
+		r := &entries[i]
 		r.Subject, r.Summary = redactor.Text(r.Subject), redactor.Text(r.Summary)
 	}
 }
 
-func printJSON(receipts []capture.Receipt) error {
+func printJSON(entries []capture.Entry) error {
 	encoder := json.NewEncoder(os.Stdout)
 	encoder.SetIndent("", "  ")
 	encoder.SetEscapeHTML(false)
-	return encoder.Encode(receipts)
+	return encoder.Encode(entries)
 }
 
-func printReceipts(receipts []capture.Receipt) error {
-	if len(receipts) == 0 {
+func printEntries(entries []capture.Entry) error {
+	if len(entries) == 0 {
 		fmt.Println("No receipts match.")
 		return nil
 	}
 	table := console.NewTable("RECORDED (UTC)", "AGENT", "ACTION", "STATUS", "MODEL", "TOKENS", "TIME", "SUBJECT", "SUMMARY")
-	for _, r := range receipts {
+	for _, r := range entries {
 		tokens := ""
 		if r.Tokens != (capture.Tokens{}) {
 			tokens = fmt.Sprintf("%d/%d", r.Tokens.Input, r.Tokens.Output)

@@ -22,10 +22,10 @@ func Record(store capture.Store, agent string) error {
 	return err
 }
 
-func readEntry(agent string) (capture.Receipt, error) {
+func readEntry(agent string) (capture.Entry, error) {
 	data, err := console.ReadInput("receipt", "-")
 	if err != nil {
-		return capture.Receipt{}, err
+		return capture.Entry{}, err
 	}
 	entry, unknown, err := parseBody(data)
 	switch {

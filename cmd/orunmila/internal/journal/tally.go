@@ -8,7 +8,7 @@ import (
 	"github.com/orunmila-dev/orunmila/capture"
 )
 
-// digest sums up receipts.
+// digest sums up entries.
 type digest struct {
 	since, until    time.Time
 	total           tally
@@ -19,7 +19,7 @@ type digest struct {
 }
 
 type tally struct {
-	receipts, ok, errors, aborted int
+	entries, ok, errors, aborted int
 	// Sums of counts up to 2^53 could overflow an integer.
 	input, output, durationMS float64
 }
@@ -39,8 +39,8 @@ func newDigest(since, until time.Time) *digest {
 
 const secondsPerDay = 24 * 60 * 60
 
-// Add counts a receipt.
-func (d *digest) Add(r capture.Receipt) {
+// Add counts an entry.
+func (d *digest) Add(r capture.Entry) {
 	for _, t := range [...]*tally{&d.total, slot(d.days, r.Recorded.Unix()/secondsPerDay), slot(d.agents, r.Agent), slot(d.actions, r.Action)} {
 		t.add(&r)
 	}
@@ -61,8 +61,8 @@ func slot[K comparable, V any](table map[K]*V, key K) *V {
 	return value
 }
 
-func (t *tally) add(r *capture.Receipt) {
-	switch t.receipts++; r.Status {
+func (t *tally) add(r *capture.Entry) {
+	switch t.entries++; r.Status {
 	case "error":
 		t.errors++
 	case "aborted":
@@ -90,10 +90,10 @@ func (d *digest) addVerdicts(agent, model string, detail json.RawMessage) {
 	}
 }
 
-// newest holds the latest few receipts, oldest first.
-type newest []capture.Receipt
+// newest holds the latest few entries, oldest first.
+type newest []capture.Entry
 
-func (n *newest) add(r *capture.Receipt) {
+func (n *newest) add(r *capture.Entry) {
 	const most = 10
 	at := len(*n)
 	for at > 0 && (*n)[at-1].Recorded.After(r.Recorded) {

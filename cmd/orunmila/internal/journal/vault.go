@@ -57,7 +57,7 @@ func (s state) next(agent string) int64 {
 	return 0
 }
 
-// export is what is known of a vault while receipts are added to it.
+// export is what is known of a vault while entries are added to it.
 type export struct {
 	vault vaultFolder
 	state state
@@ -71,7 +71,7 @@ type dayEnd struct {
 	latest time.Time
 }
 
-// Export appends the receipts that the vault lacks, and replaces its digest.
+// Export appends the entries that the vault lacks, and replaces its digest.
 func (v vaultFolder) Export(store capture.Store, journal entrySource, digest string) (exported, error) {
 	if err := os.MkdirAll(v.path("ledger"), 0o777); err != nil {
 		return exported{}, fmt.Errorf("vault %s: %w", v, err)
@@ -119,7 +119,7 @@ func (x *export) learn(day string, lacking backlog) (err error) {
 		if !b.closed && last { // any other open one is lost to readers
 			b.closed, unfinished = true, true
 		}
-		if e, recorded, err := parseEntry(b); err == nil {
+		if e, recorded, err := parseVaultEntry(b); err == nil {
 			lacking.exclude(e.ID)
 			lacking.exclude(e.SourceID)
 			x.state.note(e.Agent, *e.Seq)
@@ -142,7 +142,7 @@ func later(a, b time.Time) time.Time {
 const dayHeading = "# Audit ledger — %s\n\n" +
 	"Each block is one receipt. Programs read the comments, so add to this note and change nothing in it.\n\n"
 
-func (x *export) add(r capture.Receipt) error {
+func (x *export) add(r capture.Entry) error {
 	day := r.Recorded.UTC().Format(time.DateOnly)
 	if x.days[day] == nil {
 		x.days[day] = &dayEnd{appender: appender{path: x.vault.dayPath(day), preface: fmt.Sprintf(dayHeading, day)}}
@@ -155,7 +155,7 @@ func (x *export) add(r capture.Receipt) error {
 		x.today = end
 	}
 	end.latest = later(end.latest, r.Recorded) // within a file, the times may not go back
-	e := entryOf(r, x.state.next(r.Agent), end.latest)
+	e := vaultEntryOf(r, x.state.next(r.Agent), end.latest)
 	x.state.note(e.Agent, *e.Seq)
 	return end.add(frame(ledgerMarker, oneLine(e), e.prose()))
 }

@@ -49,9 +49,9 @@ func (p post) deliver(text string) string {
 }
 
 func (p post) sources() (ids []string) {
-	receipts, err := p.store.Query(capture.Query{OldestFirst: true})
+	entries, err := p.store.Query(capture.Query{OldestFirst: true})
 	must(p.T, err)
-	for _, r := range receipts {
+	for _, r := range entries {
 		ids = append(ids, r.SourceID)
 	}
 	return ids
@@ -85,7 +85,7 @@ func TestAMessageWaitsUntilItIsWhole(t *testing.T) {
 func TestAnInterruptedPassNeitherLosesNorRepeats(t *testing.T) {
 	p, text := newPost(t), mail("a", `{}`)+mail("b", `{}`)+mail("c", `{}`)
 	p.deliver(text)
-	// It broke off within the last receipt, before the head and the cursor were saved.
+	// It broke off within the last entry, before the head and the cursor were saved.
 	days, _ := filepath.Glob(filepath.Join(p.store.Dir, "ledger", "journal", "*.jsonl"))
 	info, err := os.Stat(days[0])
 	must(t, errors.Join(err, os.Truncate(days[0], info.Size()-20), os.Remove(p.memory.path), os.Remove(strings.TrimSuffix(days[0], "jsonl")+"d/head")))
@@ -97,22 +97,22 @@ func TestAnInterruptedPassNeitherLosesNorRepeats(t *testing.T) {
 	}
 }
 
-func receiptAt(id, agent, at string) capture.Receipt {
+func entryAt(id, agent, at string) capture.Entry {
 	recorded, _ := time.Parse(time.RFC3339, at)
-	return capture.Receipt{ID: id, Agent: agent, Action: "other", Status: "ok", Recorded: recorded, Time: recorded}
+	return capture.Entry{ID: id, Agent: agent, Action: "other", Status: "ok", Recorded: recorded, Time: recorded}
 }
 
-func exportTo(t *testing.T, v vaultFolder, receipts ...capture.Receipt) int {
-	count, err := v.Export(capture.Store{Dir: filepath.Join(string(v), ".store")}, journalOf(receipts), "digest")
+func exportTo(t *testing.T, v vaultFolder, entries ...capture.Entry) int {
+	count, err := v.Export(capture.Store{Dir: filepath.Join(string(v), ".store")}, journalOf(entries), "digest")
 	if err != nil {
 		t.Error(err)
 	}
 	return count.Added
 }
 
-func journalOf(receipts []capture.Receipt) entrySource {
-	return func(visit func(capture.Receipt)) error {
-		for _, r := range receipts {
+func journalOf(entries []capture.Entry) entrySource {
+	return func(visit func(capture.Entry)) error {
+		for _, r := range entries {
 			visit(r)
 		}
 		return nil
@@ -121,14 +121,14 @@ func journalOf(receipts []capture.Receipt) entrySource {
 
 func TestAnExportLargerThanItsBuffers(t *testing.T) {
 	const total = 3000
-	var receipts []capture.Receipt
+	var entries []capture.Entry
 	for n := range total {
-		r := receiptAt(fmt.Sprint("rcp_", n), "a", "2026-03-01T10:00:00Z")
+		r := entryAt(fmt.Sprint("rcp_", n), "a", "2026-03-01T10:00:00Z")
 		r.Recorded, r.Summary = r.Recorded.Add(time.Duration(n*7%total)*time.Minute), strings.Repeat("words ", 200)
-		receipts = append(receipts, r)
+		entries = append(entries, r)
 	}
 	v := vaultFolder(filepath.Join(t.TempDir(), "new", "vault"))
-	if first, second := exportTo(t, v, receipts...), exportTo(t, v, receipts...); first != total || second != 0 {
+	if first, second := exportTo(t, v, entries...), exportTo(t, v, entries...); first != total || second != 0 {
 		t.Errorf("exported %d, and then %d", first, second)
 	}
 	if found, _ := v.Verify(); found.Lines != total || found.Flaws != nil {
@@ -136,7 +136,7 @@ func TestAnExportLargerThanItsBuffers(t *testing.T) {
 	}
 	inbox := filepath.Join(t.TempDir(), "inbox.md")
 	for _, want := range []exported{{Added: total / 2}, {Added: total / 2, Had: total / 2}} {
-		got, err := send(capture.Store{Dir: t.TempDir()}, inbox, journalOf(receipts[:want.Added+want.Had]))
+		got, err := send(capture.Store{Dir: t.TempDir()}, inbox, journalOf(entries[:want.Added+want.Had]))
 		if got != want || err != nil {
 			t.Errorf("sent %+v, %v; want %+v", got, err, want)
 		}
@@ -153,7 +153,7 @@ func flawsOf(t *testing.T, v vaultFolder) (flaws []string) {
 }
 
 func TestABlockOnTheWire(t *testing.T) {
-	v, r := vaultFolder(t.TempDir()), receiptAt("rcp_1", "bot", "2026-03-01T23:30:00-02:00")
+	v, r := vaultFolder(t.TempDir()), entryAt("rcp_1", "bot", "2026-03-01T23:30:00-02:00")
 	r.Model, r.Provider, r.DurationMS, r.Tokens.Output, r.Subject, r.Summary, r.Detail = "m", "p", 7.6, 3, "a`b", "x --> <!-- ![[y]]\nz", []byte(`1`)
 	exportTo(t, v, r)
 	data, _ := os.ReadFile(v.path("ledger", "2026-03-02.md"))
@@ -167,11 +167,11 @@ func TestABlockOnTheWire(t *testing.T) {
 
 func TestExportsAtOnceAndOutOfOrder(t *testing.T) {
 	v := vaultFolder(t.TempDir())
-	receipts := []capture.Receipt{receiptAt("1", "a", "2026-03-01T10:00:00Z"), receiptAt("2", "a", "2026-03-01T11:00:00Z"), receiptAt("3", "a", "2026-03-02T10:00:00Z")}
-	exportTo(t, v, receipts[1])
+	entries := []capture.Entry{entryAt("1", "a", "2026-03-01T10:00:00Z"), entryAt("2", "a", "2026-03-01T11:00:00Z"), entryAt("3", "a", "2026-03-02T10:00:00Z")}
+	exportTo(t, v, entries[1])
 	var exports sync.WaitGroup
 	for range 4 {
-		exports.Go(func() { exportTo(t, v, receipts...) })
+		exports.Go(func() { exportTo(t, v, entries...) })
 	}
 	exports.Wait()
 	if found, _ := v.Verify(); found.Lines != 3 || found.Flaws != nil {
@@ -180,17 +180,17 @@ func TestExportsAtOnceAndOutOfOrder(t *testing.T) {
 }
 
 func TestAnExportThatBrokeOffIsFinished(t *testing.T) {
-	v, receipts := vaultFolder(t.TempDir()), []capture.Receipt{receiptAt("1", "a", "2026-03-01T10:00:00Z"), receiptAt("2", "a", "2026-03-01T11:00:00Z")}
-	exportTo(t, v, receipts...)
+	v, entries := vaultFolder(t.TempDir()), []capture.Entry{entryAt("1", "a", "2026-03-01T10:00:00Z"), entryAt("2", "a", "2026-03-01T11:00:00Z")}
+	exportTo(t, v, entries...)
 	day := v.path("ledger", "2026-03-01.md")
 	whole, _ := os.ReadFile(day)
 	for length := 0; length < len(whole); length += 3 {
 		must(t, errors.Join(os.WriteFile(day, whole[:length], 0o600), os.Remove(v.path("state.json"))))
-		exportTo(t, v, receipts...)
+		exportTo(t, v, entries...)
 		data, _ := os.ReadFile(day)
 		var ids []string
 		for _, b := range readBlocks(data, ledgerMarker) {
-			if e, _, err := parseEntry(b); err == nil {
+			if e, _, err := parseVaultEntry(b); err == nil {
 				ids = append(ids, fmt.Sprint(e.ID, ":", *e.Seq))
 			}
 		}
@@ -202,8 +202,8 @@ func TestAnExportThatBrokeOffIsFinished(t *testing.T) {
 
 func TestVerifyFindsDamageInAVault(t *testing.T) {
 	block := func(id string, seq int64, at string) string {
-		r := receiptAt(id, "a", "2026-03-01T"+at+":00Z")
-		return frame(ledgerMarker, oneLine(entryOf(r, seq, r.Recorded)), "text")
+		r := entryAt(id, "a", "2026-03-01T"+at+":00Z")
+		return frame(ledgerMarker, oneLine(vaultEntryOf(r, seq, r.Recorded)), "text")
 	}
 	first, second, third := block("1", 0, "10:00"), block("2", 1, "11:00"), block("3", 2, "12:00")
 	for want, text := range map[string]string{
@@ -226,7 +226,7 @@ func TestVerifyFindsDamageInAVault(t *testing.T) {
 func TestDigestCountsByUTCDayAndListsTheNewestErrors(t *testing.T) {
 	d := newDigest(time.Time{}, time.Time{})
 	for _, hour := range []int{5, 23, 0, 9, 1, 22, 2, 3, 21, 4, 6, 7} {
-		r := receiptAt(fmt.Sprint("at", hour), "a", fmt.Sprintf("2026-03-01T%02d:00:00-03:00", hour))
+		r := entryAt(fmt.Sprint("at", hour), "a", fmt.Sprintf("2026-03-01T%02d:00:00-03:00", hour))
 		r.Status = "error"
 		d.Add(r)
 	}
@@ -242,14 +242,14 @@ func FuzzInbox(f *testing.F) {
 	f.Add(mixedInbox, "a --> b")
 	f.Add("<!-- messenger: {", "<!--> <!-- /messenger --> <!-- messenger: --->")
 	f.Fuzz(func(t *testing.T, before, summary string) {
-		r := receiptAt("1", "a", "2026-03-01T10:00:00Z")
+		r := entryAt("1", "a", "2026-03-01T10:00:00Z")
 		r.Summary = string([]rune(summary))
 		text := before + mending([]byte(before), readBlocks([]byte(before), inboxMarker), inboxMarker) + messageOf(r)
 		var last message
 		for _, b := range readBlocks([]byte(text), inboxMarker) {
 			last = readMessage(b)
 		}
-		if last.problem != nil || last.id != messageID("1") || last.receipt.Summary != flat(r.Summary) {
+		if last.problem != nil || last.id != messageID("1") || last.entry.Summary != flat(r.Summary) {
 			t.Errorf("read %+v from %q", last, text)
 		}
 	})

@@ -60,7 +60,7 @@ func (c *vaultCheck) checkDay(path string, blocks []block) {
 	for _, b := range blocks {
 		c.Lines++
 		here := place{path, b.line}
-		e, recorded, err := parseEntry(b)
+		e, recorded, err := parseVaultEntry(b)
 		if err != nil {
 			c.flaw(here, "malformed block: %v", err)
 			continue

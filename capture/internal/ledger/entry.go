@@ -16,23 +16,23 @@ import (
 )
 
 const (
-	// JournalGroup is the folder of the receipts that were handed in: a file for each UTC day.
+	// JournalGroup is the folder of the entries that were handed in: a file for each UTC day.
 	JournalGroup = "journal"
 	// Self is the agent name of orunmila's own lines.
 	Self = "orunmila"
-	// MaxReceipt is the most bytes that a receipt's texts and detail may have together.
-	MaxReceipt = 1 << 20
+	// MaxEntry is the most bytes that an entry's texts and detail may have together.
+	MaxEntry = 1 << 20
 )
 
-// The statuses of a receipt.
+// The statuses of an entry.
 const (
 	StatusOK      = "ok"
 	StatusError   = "error"
 	StatusAborted = "aborted"
 )
 
-// Receipt is one entry of the journal. Its JSON names are those of audit.v1.
-type Receipt struct {
+// Entry is one item of the journal. Its JSON names are those of audit.v1.
+type Entry struct {
 	// ID and Recorded are set when it is recorded.
 	ID       string    `json:"id"`
 	Recorded time.Time `json:"recorded"`
@@ -63,13 +63,13 @@ type Tokens struct {
 	Output int64 `json:"output,omitempty"`
 }
 
-func (r Receipt) withDefaults() Receipt {
+func (r Entry) withDefaults() Entry {
 	r.Action, r.Status = cmp.Or(strings.ToLower(strings.TrimSpace(r.Action)), "other"), cmp.Or(r.Status, StatusOK)
 	return r
 }
 
 // Validate returns an error that names the first field that may not be recorded.
-func (r Receipt) Validate() error {
+func (r Entry) Validate() error {
 	const addressRule = "1 to 64 letters, digits, '.', '_' or '-', starting with a letter or digit"
 	switch r = r.withDefaults(); {
 	case !isAddress(r.Agent):
@@ -84,8 +84,8 @@ func (r Receipt) Validate() error {
 		return errors.New("durationMs: must be from 0 to 2^53")
 	case !isAmount(float64(r.Tokens.Input)) || !isAmount(float64(r.Tokens.Output)):
 		return errors.New("tokens: must be from 0 to 2^53")
-	case len(r.Provider)+len(r.Model)+len(r.Subject)+len(r.Summary)+len(r.SourceID)+len(r.Detail) > MaxReceipt:
-		return fmt.Errorf("summary, detail and the other texts: over %d MiB together", MaxReceipt>>20)
+	case len(r.Provider)+len(r.Model)+len(r.Subject)+len(r.Summary)+len(r.SourceID)+len(r.Detail) > MaxEntry:
+		return fmt.Errorf("summary, detail and the other texts: over %d MiB together", MaxEntry>>20)
 	// In its line it lies deeper, and must still be within the decoder's limit.
 	case len(r.Detail) > 0 && (!json.Valid(r.Detail) || !json.Valid([]byte("[[["+string(r.Detail)+"]]]"))):
 		return errors.New("detail: not JSON, or nested too deeply")
@@ -99,22 +99,22 @@ func isAddress(name string) bool {
 	return name != "" && len(name) <= 64 && strings.Trim(name, nameCharacters+".") == "" && !strings.ContainsAny(name[:1], "._-")
 }
 
-// ReceiptID returns an id in the customary form, from a time and six or more distinguishing characters.
-func ReceiptID(at time.Time, distinct string) string {
+// EntryID returns an id in the customary form, from a time and six or more distinguishing characters.
+func EntryID(at time.Time, distinct string) string {
 	return "rcp_" + strconv.FormatInt(at.UnixMilli(), 36) + distinct
 }
 
-// AppendReceipts adds receipts to the ledger in dir, and returns them as stored. If one is invalid, none is added.
-func AppendReceipts(dir string, receipts []Receipt) ([]Receipt, error) {
+// AppendEntries adds entries to the ledger in dir, and returns them as stored. If one is invalid, none is added.
+func AppendEntries(dir string, entries []Entry) ([]Entry, error) {
 	now := time.Now().UTC().Truncate(time.Millisecond)
-	stored := make([]Receipt, len(receipts))
-	for i, r := range receipts {
+	stored := make([]Entry, len(entries))
+	for i, r := range entries {
 		if err := r.Validate(); err != nil {
 			return nil, err
 		}
 		r = r.withDefaults()
 		r.Subject, r.Summary = secret.Hide(r.Subject), secret.Hide(r.Summary)
-		r.ID, r.Recorded, r.Time = ReceiptID(now, strings.ToLower(rand.Text()[:10])), now, cmp.Or(r.Time.UTC(), now)
+		r.ID, r.Recorded, r.Time = EntryID(now, strings.ToLower(rand.Text()[:10])), now, cmp.Or(r.Time.UTC(), now)
 		stored[i] = r
 	}
 	if len(stored) == 0 {
@@ -123,7 +123,7 @@ func AppendReceipts(dir string, receipts []Receipt) ([]Receipt, error) {
 	header := Header{ID: now.Format(time.DateOnly), Agent: JournalGroup}
 	return stored, extend(Path(filepath.Join(dir, JournalGroup), header.Agent, header.ID), &header, func(c *chain) error {
 		for i := range stored {
-			if err := c.add(Line{Receipt: &stored[i]}); err != nil {
+			if err := c.add(Line{Entry: &stored[i]}); err != nil {
 				return err
 			}
 		}
