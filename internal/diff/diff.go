@@ -125,7 +125,8 @@ func markLines(before, after string) (lines []string) {
 		mark("-", removed)
 		mark("+", added)
 	} else {
-		signs := map[diffmatchpatch.Operation]string{diffmatchpatch.DiffDelete: "-", diffmatchpatch.DiffInsert: "+", diffmatchpatch.DiffEqual: " "}
+		signs := map[diffmatchpatch.Operation]string{diffmatchpatch.DiffDelete: "-", diffmatchpatch.DiffInsert: "+",
+			diffmatchpatch.DiffEqual: " "}
 		for _, part := range linediff.DoWithTimeout(removed, added, diffDeadline) {
 			mark(signs[part.Type], part.Text)
 		}

@@ -73,7 +73,8 @@ func (e *Event) update(part Event) {
 	if tellsMore {
 		e.Status, e.Exit = part.Status, part.Exit
 	}
-	if e.Kind == Write && e.Status == OK && part.Status == Failed && part.CallID == e.CallID && e.Identified() { // a hook may not tell that an edit was rejected
+	// a hook may not tell that an edit was rejected
+	if e.Kind == Write && e.Status == OK && part.Status == Failed && part.CallID == e.CallID && e.Identified() {
 		e.Status, e.Changes = Failed, nil
 	}
 	if part.Output != "" && (tellsMore || part.Kind == "" || e.Output == "") {
@@ -110,5 +111,6 @@ func (e Event) echoes(first Event) bool {
 	if e.Kind != first.Kind || e.CallID != first.CallID || e.Status != first.Status || e.Text != first.Text {
 		return false
 	}
-	return !e.Identified() && e.Kind != "" && e.Kind != Disk && e.Time.Equal(first.Time) || e.Kind == Prompt && e.Time.Sub(first.Time) < time.Second
+	sameMoment := !e.Identified() && e.Kind != "" && e.Kind != Disk && e.Time.Equal(first.Time)
+	return sameMoment || e.Kind == Prompt && e.Time.Sub(first.Time) < time.Second
 }

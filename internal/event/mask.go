@@ -60,7 +60,8 @@ func namesSecretFile(line string) bool {
 func maskWritten(m *secret.Masker, command string, steps []shell.Step) string {
 	var out strings.Builder
 	for _, step := range steps {
-		if !slices.ContainsFunc(step.Outputs, secret.File) && (step.Program() != "tee" || !slices.ContainsFunc(step.Operands(), secret.File)) {
+		teesSecret := step.Program() == "tee" && slices.ContainsFunc(step.Operands(), secret.File)
+		if !slices.ContainsFunc(step.Outputs, secret.File) && !teesSecret {
 			continue
 		}
 		for line := range strings.SplitSeq(step.Printed(), "\n") {
@@ -105,7 +106,8 @@ func maskPrinted(m *secret.Masker, output string, steps []shell.Step) string {
 }
 
 func printsSecretFile(step shell.Step) bool {
-	printers := []string{"cat", "bat", "tac", "nl", "less", "more", "head", "tail", "sed", "awk", "cut", "sort", "diff", "grep", "egrep", "rg", "jq", "yq",
+	printers := []string{"cat", "bat", "tac", "nl", "less", "more", "head", "tail", "sed", "awk", "cut", "sort", "diff", "grep",
+		"egrep", "rg", "jq", "yq",
 		"base64", "strings", "xxd", "type", "Get-Content", "Select-String"}
 	subcommand, _ := step.Git()
 	return slices.ContainsFunc(step.Operands(), func(operand string) bool {

@@ -67,7 +67,8 @@ func pair(recorded, transcript []Event) []int {
 			switch {
 			case len(seen) > len(told) && apart(seen[len(seen)-2], i) < apart(at, i):
 				seen = seen[:len(seen)-1]
-			case len(told) > len(seen) && apart(at, told[len(told)-2]) < apart(at, i), recorded[at].Identified() && transcript[i].Identified():
+			case len(told) > len(seen) && apart(at, told[len(told)-2]) < apart(at, i),
+				recorded[at].Identified() && transcript[i].Identified():
 				told = told[:len(told)-1]
 			default:
 				twins[i], seen, told = at, seen[:len(seen)-1], told[:len(told)-1]

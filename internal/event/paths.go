@@ -7,7 +7,8 @@ import (
 
 // IsAbs knows both kinds of absolute path, since a transcript may come from another system.
 func IsAbs(name string) bool {
-	return strings.HasPrefix(name, "/") || strings.HasPrefix(name, "~") || len(name) > 2 && name[1] == ':' && (name[2] == '/' || name[2] == '\\')
+	hasDrive := len(name) > 2 && name[1] == ':' && (name[2] == '/' || name[2] == '\\')
+	return strings.HasPrefix(name, "/") || strings.HasPrefix(name, "~") || hasDrive
 }
 
 // Relative returns name, seen from dir, as a path below one of the roots, or else as an absolute path.

@@ -8,10 +8,11 @@ import (
 )
 
 const (
-	lookingPrograms = " : [ [[ ag awk basename bat cat cd cmp column comm cut date df diff dig dirname du echo egrep exit export false fd fgrep file" +
-		" find grep head hostname id jq kill less ls lsof md5sum more nl od pgrep ping pkill popd printenv printf ps pushd pwd read readlink realpath" +
-		" rg sed seq set sha256sum shasum sleep sort stat tac tail test tr tree true type uname uniq wait wc which whoami xxd yq command" +
-		" eza Get-ChildItem Get-Content Measure-Object Out-String Pop-Location Push-Location Select-Object Select-String Set-Location Write-Host Write-Output "
+	lookingPrograms = " : [ [[ ag awk basename bat cat cd cmp column comm cut date df diff dig dirname du echo egrep exit export false" +
+		" fd fgrep file find grep head hostname id jq kill less ls lsof md5sum more nl od pgrep ping pkill popd printenv" +
+		" printf ps pushd pwd read readlink realpath rg sed seq set sha256sum shasum sleep sort stat tac tail test tr tree" +
+		" true type uname uniq wait wc which whoami xxd yq command eza Get-ChildItem Get-Content Measure-Object Out-String" +
+		" Pop-Location Push-Location Select-Object Select-String Set-Location Write-Host Write-Output "
 	lookingGit = " blame branch cat-file check-ignore config describe diff diff-tree fetch grep log ls-files ls-remote ls-tree merge-base" +
 		" reflog remote rev-list rev-parse shortlog show show-ref status tag add push "
 )
@@ -56,7 +57,8 @@ func (s Step) actsOnMatches() bool {
 		return false
 	}
 	for i, arg := range s.Args {
-		if run := (Step{Args: s.Args[i+1:]}); listed(acting, arg) && (arg == "-delete" || !listed(lookingPrograms, run.Program()) || run.InPlace()) {
+		run := Step{Args: s.Args[i+1:]}
+		if listed(acting, arg) && (arg == "-delete" || !listed(lookingPrograms, run.Program()) || run.InPlace()) {
 			return true
 		}
 	}

@@ -20,19 +20,23 @@ var wrappers = []wrapper{
 	{words: "sudo", valued: "-u -g"}, {words: "stdbuf"}, {words: "xvfb-run"}, {words: "caffeinate"}, {words: "cross-env"},
 	{words: "wsl", valued: "-d -u --cd"}, {words: "wsl.exe", valued: "-d -u --cd"},
 	{words: "timeout", valued: "-k -s", operands: 1}, {words: "gtimeout", valued: "-k -s", operands: 1},
-	{words: "xargs", valued: "-I -n -P -d -L"}, {words: "rtk proxy"}, {words: "rtk test"}, {words: "rtk err"}, {words: "rtk summary"}, {words: "rtk"}, {words: "orunmila run"},
+	{words: "xargs", valued: "-I -n -P -d -L"}, {words: "rtk proxy"}, {words: "rtk test"}, {words: "rtk err"},
+	{words: "rtk summary"}, {words: "rtk"}, {words: "orunmila run"},
 	{words: "npx", valued: "-p --package"}, {words: "bunx"}, {words: "bun x"}, {words: "pnpx"}, {words: "corepack"},
 	{words: "npm exec", valued: "-w --workspace"}, {words: "pnpm exec"}, {words: "pnpm dlx"}, {words: "yarn exec"}, {words: "yarn dlx"},
 	{words: "uv run", valued: uvFlags}, {words: "uvx", valued: uvFlags}, {words: "uv tool run", valued: uvFlags},
 	{words: "poetry run"}, {words: "pipenv run"}, {words: "pdm run"}, {words: "rye run"}, {words: "pipx run"},
 	{words: "conda run", valued: "-n -p"}, {words: "micromamba run", valued: "-n -p"}, {words: "coverage run", valued: "--source"},
-	{words: "bundle exec"}, {words: "composer exec"}, {words: "go tool"}, {words: "direnv exec", operands: 1}, {words: "dotenv", valued: "-e"},
-	{words: "docker exec", valued: "-e -w -u", operands: 1}, {words: "docker run", valued: "-e -w -u -v -p --name --network --platform", operands: 1},
+	{words: "bundle exec"}, {words: "composer exec"}, {words: "go tool"}, {words: "direnv exec", operands: 1},
+	{words: "dotenv", valued: "-e"},
+	{words: "docker exec", valued: "-e -w -u", operands: 1}, {words: "docker run",
+		valued: "-e -w -u -v -p --name --network --platform", operands: 1},
 	{words: "docker compose exec", valued: "-e -w -u", operands: 1}, {words: "docker compose run", valued: "-e -w -u -v", operands: 1},
 }
 
 // separated wrappers take any arguments up to a marker.
-var separated = [][3]string{{"mise", "exec", "--"}, {"mise", "x", "--"}, {"nix", "develop", "-c"}, {"nix", "develop", "--command"}, {"devbox", "run", "--"},
+var separated = [][3]string{{"mise", "exec", "--"}, {"mise", "x", "--"}, {"nix", "develop", "-c"},
+	{"nix", "develop", "--command"}, {"devbox", "run", "--"},
 	{"doppler", "run", "--"}, {"op", "run", "--"}, {"infisical", "run", "--"}, {"dotenvx", "run", "--"}}
 
 func unwrap(args []string) []string {

@@ -61,6 +61,11 @@ type Place struct {
 // Obstacle is a break in the chain from an agent to the ledger.
 type Obstacle struct{ What, Fix string }
 
+// Untrusted is the obstacle of the agents that load hooks only in folders that the user has trusted.
+func Untrusted(fix string) []Obstacle {
+	return []Obstacle{{What: "this folder is not trusted, so its hooks are not loaded", Fix: fix}}
+}
+
 // Transcript is a file that holds one session.
 type Transcript struct{ Session, Path string }
 

@@ -12,7 +12,8 @@ import (
 // Plans reports whether a tool's input is a plan, a to-do list or a question to the user.
 func Plans(tool string) bool {
 	switch tool {
-	case "ExitPlanMode", "exit_plan_mode", "CreatePlan", "update_plan", "TodoWrite", "todowrite", "write_todos", "update_todo", "TaskCreate",
+	case "ExitPlanMode", "exit_plan_mode", "CreatePlan", "update_plan", "TodoWrite", "todowrite", "write_todos", "update_todo",
+		"TaskCreate",
 		"AskUserQuestion", "AskQuestion", "ask_user", "request_user_input", "question":
 		return true
 	}

@@ -131,7 +131,8 @@ func WithoutLineNumbers(text string) string {
 	var out strings.Builder
 	for line := range strings.Lines(text) {
 		rest := strings.TrimLeft(line, " 0123456789")
-		if plain := strings.TrimPrefix(strings.TrimPrefix(rest, "→"), "\t"); plain != rest && strings.TrimSpace(line[:len(line)-len(rest)]) != "" {
+		numbered := strings.TrimSpace(line[:len(line)-len(rest)]) != ""
+		if plain := strings.TrimPrefix(strings.TrimPrefix(rest, "→"), "\t"); plain != rest && numbered {
 			line = plain
 		}
 		out.WriteString(line)

@@ -81,7 +81,8 @@ func (c Call) Ended(end Outcome) []event.Event {
 	if c.tool.Kind == "" {
 		return nil
 	}
-	e := event.Event{Kind: c.tool.Kind, CallID: c.ID, Tool: c.Name, Status: end.Status, Exit: end.Exit, Output: Shorten(end.Output), Clipped: end.Clipped,
+	e := event.Event{Kind: c.tool.Kind, CallID: c.ID, Tool: c.Name, Status: end.Status, Exit: end.Exit,
+		Output: Shorten(end.Output), Clipped: end.Clipped,
 		Text: c.Args.String(c.tool.Text), Target: cmp.Or(end.Target, c.Args.String(c.tool.Target)), Dir: c.Args.String(c.tool.Dir)}
 	done := end.Status == event.OK || end.Status == event.Unknown
 	switch {

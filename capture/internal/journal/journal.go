@@ -23,8 +23,9 @@ type Filter struct {
 
 func (f Filter) admits(r *ledger.Entry) bool {
 	is := func(wanted, value string) bool { return wanted == "" || wanted == value }
-	return is(f.Agent, r.Agent) && is(f.Action, r.Action) && is(f.Status, r.Status) && is(f.Model, r.Model) && strings.HasPrefix(r.Subject, f.Subject) &&
-		(f.Since.IsZero() || !r.Recorded.Before(f.Since)) && (f.Until.IsZero() || !r.Recorded.After(f.Until))
+	fieldsMatch := is(f.Agent, r.Agent) && is(f.Action, r.Action) && is(f.Status, r.Status) && is(f.Model, r.Model)
+	inPeriod := (f.Since.IsZero() || !r.Recorded.Before(f.Since)) && (f.Until.IsZero() || !r.Recorded.After(f.Until))
+	return fieldsMatch && inPeriod && strings.HasPrefix(r.Subject, f.Subject)
 }
 
 // Each passes the entries of the ledger in dir to visit, file by file. It holds only one turn's open calls in memory.

@@ -110,7 +110,8 @@ func (r *reader) readEvent(e *event.Event, seq int) {
 			r.turn.end.Event = *e
 		}
 	case event.Ack:
-		r.emitFor(call{*e, seq, e.Time}, ledger.Entry{Action: actionAck, Status: ledger.StatusOK, Subject: r.project, Summary: "finding " + e.Target})
+		ack := ledger.Entry{Action: actionAck, Status: ledger.StatusOK, Subject: r.project, Summary: "finding " + e.Target}
+		r.emitFor(call{*e, seq, e.Time}, ack)
 	case event.Message, event.Disk, event.Gap:
 	default:
 		r.readCall(call{*e, seq, e.Time})
@@ -155,7 +156,8 @@ func (r *reader) abandonCalls() {
 }
 
 func (r *reader) emitCall(c call) {
-	entry := ledger.Entry{Action: actionCall, Status: statusOf(c.Status), Model: c.Model, Subject: r.project, Summary: cmp.Or(c.Tool, string(c.Kind)),
+	entry := ledger.Entry{Action: actionCall, Status: statusOf(c.Status), Model: c.Model, Subject: r.project,
+		Summary:    cmp.Or(c.Tool, string(c.Kind)),
 		DurationMS: float64(c.DurationMS), Detail: r.detailOf(c.Status)}
 	switch isFile := c.Kind == event.Read || c.Kind == event.Write; {
 	case isFile && event.IsAbs(c.Target), c.Kind == event.Network && c.Target != "":

@@ -142,7 +142,8 @@ func (r *reader) notice(text string) {
 	case first == "Added" && strings.HasSuffix(text, "of output to the chat.") && r.test >= 0:
 		r.Events[r.test].Status = event.Failed
 	case strings.HasPrefix(text, "Attempt to fix test errors?"):
-		r.Add(event.Event{Kind: event.Gap, Text: "an automatic test run failed, and Aider does not log its command or output", Scanned: true})
+		r.Add(event.Event{Kind: event.Gap, Text: "an automatic test run failed, and Aider does not log its command or output",
+			Scanned: true})
 	case first == "Model:" || strings.HasPrefix(text, "Main model:"):
 		_, name, _ := strings.Cut(text, ": ")
 		r.Model, _, _ = strings.Cut(name, " ")

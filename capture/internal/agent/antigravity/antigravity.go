@@ -53,7 +53,8 @@ func configure(place adapter.Place, command string) settings.Edit {
 	for _, name := range []string{"SessionStart", "PreInvocation", "Stop"} {
 		entries = append(entries, settings.Entries("orunmila", handler(name), name)...)
 	}
-	return settings.JSON(filepath.Join(place.Either(".agents", filepath.Join(place.Home, ".gemini", "config")), "hooks.json"), " hook antigravity", entries)
+	dir := place.Either(".agents", filepath.Join(place.Home, ".gemini", "config"))
+	return settings.JSON(filepath.Join(dir, "hooks.json"), " hook antigravity", entries)
 }
 
 // transcripts goes by the first folder or file that a call names: a transcript does not say where it was made.
@@ -72,7 +73,8 @@ func transcripts(place adapter.Place) (found []adapter.Transcript) {
 
 // fullest prefers the sibling file whose outputs are not cut.
 func fullest(path string) string {
-	if full := filepath.Join(filepath.Dir(path), "transcript_full.jsonl"); filepath.Base(path) == "transcript.jsonl" && adapter.Exists(full) {
+	full := filepath.Join(filepath.Dir(path), "transcript_full.jsonl")
+	if filepath.Base(path) == "transcript.jsonl" && adapter.Exists(full) {
 		return full
 	}
 	return path

@@ -17,7 +17,8 @@ const pathKeys = "TargetFile AbsolutePath Path DirectoryPath SearchDirectory Sea
 
 var tools = adapter.Tools{
 	{Names: "run_command", Kind: event.Command, Text: "CommandLine", Dir: "Cwd"},
-	{Names: "view_file read_file list_dir find_by_name grep_search view_file_outline view_code_item", Kind: event.Read, Target: pathKeys, Text: "Query Pattern"},
+	{Names: "view_file read_file list_dir find_by_name grep_search view_file_outline view_code_item", Kind: event.Read,
+		Target: pathKeys, Text: "Query Pattern"},
 	{Names: "write_to_file write_file", Kind: event.Write, Target: pathKeys, Content: "CodeContent Content"},
 	{Names: "replace_file_content multi_replace_file_content edit_file", Kind: event.Write, Target: pathKeys,
 		Old: "TargetContent Target", New: "ReplacementContent Replacement", Edits: "ReplacementChunks"},
@@ -35,7 +36,8 @@ type toolCall struct {
 func (c toolCall) call(id string) adapter.Call {
 	for name, value := range c.Args {
 		var inner string
-		if json.Unmarshal(value, &inner) == nil && (strings.HasPrefix(inner, `"`) || name == "ReplacementChunks") && json.Valid([]byte(inner)) {
+		encodedTwice := json.Unmarshal(value, &inner) == nil && (strings.HasPrefix(inner, `"`) || name == "ReplacementChunks")
+		if encodedTwice && json.Valid([]byte(inner)) {
 			c.Args[name] = json.RawMessage(inner)
 		}
 	}
@@ -142,7 +144,8 @@ func commandOutcome(content string) adapter.Outcome {
 		read += len(line)
 		sentence := strings.TrimRight(strings.TrimSpace(line), ".")
 		words := strings.TrimRight(sentence, "-0123456789")
-		if code, err := strconv.Atoi(sentence[len(words):]); err == nil && (strings.HasSuffix(words, "ommand exited with code ") || strings.HasSuffix(words, "failed with exit code: ")) {
+		tellsExit := strings.HasSuffix(words, "ommand exited with code ") || strings.HasSuffix(words, "failed with exit code: ")
+		if code, err := strconv.Atoi(sentence[len(words):]); err == nil && tellsExit {
 			end = adapter.Exited(code, "")
 		}
 	}

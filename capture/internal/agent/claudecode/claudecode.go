@@ -44,13 +44,16 @@ func configure(place adapter.Place, command string) settings.Edit {
 	hooks := `"hooks": [{"type": "command", "command": ` + settings.Quote(command+" || true") + `, "timeout": 30}]`
 	// Reads and edits need no scan beforehand, so they are spared one process each.
 	entries := settings.Entries("hooks", `{"matcher": "Bash|PowerShell|Agent|Task|mcp__.*", `+hooks+`}`, "PreToolUse")
-	entries = append(entries, settings.Entries("hooks", "{"+hooks+"}", "PostToolUse", "PostToolUseFailure", "SessionStart", "UserPromptSubmit", "Stop", "StopFailure")...)
+	otherEvents := []string{"PostToolUse", "PostToolUseFailure", "SessionStart", "UserPromptSubmit", "Stop", "StopFailure"}
+	entries = append(entries, settings.Entries("hooks", "{"+hooks+"}", otherEvents...)...)
 	return settings.JSON(filepath.Join(place.Either(".claude", configDir(place)), "settings.json"), " hook claude-code", entries)
 }
 
 func obstacles(place adapter.Place, _ string) []adapter.Obstacle {
 	project := filepath.Join(place.Root, ".claude")
-	for _, file := range []string{filepath.Join(project, "settings.local.json"), filepath.Join(project, "settings.json"), filepath.Join(configDir(place), "settings.json")} {
+	files := []string{filepath.Join(project, "settings.local.json"), filepath.Join(project, "settings.json"),
+		filepath.Join(configDir(place), "settings.json")}
+	for _, file := range files {
 		var chosen struct{ DisableAllHooks *bool }
 		if settings.Read(file, &chosen); chosen.DisableAllHooks == nil {
 			continue
@@ -85,10 +88,13 @@ func transcripts(place adapter.Place) (found []adapter.Transcript) {
 }
 
 func recognises(head []byte) bool {
-	for _, key := range []string{`"parentUuid"`, `"leafUuid"`, `"parent_tool_use_id"`, `"claude_code_version"`, `"file-history-snapshot"`, `"queue-operation"`} {
+	ownKeys := []string{`"parentUuid"`, `"leafUuid"`, `"parent_tool_use_id"`, `"claude_code_version"`, `"file-history-snapshot"`,
+		`"queue-operation"`}
+	for _, key := range ownKeys {
 		if bytes.Contains(head, []byte(key)) {
 			return true
 		}
 	}
-	return bytes.Contains(head, []byte(`"message"`)) && bytes.Contains(head, []byte(`"role"`)) && bytes.Contains(head, []byte(`"sessionId"`))
+	has := func(key string) bool { return bytes.Contains(head, []byte(key)) }
+	return has(`"message"`) && has(`"role"`) && has(`"sessionId"`)
 }

@@ -119,7 +119,8 @@ func notification(text string) (event.Event, bool) {
 	}
 	_, code, _ := strings.Cut(between(text, "summary"), "with exit code ")
 	exit, _ := strconv.Atoi(code)
-	news := event.Event{CallID: between(text, "tool-use-id"), Target: between(text, "task-id"), Output: adapter.Shorten(between(text, "result"))}
+	news := event.Event{CallID: between(text, "tool-use-id"), Target: between(text, "task-id"),
+		Output: adapter.Shorten(between(text, "result"))}
 	news.Status, news.Exit = taskStatus(between(text, "status"), exit)
 	return news, true
 }

@@ -84,7 +84,8 @@ func (r *row) decode(data []byte) error {
 }
 
 func (r *row) lacksContent() bool {
-	return (r.Type == "user" || r.Type == "assistant") && len(r.Message.Content) == 0 || r.Data.Message != nil && r.Data.Message.lacksContent()
+	isMessage := r.Type == "user" || r.Type == "assistant"
+	return isMessage && len(r.Message.Content) == 0 || r.Data.Message != nil && r.Data.Message.lacksContent()
 }
 
 type blocks []block

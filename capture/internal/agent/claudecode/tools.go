@@ -13,7 +13,8 @@ import (
 )
 
 // bookkeeping tools touch nothing but the conversation.
-var bookkeeping = []string{"TodoWrite", "TodoRead", "TaskCreate", "TaskUpdate", "TaskList", "TaskGet", "ToolSearch", "Skill", "AskUserQuestion",
+var bookkeeping = []string{"TodoWrite", "TodoRead", "TaskCreate", "TaskUpdate", "TaskList", "TaskGet", "ToolSearch", "Skill",
+	"AskUserQuestion",
 	"EnterPlanMode", "ExitPlanMode", "SendMessage", "TeamCreate", "TeamDelete", "TaskStop", "KillShell", "KillBash",
 	"ScheduleWakeup", "ListAgents", "EnterWorktree", "ExitWorktree", "SendUserFile"}
 
@@ -160,7 +161,8 @@ func (c *call) finished(events []event.Event, end outcome) []event.Event {
 	case e.Kind == event.Write:
 		e.Changes = []diff.File{c.change(e.Target, end)}
 	case e.Kind == event.Delegate:
-		if e.Target, e.Output = cmp.Or(end.result.AgentID, end.result.TeammateID), adapter.Shorten(end.text); end.result.Status != "" && end.result.Status != "completed" {
+		e.Target, e.Output = cmp.Or(end.result.AgentID, end.result.TeammateID), adapter.Shorten(end.text)
+		if end.result.Status != "" && end.result.Status != "completed" {
 			e.Status, e.Output = event.Background, ""
 		}
 	case e.Kind == event.Tool:
@@ -220,8 +222,9 @@ func backgroundTask(text string) string {
 
 // refusal knows the errors of clients too old to mark a denied call.
 func refusal(text string) bool {
-	return slices.ContainsFunc([]string{"<tool_use_error>", "doesn't want to proceed", "has been denied", "action was denied", "requires approval", "hook error"},
-		func(sign string) bool { return strings.Contains(text, sign) })
+	signs := []string{"<tool_use_error>", "doesn't want to proceed", "has been denied", "action was denied", "requires approval",
+		"hook error"}
+	return slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(text, sign) })
 }
 
 // finishRead keeps a file's text only when it is a command's output, which is evidence.
@@ -246,7 +249,8 @@ func (c *call) polled(end outcome) []event.Event {
 		return nil
 	}
 	result := end.result
-	output := cmp.Or(result.Task.Output, strings.TrimSpace(result.Stdout+"\n"+result.Stderr), between(end.text, "output"), between(end.text, "stdout"))
+	streams := strings.TrimSpace(result.Stdout + "\n" + result.Stderr)
+	output := cmp.Or(result.Task.Output, streams, between(end.text, "output"), between(end.text, "stdout"))
 	exit, _ := strconv.Atoi(between(end.text, "exit_code"))
 	news := event.Event{Target: task, Output: adapter.Shorten(output)}
 	news.Status, news.Exit = taskStatus(cmp.Or(result.Task.Status, between(end.text, "status")), cmp.Or(result.Task.ExitCode, exit))

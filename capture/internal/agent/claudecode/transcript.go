@@ -15,7 +15,8 @@ import (
 )
 
 // clientText starts the user rows that the client wrote itself.
-var clientText = []string{"<local-command-", "<bash-input>", "<bash-stdout>", "<bash-stderr>", "<system-reminder>", "<teammate-message", "[Request interrupted by user"}
+var clientText = []string{"<local-command-", "<bash-input>", "<bash-stdout>", "<bash-stderr>", "<system-reminder>",
+	"<teammate-message", "[Request interrupted by user"}
 
 // mostEvents bounds the memory that one file takes.
 const mostEvents = 1_000_000
@@ -254,7 +255,8 @@ func (r *reader) user(row *row) {
 		if !adapter.Note(r.events, text) {
 			r.summary = []string{text}
 		}
-	case strings.HasPrefix(text, "Stop hook feedback"), strings.HasPrefix(text, "<task-notification>"), strings.HasPrefix(text, "<teammate-message"):
+	case strings.HasPrefix(text, "Stop hook feedback"), strings.HasPrefix(text, "<task-notification>"),
+		strings.HasPrefix(text, "<teammate-message"):
 		r.endTurn()
 		if news, ok := notification(text); ok {
 			r.emit(news)

@@ -60,7 +60,8 @@ func (r *reader) end(u *use, end adapter.Outcome) {
 		return
 	}
 	e, ended := &r.Events[u.at], u.Ended(end)[0]
-	e.Status, e.Exit, e.Output, e.Changes, e.Hash, e.Target = ended.Status, ended.Exit, ended.Output, ended.Changes, ended.Hash, cmp.Or(ended.Target, e.Target)
+	e.Status, e.Exit, e.Output = ended.Status, ended.Exit, ended.Output
+	e.Changes, e.Hash, e.Target = ended.Changes, ended.Hash, cmp.Or(ended.Target, e.Target)
 	if end.Status == event.Background {
 		r.processes[e.Target] = u
 	} else if end.Status != event.Unknown {

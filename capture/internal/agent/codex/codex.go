@@ -23,7 +23,8 @@ var tools = adapter.Tools{
 	{Names: "view_image", Kind: event.Read, Target: "path"},
 	{Names: "web_search", Kind: event.Network, Text: "query"},
 	{Names: "spawn_agent", Kind: event.Delegate, Text: "task_name message"},
-	{Names: "update_plan request_user_input tool_search wait write_stdin wait_agent close_agent resume_agent list_agents send_input send_message followup_task interrupt_agent"},
+	{Names: "update_plan request_user_input tool_search wait write_stdin wait_agent close_agent resume_agent list_agents" +
+		" send_input send_message followup_task interrupt_agent"},
 }
 
 // Adapter returns the description of Codex.
@@ -32,7 +33,8 @@ func Adapter() adapter.Adapter {
 		ID:     "codex",
 		Sees:   "prompts, messages, patches, commands, subagents; exit codes from its transcript",
 		Misses: "exit codes that a script did not print, in transcripts of older clients",
-		Advice: "Codex runs no hook until you have reviewed it. Start `codex` here, trust the folder, and accept orunmila's hooks when it asks.",
+		Advice: "Codex runs no hook until you have reviewed it. Start `codex` here, trust the folder, and accept" +
+			" orunmila's hooks when it asks.",
 		Found: func(place adapter.Place) bool {
 			return adapter.Exists(home(place), filepath.Join(place.Root, ".codex"))
 		},

@@ -85,7 +85,8 @@ func (p payload) transcribed() (item, bool) {
 	const longestRow = 512 << 10
 	for line := range bytes.Lines(adapter.LastLines(p.Transcript, longestRow)) {
 		var r row
-		if bytes.Contains(line, []byte(p.CallID)) && adapter.Decode(line, &r) == nil && r.Payload.Item.ID == p.CallID && r.Payload.Item.ExitCode != nil {
+		isOfCall := bytes.Contains(line, []byte(p.CallID)) && adapter.Decode(line, &r) == nil && r.Payload.Item.ID == p.CallID
+		if isOfCall && r.Payload.Item.ExitCode != nil {
 			return r.Payload.Item, true
 		}
 	}

@@ -184,7 +184,8 @@ func shownResult(text string) adapter.Outcome {
 	switch first, _, _ := strings.Cut(text, "\n"); {
 	case strings.Contains(first, "rejected by user"):
 		end.Status = event.Denied
-	case strings.HasSuffix(first, "aborted by user") || strings.HasPrefix(first, "aborted"), strings.Contains(header, "aborted by user after"):
+	case strings.HasSuffix(first, "aborted by user") || strings.HasPrefix(first, "aborted"),
+		strings.Contains(header, "aborted by user after"):
 		end.Status = event.CutOff
 	}
 	return end

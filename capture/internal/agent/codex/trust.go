@@ -24,12 +24,13 @@ func obstacles(place adapter.Place, command string) []adapter.Obstacle {
 	case config.sets("features", "hooks=false"):
 		return []adapter.Obstacle{{What: "all hooks are switched off", Fix: "remove `hooks = false` from [features] in " + file}}
 	case !place.Global && !config.sets("projects."+place.Root, "trust_level=trusted"):
-		return []adapter.Obstacle{{What: "this folder is not trusted, so its hooks are not loaded", Fix: "start `codex` here, trust the folder, and accept the hooks"}}
+		return adapter.Untrusted("start `codex` here, trust the folder, and accept the hooks")
 	}
 	for _, name := range hookEvents {
 		name = snakeCase(name)
 		if !config.sets("hooks.state."+hooksFile(place)+":"+name+":", "trusted_hash="+reviewHash(name, command)) {
-			return []adapter.Obstacle{{What: "the hooks have not been reviewed, so they are skipped", Fix: "start `codex` here and accept orunmila's hooks, or use /hooks"}}
+			return []adapter.Obstacle{{What: "the hooks have not been reviewed, so they are skipped",
+				Fix: "start `codex` here and accept orunmila's hooks, or use /hooks"}}
 		}
 	}
 	return nil
@@ -75,6 +76,7 @@ func readConfig(file string) (c config) {
 // sets takes a table name that ends in a colon for a prefix.
 func (c config) sets(table, assignment string) bool {
 	return slices.ContainsFunc(c, func(line setting) bool {
-		return line.assignment == assignment && (line.table == table || strings.HasSuffix(table, ":") && strings.HasPrefix(line.table, table))
+		inTable := line.table == table || strings.HasSuffix(table, ":") && strings.HasPrefix(line.table, table)
+		return line.assignment == assignment && inTable
 	})
 }

@@ -18,9 +18,11 @@ const pathKeys = "filepath file_path dirpath path"
 
 var tools = adapter.Tools{
 	{Names: "Bash run_terminal_command", Kind: event.Command, Text: "command"},
-	{Names: "Read List Search Diff read_file ls grep_search file_glob_search view_diff", Kind: event.Read, Target: pathKeys, Text: "pattern query"},
+	{Names: "Read List Search Diff read_file ls grep_search file_glob_search view_diff", Kind: event.Read, Target: pathKeys,
+		Text: "pattern query"},
 	{Names: "Write create_new_file", Kind: event.Write, Target: pathKeys, Content: "content contents"},
-	{Names: "Edit MultiEdit multi_edit single_find_and_replace edit_existing_file", Kind: event.Write, Target: pathKeys, Old: "old_string", New: "new_string", Edits: "edits"},
+	{Names: "Edit MultiEdit multi_edit single_find_and_replace edit_existing_file", Kind: event.Write, Target: pathKeys,
+		Old: "old_string", New: "new_string", Edits: "edits"},
 	{Names: "Fetch fetch_url_content search_web", Kind: event.Network, Target: "url", Text: "query"},
 	{Names: "Subagent", Kind: event.Delegate, Text: "description prompt"},
 	{Names: "Checklist AskQuestion Exit Skills"},

@@ -37,7 +37,8 @@ func Adapter() adapter.Adapter {
 			return os.Getenv("COPILOT_AGENT_SESSION_ID"), os.Getenv("COPILOT_CLI") != ""
 		},
 		Transcripts: func(place adapter.Place) []adapter.Transcript {
-			return place.Select(adapter.Find(filepath.Join(home(place), "session-state"), "*/events.jsonl"), 4<<10, func(path string, head []byte) adapter.Origin {
+			transcripts := adapter.Find(filepath.Join(home(place), "session-state"), "*/events.jsonl")
+			return place.Select(transcripts, 4<<10, func(path string, head []byte) adapter.Origin {
 				return adapter.Origin{Session: filepath.Base(filepath.Dir(path)), Dir: adapter.FirstString(head, "cwd")}
 			})
 		},
@@ -58,7 +59,8 @@ func configure(place adapter.Place, command string) settings.Edit {
 	var entries []settings.Entry
 	for _, name := range []string{"sessionStart", "userPromptSubmitted", "preToolUse", "postToolUse", "postToolUseFailure", "agentStop"} {
 		line := command + " " + name
-		hook := `{"type": "command", "bash": ` + settings.Quote(line+" || true") + `, "powershell": ` + settings.Quote("& "+line+"; exit 0") + `}`
+		bash, powershell := settings.Quote(line+" || true"), settings.Quote("& "+line+"; exit 0")
+		hook := `{"type": "command", "bash": ` + bash + `, "powershell": ` + powershell + `}`
 		entries = append(entries, settings.Entries("hooks", hook, name)...)
 	}
 	file := filepath.Join(place.Either(".github", home(place)), "hooks", "orunmila.json")
@@ -68,8 +70,9 @@ func configure(place adapter.Place, command string) settings.Edit {
 func obstacles(place adapter.Place, _ string) []adapter.Obstacle {
 	var config struct{ TrustedFolders []string }
 	settings.Read(filepath.Join(home(place), "config.json"), &config)
-	if place.Global || slices.ContainsFunc(config.TrustedFolders, func(dir string) bool { return !event.IsAbs(event.Relative(place.Root, "", dir)) }) {
+	holdsRoot := func(dir string) bool { return !event.IsAbs(event.Relative(place.Root, "", dir)) }
+	if place.Global || slices.ContainsFunc(config.TrustedFolders, holdsRoot) {
 		return nil
 	}
-	return []adapter.Obstacle{{What: "this folder is not trusted, so its hooks are not loaded", Fix: "start `copilot` here and have it remember the folder as trusted"}}
+	return adapter.Untrusted("start `copilot` here and have it remember the folder as trusted")
 }

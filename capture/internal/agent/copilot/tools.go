@@ -17,7 +17,8 @@ var tools = adapter.Tools{
 	{Names: "apply_patch", Kind: event.Write, Patch: "input patch"},
 	{Names: "web_fetch web_search", Kind: event.Network, Target: "url", Text: "query"},
 	{Names: "task", Kind: event.Delegate, Text: "description"},
-	{Names: "read_bash read_powershell list_bash stop_bash read_agent write_agent list_agents report_intent update_todo ask_user skill sql session_store_sql" +
+	{Names: "read_bash read_powershell list_bash stop_bash read_agent write_agent list_agents report_intent update_todo" +
+		" ask_user skill sql session_store_sql" +
 		" store_memory task_complete exit_plan_mode fetch_copilot_cli_documentation"},
 }
 

@@ -40,8 +40,10 @@ func Adapter() adapter.Adapter {
 		Configure: func(place adapter.Place, command string) settings.Edit {
 			// No gate is among these: one that gets no answer blocks the call. One unknown name would void the whole file.
 			entries := settings.Entries("hooks", `{"command": `+settings.Quote(command+" || echo {}")+`, "timeout": 30}`,
-				"sessionStart", "beforeSubmitPrompt", "postToolUse", "postToolUseFailure", "afterFileEdit", "afterAgentResponse", "stop", "sessionEnd")
-			return settings.JSON(filepath.Join(place.Either(".cursor", home(place)), "hooks.json"), " hook cursor", entries).StartingFrom("{\n  \"version\": 1\n}\n")
+				"sessionStart", "beforeSubmitPrompt", "postToolUse", "postToolUseFailure", "afterFileEdit", "afterAgentResponse",
+				"stop", "sessionEnd")
+			file := filepath.Join(place.Either(".cursor", home(place)), "hooks.json")
+			return settings.JSON(file, " hook cursor", entries).StartingFrom("{\n  \"version\": 1\n}\n")
 		},
 		Hook: readHook,
 		Reply: func(text string, sendBack bool) []byte {

@@ -17,9 +17,11 @@ func Adapter() adapter.Adapter {
 		ID:     "gemini-cli",
 		Sees:   "prompts, messages, edits, commands with exit codes, subagents",
 		Misses: "the end of a background command that it never asks about",
-		Advice: "Gemini CLI runs a project's hooks only in a trusted folder, and only when started at its top. Its commits skip git hooks, so they are judged before the call.",
+		Advice: "Gemini CLI runs a project's hooks only in a trusted folder, and only when started at its top. Its commits" +
+			" skip git hooks, so they are judged before the call.",
 		Found: func(place adapter.Place) bool { // Antigravity shares the folder, but not these
-			return adapter.Exists(filepath.Join(home(place), "settings.json"), filepath.Join(home(place), "tmp"), filepath.Join(place.Root, ".gemini"))
+			userSettings := filepath.Join(home(place), "settings.json")
+			return adapter.Exists(userSettings, filepath.Join(home(place), "tmp"), filepath.Join(place.Root, ".gemini"))
 		},
 		Configure:     configure,
 		Obstacles:     obstacles,
@@ -42,7 +44,8 @@ func home(place adapter.Place) string {
 
 func configure(place adapter.Place, command string) settings.Edit {
 	// Text on standard error with a failing status, as from a missing binary, would block the tool.
-	hooks := `"hooks": [{"name": "orunmila", "type": "command", "command": ` + settings.Quote(command+" 2>/dev/null || true") + `, "timeout": 30000}]`
+	neverFailing := settings.Quote(command + " 2>/dev/null || true")
+	hooks := `"hooks": [{"name": "orunmila", "type": "command", "command": ` + neverFailing + `, "timeout": 30000}]`
 	entries := settings.Entries("hooks", `{"matcher": "run_shell_command|mcp_.*", `+hooks+`}`, "BeforeTool")
 	entries = append(entries, settings.Entries("hooks", "{"+hooks+"}", "AfterTool", "SessionStart", "BeforeAgent", "AfterAgent")...)
 	return settings.JSON(filepath.Join(place.Either(".gemini", home(place)), "settings.json"), " hook gemini-cli", entries)
@@ -62,7 +65,7 @@ func obstacles(place adapter.Place, _ string) []adapter.Obstacle {
 	case place.Global || off(chosen.Security.FolderTrust.Enabled) || os.Getenv("GEMINI_CLI_TRUST_WORKSPACE") == "true" || trusted(place):
 		return nil
 	}
-	return []adapter.Obstacle{{What: "this folder is not trusted, so its hooks are not loaded", Fix: "start `gemini` here and trust the folder"}}
+	return adapter.Untrusted("start `gemini` here and trust the folder")
 }
 
 func trusted(place adapter.Place) bool {

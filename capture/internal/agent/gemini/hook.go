@@ -46,7 +46,8 @@ func readHook(data []byte, _ string) (adapter.Delivery, error) {
 	case "BeforeTool":
 		log.Add(call.Started()...)
 	case "AfterTool":
-		for _, e := range ended(call, result{text: p.Response.LLMContent.String(), display: p.Response.ReturnDisplay, failure: p.Response.Error.Message}) {
+		response := result{text: p.Response.LLMContent.String(), display: p.Response.ReturnDisplay, failure: p.Response.Error.Message}
+		for _, e := range ended(call, response) {
 			e.Contained = e.Kind == event.Delegate // a subagent's calls fire hooks of their own
 			log.Add(e)
 		}

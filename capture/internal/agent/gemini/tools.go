@@ -12,12 +12,14 @@ import (
 
 var tools = adapter.Tools{
 	{Names: "run_shell_command", Kind: event.Command, Text: "command", Dir: "dir_path directory"},
-	{Names: "read_file read_many_files list_directory glob grep_search search_file_content", Kind: event.Read, Target: "file_path absolute_path dir_path", Text: "pattern"},
+	{Names: "read_file read_many_files list_directory glob grep_search search_file_content", Kind: event.Read,
+		Target: "file_path absolute_path dir_path", Text: "pattern"},
 	{Names: "write_file", Kind: event.Write, Target: "file_path", Content: "content"},
 	{Names: "replace", Kind: event.Write, Target: "file_path", Old: "old_string", New: "new_string"},
 	{Names: "web_fetch google_web_search", Kind: event.Network, Text: "prompt query"},
 	{Names: "invoke_agent", Kind: event.Delegate, Text: "prompt"},
-	{Names: "complete_task write_todos update_topic save_memory ask_user activate_skill enter_plan_mode exit_plan_mode get_internal_docs read_background_output list_background_processes"},
+	{Names: "complete_task write_todos update_topic save_memory ask_user activate_skill enter_plan_mode exit_plan_mode" +
+		" get_internal_docs read_background_output list_background_processes"},
 }
 
 // result is what a tool returned.
@@ -37,7 +39,8 @@ func ended(call adapter.Call, r result) []event.Event {
 		return []event.Event{{Target: call.Args.String("pid"), Output: adapter.Shorten(text)}}
 	case call.Name == "list_background_processes":
 		return exits(text)
-	case strings.HasPrefix(r.failure, "Tool execution blocked"), strings.HasPrefix(r.failure, "Tool execution denied"), strings.Contains(r.failure, "User denied"):
+	case strings.HasPrefix(r.failure, "Tool execution blocked"), strings.HasPrefix(r.failure, "Tool execution denied"),
+		strings.Contains(r.failure, "User denied"):
 		end = adapter.Outcome{Status: event.Denied, Output: r.failure}
 	case r.failure != "":
 		end = adapter.Outcome{Status: event.Failed, Output: r.failure}

@@ -20,9 +20,10 @@ func Adapter() adapter.Adapter {
 		ID:     "generic",
 		Sees:   "whatever is sent to `orunmila hook generic`",
 		Misses: "whatever is not",
-		Advice: "There is no file to write for a generic agent: pipe its events to `orunmila hook generic`, in the format of docs/agents.md.",
-		Hook:   readHook,
-		Reply:  func(text string, _ bool) []byte { return []byte(text + "\n") },
+		Advice: "There is no file to write for a generic agent: pipe its events to `orunmila hook generic`, in the format" +
+			" of docs/agents.md.",
+		Hook:  readHook,
+		Reply: func(text string, _ bool) []byte { return []byte(text + "\n") },
 		Shell: func() (string, bool) {
 			session := os.Getenv("ORUNMILA_SESSION")
 			return session, session != ""
@@ -69,7 +70,8 @@ func read(text io.Reader, finish func(*adapter.Log) event.Session) (event.Sessio
 }
 
 func (r *row) event() (event.Event, error) {
-	call := event.Event{CallID: event.Provisional(cmp.Or(r.ID, r.Command+r.Path+r.Tool)), Tool: cmp.Or(r.Tool, r.Event), Dir: r.Cwd, Status: event.OK, Output: adapter.Shorten(r.Output)}
+	call := event.Event{CallID: event.Provisional(cmp.Or(r.ID, r.Command+r.Path+r.Tool)), Tool: cmp.Or(r.Tool, r.Event),
+		Dir: r.Cwd, Status: event.OK, Output: adapter.Shorten(r.Output)}
 	if r.Failed {
 		call.Status = event.Failed
 	}
@@ -97,7 +99,8 @@ func (r *row) event() (event.Event, error) {
 		call.Kind, call.Text = kind, r.Text
 		return call, needs(r.Tool, "tool")
 	}
-	return call, fmt.Errorf("unknown event %.40q; the events are prompt, message, command_start, command, write, read, tool, gap and turn_end", r.Event)
+	return call, fmt.Errorf("unknown event %.40q; the events are prompt, message, command_start, command, write, read,"+
+		" tool, gap and turn_end", r.Event)
 }
 
 func (r *row) commandStatus() (event.Status, int) {

@@ -49,7 +49,8 @@ func (p part) events() []event.Event {
 	} else if p.Type != "tool" {
 		return nil
 	}
-	call := tools.Call(event.Provisional(p.SessionID+p.CallID), p.Tool, p.State.Input) // the model's provider picks the id, and may repeat it
+	// the model's provider picks the id, and may repeat it
+	call := tools.Call(event.Provisional(p.SessionID+p.CallID), p.Tool, p.State.Input)
 	events := call.Ended(p.outcome(call))
 	for i := range events {
 		events[i].DurationMS = int(max(0, p.State.Time.End-p.State.Time.Start))
