@@ -7,10 +7,10 @@ import (
 	"encoding/base64"
 	"html/template"
 	"io"
-	"regexp"
 	"strings"
 	"sync"
 
+	"github.com/orunmila-dev/orunmila/internal/lazy"
 	"github.com/orunmila-dev/orunmila/policy"
 	"github.com/orunmila-dev/orunmila/reconcile"
 )
@@ -115,7 +115,7 @@ func visible(text string) string {
 	return escaped(strings.ReplaceAll(text, "\r\n", "\n"), false)
 }
 
-var heading = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^#{2,6} ([^*\n]+)$`) })
+var heading = lazy.Regexp(`(?m)^#{2,6} ([^*\n]+)$`)
 
 // prose escapes text, and keeps three of the ways in which agents mark it up: `code`, **bold** and headings.
 func prose(text string) template.HTML {

@@ -5,13 +5,12 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"regexp"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/orunmila-dev/orunmila/internal/diff"
 	"github.com/orunmila-dev/orunmila/internal/event"
+	"github.com/orunmila-dev/orunmila/internal/plaintext"
 	"github.com/orunmila-dev/orunmila/reconcile"
 	"github.com/orunmila-dev/orunmila/report/internal/mask"
 )
@@ -88,18 +87,8 @@ func (r *Redactor) output(s reconcile.TrailStep) string {
 	if s.Kind == event.Read || s.Kind == event.Write {
 		input = s.Target
 	}
-	_, output := r.masker.Call(input, s.Dir, withoutColors(s.Output))
+	_, output := r.masker.Call(input, s.Dir, plaintext.WithoutTerminalCodes(s.Output))
 	return output
-}
-
-var terminalCode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[0-9;?]*[A-Za-z]`) })
-
-// withoutColors comes before masking, since a colour can lie in the middle of a secret.
-func withoutColors(output string) string {
-	if !strings.Contains(output, "\x1b") {
-		return output
-	}
-	return terminalCode().ReplaceAllLiteralString(output, "")
 }
 
 func linesChanged(file diff.File) (added, removed int) {

@@ -1,12 +1,11 @@
 package mask
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/orunmila-dev/orunmila/internal/diff"
+	"github.com/orunmila-dev/orunmila/internal/lazy"
 	"github.com/orunmila-dev/orunmila/internal/secret"
 	"github.com/orunmila-dev/orunmila/internal/shell"
 )
@@ -110,7 +109,7 @@ func (m *Masker) withoutQuotedFiles(output string) string {
 	return out.String()
 }
 
-var contextNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`-\d+-`) })
+var contextNumber = lazy.Regexp(`-\d+-`)
 
 // isHiddenName reports whether text is one hidden path, and no more.
 func (m *Masker) isHiddenName(text string) bool {
