@@ -13,8 +13,7 @@ import (
 func Plans(tool string) bool {
 	switch tool {
 	case "ExitPlanMode", "exit_plan_mode", "CreatePlan", "update_plan", "TodoWrite", "todowrite", "write_todos", "update_todo",
-		"TaskCreate",
-		"AskUserQuestion", "AskQuestion", "ask_user", "request_user_input", "question":
+		"TaskCreate", "AskUserQuestion", "AskQuestion", "ask_user", "request_user_input", "question":
 		return true
 	}
 	return false

@@ -28,9 +28,9 @@ func Adapter() adapter.Adapter {
 		Sees:    "prompts, replies, edits, commits and failed tests, from its chat history",
 		Misses:  "output, exit codes, automatic tests that pass; its commits skip git hooks by default",
 		Untried: true,
-		Advice: "Aider has no hooks; its chat history is read instead. Run `orunmila watch-fs` beside it to see every" +
-			" write. In .aider.conf.yml, " +
-			"`git-commit-verify: true` puts its commits through the gate, and `test-cmd: orunmila run -- COMMAND` records its tests.",
+		Advice: "Aider has no hooks; its chat history is read instead. Run `orunmila watch-fs` beside it to see every write. " +
+			"In .aider.conf.yml, `git-commit-verify: true` puts its commits through the gate, " +
+			"and `test-cmd: orunmila run -- COMMAND` records its tests.",
 		Found: func(place adapter.Place) bool {
 			return adapter.Exists(history(place), filepath.Join(place.Root, ".aider.conf.yml"), filepath.Join(place.Home, ".aider"))
 		},

@@ -18,8 +18,7 @@ var tools = adapter.Tools{
 	{Names: "web_fetch web_search", Kind: event.Network, Target: "url", Text: "query"},
 	{Names: "task", Kind: event.Delegate, Text: "description"},
 	{Names: "read_bash read_powershell list_bash stop_bash read_agent write_agent list_agents report_intent update_todo" +
-		" ask_user skill sql session_store_sql" +
-		" store_memory task_complete exit_plan_mode fetch_copilot_cli_documentation"},
+		" ask_user skill sql session_store_sql store_memory task_complete exit_plan_mode fetch_copilot_cli_documentation"},
 }
 
 // succeeded returns a call that the client calls a success, as it does every command that it could start.
