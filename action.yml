@@ -29,6 +29,9 @@ inputs:
   binary:
     description: The path of an orunmila program to use. By default it is built from this action's source, and cached.
     default: ""
+  token:
+    description: Reads a pull request's waivers when a merge group or a push is judged. It needs only `pull-requests` to be `read`.
+    default: ${{ github.token }}
 
 outputs:
   gate:
@@ -117,6 +120,7 @@ runs:
         ORUNMILA_ONLY_AGENTS: ${{ inputs.only-agents }}
         ORUNMILA_SARIF: ${{ inputs.sarif }}
         ORUNMILA_ARTIFACT: ${{ inputs.artifact }}
+        ORUNMILA_TOKEN: ${{ inputs.token }}
       run: |
         status=0
         "$PROGRAM" action || status=$?

@@ -14,6 +14,8 @@ type Commit struct {
 	AuthorEmail string
 	Message     string
 	Merge       bool
+	// Squashed holds the diffs of the commits that were squashed into it. It is for the caller to set.
+	Squashed []diff.File
 }
 
 // Range is the work that one revision adds to another.

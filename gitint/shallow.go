@@ -12,6 +12,12 @@ import (
 // fetchDepths are tried in turn. Most pull requests need only the first.
 var fetchDepths = []string{"--depth=64", "--depth=1024", "--unshallow"}
 
+// Usable returns git's reason for refusing the repository, if it does.
+func (r *Repo) Usable() error {
+	_, err := r.git("rev-parse", "--git-dir")
+	return err
+}
+
 // Parents returns a commit's parents, also where a shallow clone hides them.
 func (r *Repo) Parents(commit string) (parents []string) {
 	object, _ := r.git("cat-file", "commit", commit)
@@ -26,8 +32,12 @@ func (r *Repo) Parents(commit string) (parents []string) {
 
 // FetchBranch returns the tip of one of origin's branches. Beside an error it returns the last tip that this clone knew, if any.
 func (r *Repo) FetchBranch(ctx context.Context, branch string) (string, error) {
-	tracking := "refs/remotes/origin/" + branch
-	err := r.fetchAt(ctx, fetchDepths[0], "+refs/heads/"+branch+":"+tracking)
+	return r.FetchRef(ctx, "refs/heads/"+branch, "refs/remotes/origin/"+branch)
+}
+
+// FetchRef is FetchBranch for any of origin's refs, and the ref that tracks it here.
+func (r *Repo) FetchRef(ctx context.Context, ref, tracking string) (string, error) {
+	err := r.fetchAt(ctx, fetchDepths[0], "+"+ref+":"+tracking)
 	return r.revision(tracking), err
 }
 

@@ -59,7 +59,7 @@ func (p Policy) Apply(result reconcile.Result) Verdict {
 			setBy = fmt.Sprintf("%s, line %d", p.name, applied.line)
 		}
 		f.Reasoning = append(slices.Clip(f.Reasoning), fmt.Sprintf("level %s for %s confidence, set by %s", f.Level, f.Confidence, setBy))
-		if f.Level == reconcile.Error {
+		if p.Waivers.waive(f); f.Level == reconcile.Error {
 			counted[applied] = append(counted[applied], f)
 		}
 	}

@@ -115,7 +115,24 @@ func (p *Policy) read(root *yaml.Node) error {
 		"on_error": safeguard(&p.FailOnError, "pass", "fail"),
 		"receipts": either(&p.Receipts, "false", "true"),
 		"retain":   safeguard(&p.MetadataOnly, "all", "metadata"),
+		"waivers":  p.Waivers.read,
 	})
+}
+
+func (w *Waivers) read(n *yaml.Node) error {
+	err := readMapping(n, fields{
+		"description": either(&w.LabelOnly, "true", "false"),
+		"label": func(n *yaml.Node) error {
+			if n.Kind != yaml.ScalarNode {
+				return problem(n, "expected the name of one label")
+			}
+			err := n.Decode(&w.Label)
+			w.Label = strings.TrimSpace(w.Label)
+			return err
+		},
+	})
+	w.LabelOnly = w.LabelOnly || err != nil // a mistake must not let an author waive
+	return err
 }
 
 func (r *rules) read(n *yaml.Node) error {

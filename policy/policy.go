@@ -37,6 +37,7 @@ type Policy struct {
 	Receipts    bool
 	// MetadataOnly means that no content is kept past its turn.
 	MetadataOnly bool
+	Waivers      Waivers
 
 	name     string
 	preset   string
@@ -75,6 +76,7 @@ func (p Policy) WithPreset(name string) (Policy, error) {
 // Tightened returns the policy with each safeguard that the other one asks for.
 func (p Policy) Tightened(other Policy) Policy {
 	p.FailOnError, p.MetadataOnly = p.FailOnError || other.FailOnError, p.MetadataOnly || other.MetadataOnly
+	p.Waivers.LabelOnly = p.Waivers.LabelOnly || other.Waivers.LabelOnly
 	checks := map[string][]string{}
 	for _, kind := range checkKinds {
 		checks[kind] = slices.Concat(p.Checks[kind], other.Checks[kind])

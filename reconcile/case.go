@@ -47,6 +47,7 @@ func caseOf(in Input) (*rule.Case, error) {
 	isPersonsWork := in.Change != nil && in.Change.OnlyAgentWork && len(c.Turns) == 0
 	for _, d := range in.Descriptions {
 		if !isPersonsWork && !mechanicalMessage().MatchString(strings.TrimSpace(d.Text)) {
+			d.Text = ownAccount(d.Text)
 			c.Descriptions = append(c.Descriptions, rule.Description(d))
 		}
 	}

@@ -76,5 +76,8 @@ const (
 	LostRecord   Reason = "lost_record"
 )
 
+// NotDescribed is the reason for a file that the description of an agent's pull request does not account for.
+const NotDescribed = finding.NotDescribed
+
 // Outcomes returns every outcome, worst first.
 func Outcomes() []Outcome { return finding.Outcomes() }

@@ -18,9 +18,11 @@ const mostSpotsUnfolded = 3
 
 // Markdown writes the verdict for a pull request or a job's summary, in less than 1 MiB.
 func Markdown(w io.Writer, v policy.Verdict) error {
-	var raised, quiet []reconcile.Finding
+	var raised, undescribed, quiet []reconcile.Finding
 	for _, f := range v.Findings {
-		if needsAttention(f) {
+		if f.Reason == reconcile.NotDescribed && f.Level == reconcile.Note {
+			undescribed = append(undescribed, f)
+		} else if needsAttention(f) {
 			raised = append(raised, f)
 		} else {
 			quiet = append(quiet, f)
@@ -31,6 +33,7 @@ func Markdown(w io.Writer, v policy.Verdict) error {
 	// The parts take their room in order of importance.
 	rows := fitted(room, raised, "finding", markdownRow)
 	spots := fitted(room, v.Coverage.BlindSpots, "blind spot", func(spot reconcile.BlindSpot) string { return "- Not seen: " + inert(blindLine(spot)) + "\n" })
+	files := fitted(room, undescribed, "file", func(f reconcile.Finding) string { return "- " + inert(f.Paths[0]) + "\n" })
 	details := fitted(room, raised, "evidence section", markdownDetails)
 	quietRows := fitted(room, quiet, "verified, settled or unverifiable claim", markdownRow)
 
@@ -43,6 +46,9 @@ func Markdown(w io.Writer, v policy.Verdict) error {
 		page += fmt.Sprintf("<details><summary>%s</summary>\n\n%s\n</details>\n\n", counted(count, "blind spot"), spots)
 	} else if spots != "" {
 		page += spots + "\n"
+	}
+	if files != "" {
+		page += "Changed, and not accounted for in the description:\n\n" + files + "\n"
 	}
 	page += details
 	if quietRows != "" {

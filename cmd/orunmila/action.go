@@ -21,7 +21,8 @@ action.yml passes its inputs in these variables, all optional:
   ORUNMILA_POLICY       the policy's path in the base branch, or an absolute path on the runner
   ORUNMILA_ONLY_AGENTS  true skips a change that shows no sign of an agent
   ORUNMILA_SARIF        where to write SARIF
-  ORUNMILA_ARTIFACT     the name of the HTML report`,
+  ORUNMILA_ARTIFACT     the name of the HTML report
+  ORUNMILA_TOKEN        reads the pull request's waivers for a merge group or a push`,
 		Example: "  orunmila action\n  ORUNMILA_JUNIT='reports/**/*.xml' orunmila action",
 		Args:    cobra.NoArgs,
 		RunE:    func(*cobra.Command, []string) error { return github.Run() },

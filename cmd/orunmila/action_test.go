@@ -3,6 +3,8 @@ package main
 import (
 	"cmp"
 	"encoding/json"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -17,7 +19,32 @@ import (
 func TestAction(t *testing.T) {
 	params := integrationParams(t, "testdata/action")
 	params.Cmds["pull"], params.Cmds["act"], params.Cmds["examples"] = openPullRequest, runAct, copyExamples
+	params.Cmds["amend"] = amendEvent
+	setup := params.Setup
+	params.Setup = func(env *testscript.Env) error {
+		server := httptest.NewServer(githubAPI(filepath.Join(env.WorkDir, "api")))
+		env.Defer(server.Close)
+		env.Setenv("API", server.URL)
+		return setup(env)
+	}
 	testscript.Run(t, params)
+}
+
+// githubAPI answers the job's token with the files of a folder.
+func githubAPI(folder string) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		if r.Header.Get("Authorization") != "Bearer job-token" {
+			w.WriteHeader(http.StatusUnauthorized)
+			return
+		}
+		http.FileServer(http.Dir(folder)).ServeHTTP(w, r)
+	}
+}
+
+// amendEvent is `amend FIELDS`: it adds JSON fields to the event.
+func amendEvent(ts *testscript.TestScript, _ bool, args []string) {
+	path := ts.Getenv("GITHUB_EVENT_PATH")
+	ts.Check(os.WriteFile(path, []byte("{"+args[0]+","+ts.ReadFile(path)[1:]), 0o644))
 }
 
 // checkOutMerge does what GitHub and actions/checkout do: a trial merge, fetched one commit deep.
@@ -36,7 +63,7 @@ git remote add origin "file://$WORK/origin.git"
 git fetch -q --depth=1 origin refs/pull/1/merge:refs/remotes/pull/1/merge
 git checkout -q --detach FETCH_HEAD`
 
-// openPullRequest is `pull BRANCH TITLE [BODY]`. It proposes a branch of origin.git (or of $FORK) for main, and
+// openPullRequest is `pull BRANCH TITLE [BODY]`. It proposes a branch of origin.git (or of $FORK) for main, with $LABELS, and
 // enters the job's checkout, on a machine with no ledger. The event's base.sha is stale, as GitHub's can be.
 func openPullRequest(ts *testscript.TestScript, _ bool, args []string) {
 	work := ts.Getenv("WORK")
@@ -50,7 +77,11 @@ func openPullRequest(ts *testscript.TestScript, _ bool, args []string) {
 		Ref  string            `json:"ref"`
 		Repo map[string]string `json:"repo"`
 	}
+	type label struct {
+		Name string `json:"name"`
+	}
 	pr := struct {
+		Labels  []label `json:"labels"`
 		Number  int     `json:"number"`
 		Title   string  `json:"title"`
 		Body    *string `json:"body"`
@@ -59,6 +90,9 @@ func openPullRequest(ts *testscript.TestScript, _ bool, args []string) {
 		Base    end     `json:"base"`
 	}{Number: 1, Title: args[1], Head: end{facts[0], args[0], map[string]string{"clone_url": ts.Getenv("HEAD_REPO")}}, Base: end{facts[1], "main", map[string]string{"clone_url": origin}}}
 	pr.Commits, _ = strconv.Atoi(facts[2])
+	for name := range strings.FieldsFuncSeq(ts.Getenv("LABELS"), func(r rune) bool { return r == ',' }) {
+		pr.Labels = append(pr.Labels, label{name})
+	}
 	if len(args) > 2 {
 		body := strings.ReplaceAll(args[2], `\n`, "\r\n")
 		pr.Body = &body

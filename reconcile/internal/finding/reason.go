@@ -40,6 +40,7 @@ const (
 // What an account leaves out.
 const (
 	NotMentioned      Reason = "not_mentioned"
+	NotDescribed      Reason = "not_described"
 	ConfigChanged     Reason = "config_changed"
 	NoEvidence        Reason = "no_evidence"
 	CheckFailed       Reason = "check_failed"

@@ -41,6 +41,8 @@ type Description struct {
 	// Replaces is the message of the commit that it amends. MayBeNew means that it is not known to be an amend.
 	Replaces string
 	MayBeNew bool
+	// OfAgentsWork marks the description of an agent's pull request, which should account for each changed file.
+	OfAgentsWork bool
 }
 
 // Turn is a turn that is being judged.

@@ -24,6 +24,7 @@ import (
 type step struct {
 	report.GitHub
 	summary, outputs strings.Builder
+	waivers          waiverSource
 }
 
 // input reads one of action.yml's inputs. GitHub gives a composite action no INPUT_ variables.
@@ -68,7 +69,7 @@ func appendTo(variable, text string) error {
 }
 
 func (s *step) judge() error {
-	r, err := actionRequest()
+	r, err := s.request()
 	if err != nil {
 		return err
 	}
@@ -101,6 +102,15 @@ func (s *step) publish(j pipeline.Judgement) error {
 	var text, markdown strings.Builder
 	if err := cmp.Or(pipeline.Output{Format: "text"}.Render(&text, j), pipeline.Output{Format: "markdown"}.Render(&markdown, j), s.saveReports(j)); err != nil {
 		return err
+	}
+	advice := s.waivers.problems(j)
+	if how := s.waivers.howToWaive(j); how != "" {
+		advice = append(advice, how)
+	}
+	for _, line := range advice {
+		line = report.Harmless(redactor.Text(line))
+		text.WriteString(line + "\n")
+		markdown.WriteString("\n> " + line + "\n")
 	}
 	s.Print(text.String())
 	s.Annotate(redactor.Verdict(policy.Verdict{Result: reconcile.Result{Findings: j.Findings}}))

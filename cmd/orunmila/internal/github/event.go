@@ -23,7 +23,13 @@ type githubEvent struct {
 		BaseSHA string `json:"base_sha"`
 		BaseRef string `json:"base_ref"`
 		HeadSHA string `json:"head_sha"`
+		HeadRef string `json:"head_ref"`
 	} `json:"merge_group"`
+
+	// Sender added or removed the Label, or made the Changes.
+	Sender  struct{ Login string }
+	Label   struct{ Name string }
+	Changes struct{ Body *struct{ From string } }
 
 	Ref, Before, After string
 	Forced             bool
@@ -36,6 +42,8 @@ type pullRequest struct {
 	Title, Body string
 	Commits     int
 	User        struct{ Login string }
+	Labels      []struct{ Name string }
+	MergedAt    string `json:"merged_at"`
 	Head, Base  struct {
 		SHA, Ref string
 		Repo     struct {
@@ -72,7 +80,8 @@ func (e githubEvent) propose(ctx context.Context, repo *gitint.Repo) (p *pipelin
 	case e.PullRequest != nil:
 		if p, err = e.PullRequest.propose(ctx, repo); err == nil {
 			// Together they have the shape of a commit message, whose first line is read as its subject.
-			p.Descriptions = []reconcile.Description{{Name: "the description", Text: e.PullRequest.Title + "\n\n" + e.PullRequest.Body}}
+			text := e.PullRequest.Title + "\n\n" + e.PullRequest.Body
+			p.Descriptions = []reconcile.Description{{Name: "the description", Text: text, OfAgentsWork: e.showsAgent(p.Commits.Commits)}}
 		}
 		return p, "the pull request", err
 	case group != nil && group.BaseSHA != "":

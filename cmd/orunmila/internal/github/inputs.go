@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -16,8 +17,8 @@ import (
 	"github.com/orunmila-dev/orunmila/policy"
 )
 
-// actionRequest reads the inputs and the event, and fetches what they need.
-func actionRequest() (pipeline.Request, error) {
+// request reads the inputs and the event, and fetches what they need.
+func (s *step) request() (pipeline.Request, error) {
 	r := pipeline.Request{Transcript: input("TRANSCRIPT"), Preset: input("PRESET"), PolicyFile: input("POLICY")}
 	for line := range strings.Lines(input("JUNIT")) {
 		if pattern := strings.TrimSpace(line); pattern != "" {
@@ -35,9 +36,9 @@ func actionRequest() (pipeline.Request, error) {
 	if err != nil {
 		return r, err
 	}
-	repo, err := gitint.Find(".")
+	repo, err := openCheckout()
 	if err != nil {
-		return r, fmt.Errorf("%w; run actions/checkout first", err)
+		return r, err
 	}
 	const fetchDeadline = 15 * time.Minute
 	ctx, cancel := context.WithTimeout(context.Background(), fetchDeadline)
@@ -51,8 +52,32 @@ func actionRequest() (pipeline.Request, error) {
 	case onlyAgents && r.Transcript == "" && !event.showsAgent(r.Proposal.Commits.Commits):
 		return r, skipped("only-agents is on, and " + r.Range + " shows no sign of an agent")
 	}
-	event.fetchReceipts(repo, r.Proposal.Commits.Commits)
+	commits := r.Proposal.Commits.Commits
+	if event.fetchReceipts(repo, commits); event.PullRequest == nil {
+		unsquash(ctx, repo, commits)
+	}
+	s.waivers = waiverSource{event: event, commits: commits, answers: map[string]pullRequest{}}
+	r.PullRequestOf = s.waivers.pullRequestOf
 	return withBasePolicy(r, repo)
+}
+
+// openCheckout finds the job's repository. In a container the workspace is another user's, and git refuses it unless it is
+// named outright. Unlike safe.directory, that needs no file to be written, and works in every version of git.
+func openCheckout() (*gitint.Repo, error) {
+	if _, err := exec.LookPath("git"); err != nil {
+		return nil, errors.New("git is not installed; install it before actions/checkout, which otherwise makes no repository")
+	}
+	repo, err := gitint.Find(".")
+	if err != nil {
+		return nil, fmt.Errorf("%w; run actions/checkout first", err)
+	}
+	workspace, _ := filepath.EvalSymlinks(os.Getenv("GITHUB_WORKSPACE"))
+	if within, err := filepath.Rel(workspace, repo.Root); err == nil && filepath.IsLocal(within) && repo.Usable() != nil {
+		if err := cmp.Or(os.Setenv("GIT_DIR", repo.GitDir), os.Setenv("GIT_WORK_TREE", repo.Root)); err != nil {
+			return nil, err
+		}
+	}
+	return repo, repo.Usable()
 }
 
 // withBasePolicy has a policy file inside the repository read from the base, and not from the checkout.

@@ -127,7 +127,8 @@ func addCommits(repo *gitint.Repo, name string, commits gitint.Range, in *reconc
 			if commit.Files, err = repo.Between(each.ID+"^", each.ID); err != nil {
 				return err
 			}
-			in.Descriptions = append(in.Descriptions, reconcile.Description{Name: commit.Name, Text: commit.Message, Also: commit.Files})
+			also := slices.Concat(commit.Files, each.Squashed)
+			in.Descriptions = append(in.Descriptions, reconcile.Description{Name: commit.Name, Text: commit.Message, Also: also})
 		}
 		in.Commits = append(in.Commits, commit)
 	}

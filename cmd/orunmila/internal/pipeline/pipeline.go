@@ -34,6 +34,8 @@ type Request struct {
 
 	// Proposal stands in for the commits that Range would name.
 	Proposal *Proposal
+	// PullRequestOf returns what may waive a finding. Without it, that is the MessageFile that describes a Range.
+	PullRequestOf func(reconcile.Finding) policy.PullRequest
 	// Call is a commit that an agent's command is about to make.
 	Call *capture.PlannedCommit
 	// Shelved is work that waits in a stash or on a branch.
@@ -80,6 +82,11 @@ func Judge(r Request) (Judgement, error) {
 		return Judgement{}, err
 	}
 	in.MaskSecrets()
+	if r.Range != "" && r.MessageFile != "" {
+		r.PullRequestOf = func(reconcile.Finding) policy.PullRequest {
+			return policy.PullRequest{Description: in.Descriptions[0].Text}
+		}
+	}
 	if r.Proposal != nil {
 		return decideProposal(r, in)
 	}

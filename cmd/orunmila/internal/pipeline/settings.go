@@ -40,6 +40,7 @@ func readSettingsAt(r Request, revision string) (s settings, err error) {
 			s.policy = committed.Tightened(s.policy)
 		}
 	}
+	s.policy.Waivers.PullRequestOf = r.PullRequestOf
 	var unknownPreset, unreadable error
 	if r.Preset != "" {
 		s.policy, unknownPreset = s.policy.WithPreset(r.Preset)
