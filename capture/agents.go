@@ -67,7 +67,8 @@ func innermost(shells []Ref) Ref {
 	if repo, err := gitint.Find("."); err == nil && noStore == nil {
 		newestFirst, _ := store.Sessions(repo)
 		for _, ref := range newestFirst {
-			if i := slices.IndexFunc(shells, func(shell Ref) bool { return shell.Agent == ref.Agent && (shell.ID == "" || shell.ID == ref.ID) }); i >= 0 {
+			isItsShell := func(shell Ref) bool { return shell.Agent == ref.Agent && (shell.ID == "" || shell.ID == ref.ID) }
+			if i := slices.IndexFunc(shells, isItsShell); i >= 0 {
 				return shells[i]
 			}
 		}

@@ -38,7 +38,8 @@ func newStage(t testing.TB) stage {
 func (s stage) expand(text string) string {
 	now := time.Now()
 	return strings.NewReplacer("$ROOT", s.Root, "$HOME", os.Getenv("HOME"), "$SLUG", strings.NewReplacer("/", "-", "_", "-", ".", "-").Replace(s.Root[1:]),
-		"$NOW", now.UTC().Format(time.RFC3339Nano), "$MS", strconv.FormatInt(now.UnixMilli(), 10), "␣␣", "  ").Replace(text)
+		"$NOW", now.UTC().Format(time.RFC3339Nano), "$MS", strconv.FormatInt(now.UnixMilli(), 10), "␣␣", "  ").
+		Replace(text)
 }
 
 func (s stage) append(name, text string) {

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/orunmila-dev/orunmila/capture/internal/gitcall"
 	"github.com/orunmila-dev/orunmila/gitint"
 	"github.com/orunmila-dev/orunmila/internal/diff"
 	"github.com/orunmila-dev/orunmila/internal/event"
+	"github.com/orunmila-dev/orunmila/internal/gitcall"
 )
 
 // PlannedCommit is a commit that an agent's command is about to make.
@@ -24,12 +24,6 @@ type PlannedCommit struct {
 	recorder recorder
 }
 
-// Amending reports whether the git commit that runs this process as its hook replaces HEAD, and whether that can be told.
-func Amending() (amends, known bool) { return gitcall.Amending() }
-
-// DryRun reports whether this process is the hook of a git push that will send nothing.
-func DryRun() bool { return gitcall.DryRun() }
-
 func (r recorder) commitIn(events []event.Event) *PlannedCommit {
 	i := slices.IndexFunc(events, func(e event.Event) bool { return e.Kind == event.Command && e.Status == event.Started })
 	if i < 0 {
@@ -40,7 +34,8 @@ func (r recorder) commitIn(events []event.Event) *PlannedCommit {
 	if repo, err := gitint.Find(plan.Dir); !commits || err != nil || repo.Root != r.repo.Root {
 		return nil
 	}
-	return &PlannedCommit{Repo: r.repo, Agent: r.ID, Session: r.delivery.Session, Message: plan.Message, Amends: plan.Amends, plan: plan, call: call, recorder: r}
+	return &PlannedCommit{Repo: r.repo, Agent: r.ID, Session: r.delivery.Session, Message: plan.Message, Amends: plan.Amends,
+		plan: plan, call: call, recorder: r}
 }
 
 // Files returns what the commit will hold: what is staged, and what its command stages first.

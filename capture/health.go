@@ -86,8 +86,10 @@ func (s Store) Diagnose(repo *gitint.Repo, agent string) (breaks []Break, lastRe
 		if breaks, accountedFor = append(breaks, own...), later(accountedFor, statefile.Modified(r.path)); len(own) == 0 {
 			breaks = nil // one working registration is enough
 			if missed, at := unrecorded(refs, accountedFor); missed != "" {
-				breaks = []Break{{What: fmt.Sprintf("session %s was at work at %s, and no hook recorded it", missed, at.Local().Format(time.DateTime)),
-					Fix: strings.TrimSpace("restart the agent, so that it loads the hooks, and give it a prompt. " + a.Advice)}}
+				breaks = []Break{{
+					What: fmt.Sprintf("session %s was at work at %s, and no hook recorded it", missed, at.Local().Format(time.DateTime)),
+					Fix:  strings.TrimSpace("restart the agent, so that it loads the hooks, and give it a prompt. " + a.Advice),
+				}}
 			}
 			break
 		}

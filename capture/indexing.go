@@ -133,7 +133,9 @@ func (x *indexer) changed(listed string) (stale []Ref) {
 	}
 	for name, known := range candidates {
 		ref, exists := x.current(name, known)
-		if exists && (ref.stamp() != strings.TrimSuffix(x.Stamps[name], notHere) || ref.transcript != "" && time.Since(ref.transcriptTime) < time.Hour) {
+		hasChanged := ref.stamp() != strings.TrimSuffix(x.Stamps[name], notHere)
+		hasLiveTranscript := ref.transcript != "" && time.Since(ref.transcriptTime) < time.Hour
+		if exists && (hasChanged || hasLiveTranscript) {
 			stale = append(stale, ref)
 		}
 	}

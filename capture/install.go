@@ -33,12 +33,13 @@ type Configured struct {
 
 // Install registers our hooks with agents. It goes on past a file that it cannot edit, and returns every error.
 func (s Store) Install(setup Setup) ([]Configured, error) {
-	return s.configure(setup, settings.Edit.Install, func(a adapter.Adapter, place adapter.Place) bool { return a.Found != nil && a.Found(place) })
+	place := placeOf(setup.Root, setup.Global)
+	return s.configure(setup, settings.Edit.Install, func(a adapter.Adapter) bool { return a.Found != nil && a.Found(place) })
 }
 
 // Uninstall removes what Install added.
 func (s Store) Uninstall(setup Setup) ([]Configured, error) {
-	done, err := s.configure(setup, settings.Edit.Uninstall, func(adapter.Adapter, adapter.Place) bool { return true })
+	done, err := s.configure(setup, settings.Edit.Uninstall, func(adapter.Adapter) bool { return true })
 	if os.Remove(s.undoDir()) == nil { // both fail unless the folder is empty
 		_ = syscall.Rmdir(s.Dir)
 	}
@@ -47,7 +48,10 @@ func (s Store) Uninstall(setup Setup) ([]Configured, error) {
 
 func (s Store) undoDir() string { return filepath.Join(s.Dir, "installs") }
 
-func (s Store) configure(setup Setup, apply func(settings.Edit, string) (bool, error), byDefault func(adapter.Adapter, adapter.Place) bool) (done []Configured, err error) {
+// applyEdit installs or uninstalls.
+type applyEdit func(edit settings.Edit, undoDir string) (changed bool, err error)
+
+func (s Store) configure(setup Setup, apply applyEdit, byDefault func(adapter.Adapter) bool) (done []Configured, err error) {
 	place := placeOf(setup.Root, setup.Global)
 	var chosen []adapter.Adapter
 	for _, id := range setup.Agents {
@@ -58,7 +62,7 @@ func (s Store) configure(setup Setup, apply func(settings.Edit, string) (bool, e
 		chosen = append(chosen, a)
 	}
 	for _, a := range adapters() {
-		if len(setup.Agents) == 0 && byDefault(a, place) {
+		if len(setup.Agents) == 0 && byDefault(a) {
 			chosen = append(chosen, a)
 		}
 	}

@@ -56,7 +56,8 @@ func (x *indexer) latest() (names []string) {
 	var times []int64
 	for name, stamp := range x.Stamps {
 		modified, _, _ := strings.Cut(stamp, "\x00")
-		if at, _ := slices.BinarySearch(times, -timeOf(modified).UnixNano()); at < few && path.Dir(name) == x.tree && !strings.HasSuffix(stamp, notHere) {
+		isHere := path.Dir(name) == x.tree && !strings.HasSuffix(stamp, notHere)
+		if at, _ := slices.BinarySearch(times, -timeOf(modified).UnixNano()); at < few && isHere {
 			times, names = slices.Insert(times, at, -timeOf(modified).UnixNano()), slices.Insert(names, at, name)
 		}
 	}
@@ -83,14 +84,14 @@ func (x *indexer) authors(change event.Marks) (names []string, err error) {
 // work trees may have written much the same, so it takes git's word, or else a clear lead in the number of marks.
 func (x *indexer) sourceOf(file string, found map[string]int) (source string) {
 	const beyondChance = 5
-	best, speaker := map[string]int{}, map[string]string{}
+	best, leader := map[string]int{}, map[string]string{}
 	for name, count := range found {
-		best[path.Dir(name)], speaker[path.Dir(name)] = max(best[path.Dir(name)], count), name
+		best[path.Dir(name)], leader[path.Dir(name)] = max(best[path.Dir(name)], count), name
 	}
 	trees := slices.SortedFunc(maps.Keys(best), func(a, b string) int { return cmp.Or(best[b]-best[a], cmp.Compare(a, b)) })
 	trees = slices.DeleteFunc(trees, func(tree string) bool { return best[tree] <= best[x.tree] })
 	for i, tree := range trees {
-		ref, _ := x.current(speaker[tree], x.refOf(speaker[tree]))
+		ref, _ := x.current(leader[tree], x.refOf(leader[tree]))
 		other, err := gitint.Find(ref.root)
 		isThere := err == nil && other.Root == ref.root
 		if isThere && x.repo.Took(file, other) {

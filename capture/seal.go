@@ -2,10 +2,10 @@ package capture
 
 import (
 	"errors"
-	"os"
 	"time"
 
 	"github.com/orunmila-dev/orunmila/capture/internal/ledger"
+	"github.com/orunmila-dev/orunmila/capture/internal/statefile"
 	"github.com/orunmila-dev/orunmila/capture/internal/witness"
 	"github.com/orunmila-dev/orunmila/gitint"
 	"github.com/orunmila-dev/orunmila/internal/event"
@@ -35,7 +35,7 @@ func (s Store) abandoned(repo *gitint.Repo) (paths []string) {
 	const most = 2 // a hook must stay quick
 	files, _ := ledger.FilesOfGroup(s.treeDir(repo))
 	for _, path := range files {
-		if info, err := os.Stat(path); len(paths) < most && err == nil && time.Since(info.ModTime()) > abandonedAfter && ledger.HoldsContent(path) {
+		if len(paths) < most && time.Since(statefile.Modified(path)) > abandonedAfter && ledger.HoldsContent(path) {
 			paths = append(paths, path)
 		}
 	}

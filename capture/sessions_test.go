@@ -82,9 +82,13 @@ func TestAidersTurnsArePairedWithTheSentinel(t *testing.T) {
 	s.append("$ROOT/.git/info/exclude", ".aider*\n")
 	s.append("$ROOT/.aider.input.history", "\n# "+typed+".123456\n+Add a note.\n")
 	whileWatching(t, s.store, s.Tree, DiskWatch{}, func() { s.Sh("echo Fees >note.md") })
-	s.append("$ROOT/.aider.chat.history.md", "# aider chat started at 2020-01-01 00:00:00\n\n#### Hello.  \n\nHello.\n\n#### Add a note.  \n\nAdded it.\n")
+	s.append(
+		"$ROOT/.aider.chat.history.md",
+		"# aider chat started at 2020-01-01 00:00:00\n\n#### Hello.  \n\nHello.\n\n#### Add a note.  \n\nAdded it.\n",
+	)
 	_ = os.Chtimes(".aider.chat.history.md", time.Time{}, time.Now().Add(time.Second))
-	if got := s.describeAll(); !strings.HasSuffix(got, "message \"Added it.\"\ndisk [added note.md opaque]\nturn_end\n") || !strings.Contains(got, "transcript+sentinel") {
+	if got := s.describeAll(); !strings.HasSuffix(got, "message \"Added it.\"\ndisk [added note.md opaque]\nturn_end\n") ||
+		!strings.Contains(got, "transcript+sentinel") {
 		t.Errorf("got\n%s", got)
 	}
 }

@@ -17,8 +17,10 @@ import (
 // home is a folder with the program, a repository and a ledger, all of them an ordinary user's: root could write anywhere.
 type home struct {
 	*testing.T
-	dir  string
-	user *syscall.Credential
+	dir string
+	// coverage stays writable, for the counters of a program that was built with -cover.
+	coverage string
+	user     *syscall.Credential
 }
 
 func newHome(t *testing.T) home {
@@ -26,11 +28,16 @@ func newHome(t *testing.T) home {
 	if err != nil {
 		t.Fatal(err)
 	}
-	h := home{T: t, dir: dir}
-	t.Cleanup(func() { h.setModes(0o700); _ = os.RemoveAll(dir) })
+	coverage, err := os.MkdirTemp("", "coverage")
+	if err != nil {
+		t.Fatal(err)
+	}
+	h := home{T: t, dir: dir, coverage: coverage}
+	t.Cleanup(func() { h.setModes(0o700); _, _ = os.RemoveAll(dir), os.RemoveAll(coverage) })
 	if os.Geteuid() == 0 {
 		const nobody = 65534
-		h.user, err = &syscall.Credential{Uid: nobody, Gid: nobody}, os.Chown(dir, nobody, nobody)
+		h.user = &syscall.Credential{Uid: nobody, Gid: nobody}
+		err = errors.Join(os.Chown(dir, nobody, nobody), os.Chown(coverage, nobody, nobody))
 	}
 	self, unknown := os.Executable()
 	program, unreadable := os.ReadFile(self)
@@ -53,7 +60,8 @@ func (h home) want(script, output string) {
 	h.Helper()
 	cmd := exec.Command("sh", "-c", script+`; echo "exit $?"`)
 	cmd.Dir, cmd.SysProcAttr = h.dir, &syscall.SysProcAttr{Credential: h.user}
-	cmd.Env = []string{"HOME=" + h.dir, "PATH=" + h.dir + ":" + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1", "GORACE=atexit_sleep_ms=0"}
+	cmd.Env = []string{"HOME=" + h.dir, "PATH=" + h.dir + ":" + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1", "GORACE=atexit_sleep_ms=0",
+		"GOCOVERDIR=" + h.coverage}
 	if out, err := cmd.CombinedOutput(); err != nil || !strings.Contains("^"+string(out), output) {
 		h.Errorf("%s gave %v:\n%s\nwant %q", script, err, out, output)
 	}

@@ -92,7 +92,13 @@ func TestEventsComeBackAsTheyWentIn(t *testing.T) {
 	s, at := newSession(t), time.Date(2026, 3, 1, 9, 0, 0, 0, time.UTC)
 	want := []event.Event{
 		{Kind: event.Prompt, Time: at, Text: "private ask"},
-		{Kind: event.Write, Time: at, CallID: "c1", Target: "a.go", Changes: []diff.File{diff.Compare("a.go", diff.Added, nil, []byte("private line\n"))}},
+		{
+			Kind:    event.Write,
+			Time:    at,
+			CallID:  "c1",
+			Target:  "a.go",
+			Changes: []diff.File{diff.Compare("a.go", diff.Added, nil, []byte("private line\n"))},
+		},
 		{Kind: event.Network, Time: at, Target: "https://private@example.com/?q=private", Output: "private page"},
 	}
 	s.must(Append(s.path, testHeader, want...))
@@ -189,7 +195,8 @@ func TestOneInvalidEntryStopsThemAll(t *testing.T) {
 	tooDeep := []byte(strings.Repeat("[", 9999) + strings.Repeat("]", 9999))
 	for field, bad := range map[string]Entry{"agent": {Agent: "a b"}, "action": {Agent: "a", Action: "-x"}, "detail": {Agent: "a", Detail: tooDeep},
 		"tokens": {Agent: "a", Tokens: Tokens{Output: -1}}, "summary": {Agent: "a", Summary: strings.Repeat("x", MaxEntry+1)}} {
-		if _, err := AppendEntries(s.dir, []Entry{{Agent: "good"}, bad}); err == nil || !strings.HasPrefix(err.Error(), field) || exists(s.dir) {
+		if _, err := AppendEntries(s.dir, []Entry{{Agent: "good"}, bad}); err == nil || !strings.HasPrefix(err.Error(), field) ||
+			exists(s.dir) {
 			t.Errorf("%s: %v", field, err)
 		}
 	}
@@ -199,7 +206,8 @@ func TestASealStandsForAllBeforeIt(t *testing.T) {
 	s := newSession(t, "a")
 	count := func(events []event.Event, _ bool) (string, error) { return fmt.Sprint("kept ", len(events)), nil }
 	s.must(Append(s.path, testHeader, event.Event{Kind: event.Ack, Text: "reason"}))
-	if err := Replace(s.path, 1, func([]event.Event, bool) (string, error) { return "", errors.New("no") }); err == nil || !HoldsContent(s.path) {
+	if err := Replace(s.path, 1, func([]event.Event, bool) (string, error) { return "", errors.New("no") }); err == nil ||
+		!HoldsContent(s.path) {
 		t.Fatalf("content was given up for nothing: %v", err)
 	}
 	s.must(Replace(s.path, 1, count))
@@ -223,7 +231,11 @@ func TestAPrunedSessionCanBeResumed(t *testing.T) {
 }
 
 func FuzzSessionFile(f *testing.F) {
-	f.Add([]byte(`{"v":1,"seq":0,"part":0,"session":{"id":"s"}}` + "\n" + `{"v":1,"seq":1,"event":{"kind":"write","changes":[{}]},"content":{"offset":-1,"size":9}}`))
+	f.Add(
+		[]byte(
+			`{"v":1,"seq":0,"part":0,"session":{"id":"s"}}` + "\n" + `{"v":1,"seq":1,"event":{"kind":"write","changes":[{}]},"content":{"offset":-1,"size":9}}`,
+		),
+	)
 	f.Add([]byte(`{"v":1,"seq":2,"seal":{},"content":{"size":1}}` + "\n" + `{"v":1,"se`))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		s := newSession(t, "a")

@@ -70,7 +70,8 @@ func absence(path string, listing Listing) Flaw {
 	if !listing.Pruned {
 		return Flaw{File: path, Message: "the file is missing, and no prune explains it"}
 	}
-	return Flaw{File: path, Message: fmt.Sprintf("pruned at %s, with %d lines", listing.Time.Format(time.RFC3339), listing.Lines), Explained: true}
+	message := fmt.Sprintf("pruned at %s, with %d lines", listing.Time.Format(time.RFC3339), listing.Lines)
+	return Flaw{File: path, Message: message, Explained: true}
 }
 
 // fileCheck follows one file's chain.
@@ -136,14 +137,16 @@ func StopsShort(raw []byte) bool {
 	if len(raw) <= len(start) {
 		return bytes.HasPrefix([]byte(start), raw)
 	}
-	return bytes.HasPrefix(raw, []byte(start)) && errors.Is(json.NewDecoder(bytes.NewReader(raw)).Decode(new(json.RawMessage)), io.ErrUnexpectedEOF)
+	decoder := json.NewDecoder(bytes.NewReader(raw))
+	return bytes.HasPrefix(raw, []byte(start)) && errors.Is(decoder.Decode(new(json.RawMessage)), io.ErrUnexpectedEOF)
 }
 
 // settleCut tells a crash from an edit: the chain never went through a line that a crash tore.
 func (c *fileCheck) settleCut(chainGoesRound bool) {
 	for _, number := range c.cut {
 		if chainGoesRound {
-			c.Flaws = append(c.Flaws, Flaw{File: c.path, Line: number, Message: "torn by a crash or a full disk; the chain is whole without it", Explained: true})
+			const torn = "torn by a crash or a full disk; the chain is whole without it"
+			c.Flaws = append(c.Flaws, Flaw{File: c.path, Line: number, Message: torn, Explained: true})
 		} else {
 			c.flaw(number, "cut short after it was written")
 		}

@@ -44,7 +44,8 @@ func (t turn) unexplained(seen []event.Event) (left []event.Event) {
 		if slices.ContainsFunc(unseenWork, func(s span) bool { return !e.Time.Before(s.from) && !e.Time.After(s.to) }) {
 			continue
 		}
-		e.Changes = slices.DeleteFunc(slices.Clone(e.Changes), func(change diff.File) bool { return named[change.Path] || undone[change.Path] })
+		isExplained := func(change diff.File) bool { return named[change.Path] || undone[change.Path] }
+		e.Changes = slices.DeleteFunc(slices.Clone(e.Changes), isExplained)
 		if len(e.Changes) > 0 {
 			left = append(left, e)
 		}

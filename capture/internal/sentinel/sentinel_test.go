@@ -25,9 +25,11 @@ const (
 
 // running is a sentinel at work. It waits in Record until the test takes the changes.
 type running struct {
-	t       *testing.T
-	told    []string
-	looks   atomic.Int64
+	t     *testing.T
+	told  []string
+	looks atomic.Int64
+	// looked is signalled at each look.
+	looked  chan struct{}
 	records chan []event.Event
 	ended   chan error
 	stop    context.CancelFunc
@@ -36,7 +38,7 @@ type running struct {
 // start leaves out paths that hold "scratch/". Unless told otherwise it never polls, so a test passes only by notices.
 func start(t *testing.T, tree treetest.Tree, s Sentinel) *running {
 	ctx, stop := context.WithCancel(context.Background())
-	r := &running{t: t, records: make(chan []event.Event), ended: make(chan error, 1), stop: stop}
+	r := &running{t: t, looked: make(chan struct{}, 1), records: make(chan []event.Event), ended: make(chan error, 1), stop: stop}
 	lines := make(chan string, 16)
 	s.Repo, s.Dir = tree.Repo, filepath.Join(t.TempDir(), "state")
 	s.Quiet, s.Poll, s.MostFolders = cmp.Or(s.Quiet, 20*time.Millisecond), cmp.Or(s.Poll, never), cmp.Or(s.MostFolders, 1000)
@@ -44,6 +46,10 @@ func start(t *testing.T, tree treetest.Tree, s Sentinel) *running {
 	s.Record = func(events []event.Event) error { r.records <- events; return nil }
 	s.Ignored = func() (func(string) bool, error) {
 		r.looks.Add(1)
+		select {
+		case r.looked <- struct{}{}:
+		default:
+		}
 		return func(path string) bool { return strings.Contains(path, "scratch/") }, nil
 	}
 	go func() { r.ended <- s.Run(ctx); close(r.records) }()
@@ -75,6 +81,17 @@ func (r *running) finish() string {
 		events = append(events, more...)
 	}
 	return treetest.Describe(changesOf(events))
+}
+
+func (r *running) awaitLooks(n int64) {
+	r.t.Helper()
+	for giveUp := time.After(patience); r.looks.Load() < n; {
+		select {
+		case <-r.looked:
+		case <-giveUp:
+			r.t.Fatalf("looked %d times, want %d", r.looks.Load(), n)
+		}
+	}
 }
 
 // await replays the reported changes of one-line files until they give the wanted contents.
@@ -168,9 +185,7 @@ func TestMissesNoFinalStateInABurst(t *testing.T) {
 	}
 	// Nobody takes this change, so the sentinel reads no notices during the burst, and the system's queue overflows.
 	write("first", "1")
-	for r.looks.Load() < 2 {
-		time.Sleep(time.Millisecond)
-	}
+	r.awaitLooks(2)
 	for i := range files {
 		write(fmt.Sprintf("%d/%d", i*folders/files, i), fmt.Sprint(i%100))
 	}
@@ -188,9 +203,11 @@ func TestMissesNoFinalStateInABurst(t *testing.T) {
 func TestSleepsWhileOnlyIgnoredFilesChange(t *testing.T) {
 	tree := treetest.New(t, "printf 'out/\n*.log\n' >.gitignore; mkdir out scratch; touch app.log; commit; git init -q nested")
 	r := start(t, tree, Sentinel{Quiet: time.Millisecond})
-	tree.Sh("echo x >out/x; echo x >scratch/x; echo x >>app.log; echo x >nested/x; cat .gitignore; git status; git tag v1; sleep 0.3")
-	if looks := r.looks.Load(); looks != 1 {
-		t.Errorf("looked %d times, want only the first look", looks)
+	tree.Sh("echo x >out/x; echo x >scratch/x; echo x >>app.log; echo x >nested/x; cat .gitignore; git status; git tag v1")
+	tree.Sh("mv out/x seen") // notices come in order, so once this is reported the others have been read
+	r.await(map[string]string{"seen": "x"})
+	if looks := r.looks.Load(); looks != 2 {
+		t.Errorf("looked %d times, want only the first look and the last", looks)
 	}
 }
 
@@ -208,9 +225,7 @@ func TestAFailedLookLosesNothing(t *testing.T) {
 	tree := treetest.New(t, "echo 0 >a; commit")
 	r := start(t, tree, Sentinel{Poll: 10 * time.Millisecond})
 	tree.Sh("mv .git/index .git/saved; echo damaged >.git/index; echo 1 >a")
-	for r.looks.Load() < 3 {
-		time.Sleep(time.Millisecond)
-	}
+	r.awaitLooks(r.looks.Load() + 2)
 	tree.Sh("mv .git/saved .git/index")
 	r.await(map[string]string{"a": "1"})
 }

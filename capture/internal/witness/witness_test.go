@@ -47,7 +47,9 @@ func witnessed(t *testing.T, steps ...string) string {
 			t.Fatal(err)
 		}
 		for _, e := range slices.DeleteFunc(events, func(e event.Event) bool { return e.Kind == event.Write || len(e.Changes) == 0 }) {
-			whose := string(e.Kind) + e.CallID + map[bool]string{true: " by a person"}[e.ByPerson] + map[bool]string{true: " overlapped"}[e.Overlapped]
+			whose := string(
+				e.Kind,
+			) + e.CallID + map[bool]string{true: " by a person"}[e.ByPerson] + map[bool]string{true: " overlapped"}[e.Overlapped]
 			found = append(found, fmt.Sprintf("%s: %s", whose, treetest.Describe(e.Changes)))
 		}
 	}

@@ -10,9 +10,9 @@ import (
 
 	"github.com/mattn/go-isatty"
 
-	"github.com/orunmila-dev/orunmila/capture"
 	"github.com/orunmila-dev/orunmila/cmd/orunmila/internal/pipeline"
 	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/gitcall"
 	"github.com/orunmila-dev/orunmila/reconcile"
 )
 
@@ -25,7 +25,7 @@ func addReceipt(j pipeline.Judgement, messageFile string) error {
 	if err != nil || j.Repo.Aborts(message.Text) {
 		return err
 	}
-	amends, known := capture.Amending()
+	amends, known := gitcall.Amending()
 	if amends = amends || !known && j.Repo.ReusesAuthorDate(); amends {
 		for _, trailer := range reconcile.LostTrailers(j.Repo.HeadMessage(), message.Text) {
 			if err := j.Repo.AddTrailer(messageFile, trailer); err != nil {
@@ -58,7 +58,7 @@ func publishReceipts(hookArgs []string) error {
 		return nil
 	}
 	remote, tips := beingPushed(hookArgs)
-	if len(tips) == 0 || capture.DryRun() {
+	if len(tips) == 0 || gitcall.DryRun() {
 		return nil
 	}
 	messages, err := repo.OutgoingMessages(remote, tips)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/orunmila-dev/orunmila/capture"
 	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/gitcall"
 	"github.com/orunmila-dev/orunmila/reconcile"
 )
 
@@ -81,7 +82,7 @@ func addCall(call *capture.PlannedCommit, in *reconcile.Input) error {
 
 // allowForAmend lets the next commit's message describe HEAD's change too, unless the commit is known to be a new one.
 func allowForAmend(repo *gitint.Repo, message *reconcile.Description) (err error) {
-	if amends, known := capture.Amending(); amends || !known {
+	if amends, known := gitcall.Amending(); amends || !known {
 		message.Replaces, message.MayBeNew = repo.HeadMessage(), !known
 	}
 	if message.Replaces != "" {

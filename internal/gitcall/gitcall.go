@@ -77,7 +77,8 @@ func (c *Plan) stage(paths []string) bool {
 }
 
 // valued are the options of git commit that take the next argument.
-var valued = []string{"-m", "-F", "-C", "-c", "-t", "--message", "--file", "--author", "--date", "--fixup", "--squash", "--trailer", "--cleanup", "--template", "--reuse-message", "--reedit-message"}
+var valued = []string{"-m", "-F", "-C", "-c", "-t", "--message", "--file", "--author", "--date", "--fixup", "--squash",
+	"--trailer", "--cleanup", "--template", "--reuse-message", "--reedit-message"}
 
 // commit reads git commit's arguments, and reports whether git would run its hooks.
 func (c *Plan) commit(args []string, input string) (checked bool) {
@@ -109,7 +110,8 @@ func (c *Plan) commit(args []string, input string) (checked bool) {
 // unbundled splits -qam"text" into -q, -a, -m and the text.
 func unbundled(args []string) (split []string) {
 	for _, arg := range args {
-		if isValue := len(split) > 0 && slices.Contains(valued, split[len(split)-1]); isValue || len(arg) < 3 || arg[0] != '-' || arg[1] == '-' {
+		isValue := len(split) > 0 && slices.Contains(valued, split[len(split)-1])
+		if isValue || len(arg) < 3 || arg[0] != '-' || arg[1] == '-' {
 			split = append(split, arg)
 			continue
 		}
@@ -137,7 +139,8 @@ func (c Plan) Holds(staged, changed []diff.File, root string) (files []diff.File
 	}
 	for _, file := range changed {
 		full := event.Relative(file.Path, root)
-		if c.tracked && (file.Op != diff.Added || wasStaged[file.Path]) || slices.ContainsFunc(c.added, func(name string) bool { return covers(name, full) }) {
+		isTracked := file.Op != diff.Added || wasStaged[file.Path]
+		if c.tracked && isTracked || slices.ContainsFunc(c.added, func(name string) bool { return covers(name, full) }) {
 			files, taken[file.Path] = append(files, file), true
 		}
 	}
@@ -148,5 +151,7 @@ func (c Plan) Holds(staged, changed []diff.File, root string) (files []diff.File
 func covers(name, file string) bool {
 	dir, pattern := path.Split(name)
 	matches, _ := path.Match(pattern, path.Base(file))
-	return name == "/" || strings.HasPrefix(file+"/", name+"/") || matches && strings.ContainsAny(name, "*?[") && (strings.HasPrefix(file, dir) || strings.ContainsAny(dir, "*?["))
+	isBelow := name == "/" || strings.HasPrefix(file+"/", name+"/")
+	mayBeInDir := strings.HasPrefix(file, dir) || strings.ContainsAny(dir, "*?[")
+	return isBelow || matches && strings.ContainsAny(name, "*?[") && mayBeInDir
 }
