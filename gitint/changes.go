@@ -16,22 +16,32 @@ const submoduleMode = "160000"
 // Staged returns what the next commit would add to HEAD. During a merge, rebase,
 // cherry-pick or revert that is the conflict resolution alone.
 func (r *Repo) Staged() ([]diff.File, error) {
-	indexAgainst := func(base string) ([]diff.File, error) {
-		return r.rawDiff("diff-index", "--cached", "--ita-invisible-in-index", base)
-	}
-	files, err := indexAgainst("HEAD")
+	files, err := r.indexAgainst("HEAD")
 	if err != nil && r.revision("HEAD") == "" {
 		var empty string
 		if empty, err = r.treeOrEmpty("HEAD"); err == nil {
-			files, err = indexAgainst(empty)
+			files, err = r.indexAgainst(empty)
 		}
 	}
 	theirs := r.incoming()
 	if err != nil || theirs == "" {
 		return files, err
 	}
-	againstTheirs, err := indexAgainst(theirs)
+	againstTheirs, err := r.indexAgainst(theirs)
 	return newToBoth(files, againstTheirs), err
+}
+
+// Amended returns the whole change of the commit that would replace HEAD with what is staged.
+func (r *Repo) Amended() ([]diff.File, error) {
+	base, err := r.treeOrEmpty("HEAD^")
+	if err != nil {
+		return nil, err
+	}
+	return r.indexAgainst(base)
+}
+
+func (r *Repo) indexAgainst(base string) ([]diff.File, error) {
+	return r.rawDiff("diff-index", "--cached", "--ita-invisible-in-index", base)
 }
 
 // Replaying reports whether a merge, rebase, cherry-pick or revert is under way.
@@ -142,4 +152,18 @@ func (r *Repo) rawDiff(command string, args ...string) ([]diff.File, error) {
 		files, fields = append(files, file), fields[2:]
 	}
 	return files, nil
+}
+
+// PathsBetween returns the paths that differ between two revisions. One that does not exist has no files.
+func (r *Repo) PathsBetween(from, to string) ([]string, error) {
+	before, err := r.treeOrEmpty(from)
+	if err != nil {
+		return nil, err
+	}
+	after, err := r.treeOrEmpty(to)
+	if err != nil {
+		return nil, err
+	}
+	out, err := r.git("diff-tree", "-r", "-z", "--name-only", "--no-renames", before, after, "--")
+	return strings.FieldsFunc(out, func(c rune) bool { return c == 0 }), err
 }

@@ -18,16 +18,16 @@ func (r *Repo) HeadID() string {
 	return r.revision("HEAD")
 }
 
-// PathsBetween returns the paths that differ between two revisions. One that does not exist has no files.
-func (r *Repo) PathsBetween(from, to string) ([]string, error) {
-	before, err := r.treeOrEmpty(from)
-	if err != nil {
-		return nil, err
-	}
-	after, err := r.treeOrEmpty(to)
-	if err != nil {
-		return nil, err
-	}
-	out, err := r.git("diff-tree", "-r", "-z", "--name-only", "--no-renames", before, after, "--")
-	return strings.FieldsFunc(out, func(c rune) bool { return c == 0 }), err
+// HeadMessage returns the message of the last commit, or "" if there is none.
+func (r *Repo) HeadMessage() string { return r.headAs("%B") }
+
+// ReusesAuthorDate reports whether the commit whose hook this is has HEAD's author date, as an amend does unless told otherwise.
+func (r *Repo) ReusesAuthorDate() bool {
+	date, inHook := strings.CutPrefix(os.Getenv("GIT_AUTHOR_DATE"), "@")
+	return inHook && date == r.headAs("%ad")
+}
+
+func (r *Repo) headAs(format string) string {
+	out, _ := r.git("log", "-1", "--no-show-signature", "--encoding=UTF-8", "--date=raw", "--format=format:"+format, "HEAD", "--")
+	return out
 }

@@ -46,7 +46,8 @@ func (r *Repo) Range(spec string) (Range, error) {
 	if result.Files, err = r.Between(result.Base, result.Head); err != nil {
 		return Range{}, err
 	}
-	log, err := r.git("log", "-z", "--reverse", "--no-show-signature", "--encoding=UTF-8", "--format=%H%n%P%n%ae%n%B", ends[0]+".."+ends[1], "--")
+	log, err := r.git("log", "-z", "--reverse", "--no-show-signature", "--encoding=UTF-8", "--format=%H%n%P%n%ae%n%B",
+		ends[0]+".."+ends[1], "--")
 	for record := range strings.SplitSeq(log, "\x00") {
 		if f := strings.SplitN(record, "\n", 4); len(f) == 4 {
 			result.Commits = append(result.Commits, Commit{ID: f[0], Merge: strings.Contains(f[1], " "), AuthorEmail: f[2], Message: f[3]})

@@ -22,8 +22,11 @@ func TestRange(t *testing.T) {
 		"what main gained is left out": {branched + ":", "Edit\n" + editedA},
 		"main merged in":               {branched + "git merge -q -m Update main", "Edit\nUpdate (merge)\n" + editedA},
 		"a partial clone":              {cloned + "clone --filter=blob:none", "Edit\n" + editedA},
-		"a clone that is too shallow":  {cloned + "clone --depth 1", `error: range "main..": its ends share no history here (in a shallow clone, fetch more of it)`},
-		"an unknown end":               {"start; git branch -m trunk", `error: range "main..": "main" is not a commit in this repository`},
+		"a clone that is too shallow": {
+			cloned + "clone --depth 1",
+			`error: range "main..": its ends share no history here (in a shallow clone, fetch more of it)`,
+		},
+		"an unknown end": {"start; git branch -m trunk", `error: range "main..": "main" is not a commit in this repository`},
 	}, func(repo *gitint.Repo, _ string) (text string) {
 		commits, err := repo.Range("main..")
 		for _, commit := range commits.Commits {

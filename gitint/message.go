@@ -1,9 +1,6 @@
 package gitint
 
 import (
-	"cmp"
-	"context"
-	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -42,25 +39,8 @@ func (r *Repo) AddTrailer(file, trailer string) error {
 	path, err := filepath.Abs(file)
 	if err == nil {
 		// Without --no-divider, a "---" in the message would be taken for its end.
-		_, err = r.git("interpret-trailers", "--in-place", "--no-divider", "--where=end", "--if-exists=addIfDifferent", "--if-missing=add", "--trailer", trailer, path)
+		_, err = r.git("interpret-trailers", "--in-place", "--no-divider", "--where=end", "--if-exists=addIfDifferent", "--if-missing=add",
+			"--trailer", trailer, path)
 	}
 	return err
-}
-
-// piped runs git with text on its standard input.
-func (r *Repo) piped(input string, args ...string) (string, error) {
-	var stderr strings.Builder
-	cmd := r.command(context.Background(), args...)
-	cmd.Stdin, cmd.Stderr = strings.NewReader(input), &stderr
-	out, err := cmd.Output()
-	if err != nil {
-		return "", failure(args[0], stderr.String(), err)
-	}
-	return string(out), nil
-}
-
-// failure prefers git's own first words to its exit status.
-func failure(command, output string, err error) error {
-	cause, _, _ := strings.Cut(strings.TrimSpace(output), "\n")
-	return fmt.Errorf("git %s: %s", command, cmp.Or(cause, err.Error()))
 }

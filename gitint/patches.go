@@ -1,7 +1,6 @@
 package gitint
 
 import (
-	"context"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -20,17 +19,16 @@ func (r *Repo) Patches(revision string, paths []string, since time.Time) (patche
 	if len(paths) == 0 {
 		return nil, nil
 	}
-	log := r.command(context.Background(), "log", "--stdin", "--ignore-missing", "--root", "--patch", "--unified=1", "--no-renames",
+	input := revision + "\n--\n" + strings.Join(paths, "\n") + "\n"
+	out, err := r.piped(input, "log", "--stdin", "--ignore-missing", "--root", "--patch", "--unified=1", "--no-renames",
 		"--no-color", "--no-textconv", "--no-ext-diff", "--no-follow", "--no-show-signature", "--src-prefix=a/", "--dst-prefix=b/",
 		"--format=%x00%ct", "--since="+since.Add(-time.Second).Format(time.RFC3339))
-	log.Stdin = strings.NewReader(revision + "\n--\n" + strings.Join(paths, "\n") + "\n")
-	out, err := log.Output()
 	if err != nil && r.revision(revision) == "" { // before the first commit
 		return nil, nil
 	} else if err != nil {
-		return nil, fmt.Errorf("git log: %w", err)
+		return nil, err
 	}
-	for _, commit := range strings.Split("\n"+string(out), "\n\x00")[1:] {
+	for _, commit := range strings.Split("\n"+out, "\n\x00")[1:] {
 		stamp, text, _ := strings.Cut(commit, "\n")
 		seconds, _ := strconv.ParseInt(stamp, 10, 64)
 		files, err := diff.Parse(strings.NewReader(text + "\n"))

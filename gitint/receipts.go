@@ -91,24 +91,9 @@ func (r *Repo) transferReceipts(ctx context.Context, ids []string, command ...st
 // OutgoingMessages returns the messages of the commits that pushing these tips would add to a remote.
 func (r *Repo) OutgoingMessages(remote string, tips []string) ([]string, error) {
 	const mostCommits = "--max-count=1000"
-	out, err := r.piped(strings.Join(tips, "\n")+"\n", "log", "-z", "--no-show-signature", "--format=%B", mostCommits, "--stdin", "--not", "--remotes="+remote, "--")
+	out, err := r.piped(strings.Join(tips, "\n")+"\n", "log", "-z", "--no-show-signature", "--format=%B", mostCommits,
+		"--stdin", "--not", "--remotes="+remote, "--")
 	return strings.Split(out, "\x00"), err
-}
-
-var quietFetch = []string{"fetch", "--no-tags", "--no-prune", "--no-recurse-submodules", "--no-auto-gc", "--no-write-fetch-head"}
-
-// remote runs a command that talks to a server. It never asks for a password, and ends with its context even if ssh lives on.
-func (r *Repo) remote(ctx context.Context, args ...string) error {
-	cmd := r.command(ctx, slices.Concat(args[:1], []string{"--quiet"}, args[1:])...)
-	cmd.Env, cmd.WaitDelay = append(cmd.Environ(), "GIT_TERMINAL_PROMPT=0"), time.Second
-	out, err := cmd.CombinedOutput()
-	switch {
-	case cmd.ProcessState != nil && cmd.ProcessState.Success():
-		return nil
-	case ctx.Err() != nil:
-		return fmt.Errorf("git %s took too long", args[0])
-	}
-	return failure(args[0], string(out), err)
 }
 
 // TransferDeadline bounds the pushing or fetching of receipts, which nothing depends on.

@@ -5,15 +5,11 @@
 package gitint
 
 import (
-	"bytes"
-	"context"
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
-	"time"
 
 	"github.com/orunmila-dev/orunmila/gitint/internal/objects"
 )
@@ -63,38 +59,17 @@ func gitDirAt(root string) (string, bool) {
 	return dir, err == nil
 }
 
+func isWorkTree(root string) bool {
+	_, found := gitDirAt(root)
+	return found
+}
+
 func resolve(base, path string) string {
 	path = filepath.FromSlash(strings.TrimSpace(path))
 	if filepath.IsAbs(path) {
 		return filepath.Clean(path)
 	}
 	return filepath.Join(base, path)
-}
-
-// command inherits the environment: under `commit -a` and `commit PATH` it names the index to read.
-func (r *Repo) command(ctx context.Context, args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(ctx, "git", append([]string{"--no-optional-locks", "--literal-pathspecs"}, args...)...)
-	cmd.Dir = r.Root
-	cmd.WaitDelay = time.Second // a filter or monitor that git started may outlive it, and hold its output open
-	return cmd
-}
-
-func (r *Repo) gitContext(ctx context.Context, args ...string) (string, error) {
-	var stderr bytes.Buffer
-	cmd := r.command(ctx, args...)
-	cmd.Stderr = &stderr
-	out, err := cmd.Output()
-	if err != nil {
-		if cause, _, _ := strings.Cut(strings.TrimSpace(stderr.String()), "\n"); cause != "" {
-			return "", fmt.Errorf("git %s: %s", args[0], cause)
-		}
-		return "", fmt.Errorf("git %s: %w", args[0], err)
-	}
-	return string(out), nil
-}
-
-func (r *Repo) git(args ...string) (string, error) {
-	return r.gitContext(context.Background(), args...)
 }
 
 // revision returns the object id that name stands for, or "".
@@ -120,23 +95,4 @@ func (r *Repo) hasState(name string) bool {
 // hasRef starts git only where refs are not files.
 func (r *Repo) hasRef(name string) bool {
 	return r.hasState(name) || r.hasState("reftable") && r.revision(name) != ""
-}
-
-const originFile = "orunmila-origin"
-
-// SaveOrigin notes where the work tree is, so that its record can follow it if it is moved.
-func (r *Repo) SaveOrigin() error {
-	return os.WriteFile(filepath.Join(r.GitDir, originFile), []byte(r.Origin()), 0o644)
-}
-
-// Origin returns the path under which the work tree's record is kept: where it
-// was saved if it has moved since, and otherwise Root. A copy gets a record of its own.
-func (r *Repo) Origin() string {
-	saved, _ := os.ReadFile(filepath.Join(r.GitDir, originFile))
-	if origin := string(saved); origin != r.Root && filepath.IsAbs(origin) {
-		if _, stillThere := gitDirAt(origin); !stillThere {
-			return origin
-		}
-	}
-	return r.Root
 }

@@ -14,7 +14,7 @@ type Dirty struct {
 // Status returns HEAD's id (empty before the first commit) and the dirty paths.
 // It takes no lock, so it cannot get in the way of an agent's own git commands.
 func (r *Repo) Status(ctx context.Context) (head string, dirty []Dirty, err error) {
-	out, err := r.gitContext(ctx, "status", "--porcelain=v2", "--branch", "--no-ahead-behind", "-z", "-uall", "--no-renames", "--ignore-submodules=all")
+	out, err := r.status(ctx, "--branch", "--no-ahead-behind")
 	if err != nil {
 		return "", nil, err
 	}
@@ -53,11 +53,16 @@ func (r *Repo) Status(ctx context.Context) (head string, dirty []Dirty, err erro
 
 // Ignored returns the paths that match one of git's ignore rules. A folder ends in a slash, and stands for all that it holds.
 func (r *Repo) Ignored(ctx context.Context) (paths []string, err error) {
-	out, err := r.gitContext(ctx, "status", "--porcelain=v2", "-z", "-uall", "--ignored=matching", "--no-renames", "--ignore-submodules=all")
+	out, err := r.status(ctx, "--ignored=matching")
 	for record := range strings.SplitSeq(out, "\x00") {
 		if path, ok := strings.CutPrefix(record, "! "); ok {
 			paths = append(paths, path)
 		}
 	}
 	return paths, err
+}
+
+func (r *Repo) status(ctx context.Context, options ...string) (string, error) {
+	always := []string{"status", "--porcelain=v2", "-z", "-uall", "--no-renames", "--ignore-submodules=all"}
+	return r.run(ctx, nil, append(always, options...)...)
 }

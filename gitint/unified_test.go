@@ -36,11 +36,20 @@ func TestADiffFromGitGivesTheStagedChange(t *testing.T) {
 func TestADiffFromDiff(t *testing.T) {
 	const trees = `git init -q; mkdir -p old/src new/src; echo one >old/src/a; echo two >new/src/a; echo x >old/gone; echo y >new/fresh; printf '\000' >new/logo; `
 	eachScenario(t, map[string]scenario{
-		"two files":                    {`git init -q; echo one >a.orig; echo two >a; diff -u a.orig a >"$SEEN" || true`, editedA},
-		"folders far apart":            {`git init -q; mkdir -p x/y/old new; echo one >x/y/old/a; echo two >new/a; diff -ru "$PWD/x/y/old" new >"$SEEN" || true`, editedA},
-		"an emptied file":              {`git init -q; echo one >a.orig; : >a; diff -u a.orig a >"$SEEN" || true`, "modified a [one] []"},
-		"a folder named like a prefix": {`git init -q; mkdir b; echo x >b/f; git add b; git diff --cached --no-prefix >"$SEEN"`, "added b/f [] [x]"},
-		"two folders":                  {trees + `diff -ruN old new >"$SEEN" || true`, "added fresh [] [y]\ndeleted gone [x] []\nmodified logo opaque\nmodified src/a [one] [two]"},
+		"two files": {`git init -q; echo one >a.orig; echo two >a; diff -u a.orig a >"$SEEN" || true`, editedA},
+		"folders far apart": {
+			`git init -q; mkdir -p x/y/old new; echo one >x/y/old/a; echo two >new/a; diff -ru "$PWD/x/y/old" new >"$SEEN" || true`,
+			editedA,
+		},
+		"an emptied file": {`git init -q; echo one >a.orig; : >a; diff -u a.orig a >"$SEEN" || true`, "modified a [one] []"},
+		"a folder named like a prefix": {
+			`git init -q; mkdir b; echo x >b/f; git add b; git diff --cached --no-prefix >"$SEEN"`,
+			"added b/f [] [x]",
+		},
+		"two folders": {
+			trees + `diff -ruN old new >"$SEEN" || true`,
+			"added fresh [] [y]\ndeleted gone [x] []\nmodified logo opaque\nmodified src/a [one] [two]",
+		},
 	}, func(_ *gitint.Repo, diff string) string { return parsed(diff) })
 }
 

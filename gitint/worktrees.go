@@ -13,7 +13,7 @@ const UngatedFile = "orunmila-ungated"
 func (r *Repo) WorkTrees() []*Repo {
 	trees := []*Repo{r}
 	for _, root := range r.Siblings() {
-		if tree, err := Find(root); err == nil && exists(filepath.Join(root, ".git")) {
+		if tree, err := Find(root); err == nil && isWorkTree(root) {
 			trees = append(trees, tree)
 		}
 	}
@@ -29,14 +29,6 @@ func (r *Repo) SetGated(gated bool) error {
 		return os.RemoveAll(filepath.Join(r.GitDir, UngatedFile))
 	}
 	return os.WriteFile(filepath.Join(r.GitDir, UngatedFile), nil, 0o644)
-}
-
-// ForgetOrigin undoes SaveOrigin, unless the work tree has moved and its record is found by that file alone.
-func (r *Repo) ForgetOrigin() error {
-	if r.Origin() != r.Root {
-		return nil
-	}
-	return os.RemoveAll(filepath.Join(r.GitDir, originFile))
 }
 
 const squashMessage = "SQUASH_MSG"

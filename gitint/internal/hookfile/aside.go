@@ -1,4 +1,4 @@
-package gitint
+package hookfile
 
 import (
 	"errors"
@@ -59,7 +59,7 @@ func standsInFor(script string) string {
 }
 
 func cannotJoin(path, why string) error {
-	return fmt.Errorf("%s %w: %s", path, ErrHookLeftAlone, why)
+	return fmt.Errorf("%s %w: %s", path, ErrLeftAlone, why)
 }
 
 func moveAside(path, script, block string) error {
@@ -90,7 +90,7 @@ func moveAside(path, script, block string) error {
 func moveBack(path, name string) error {
 	dir := filepath.Dir(path)
 	aside := filepath.Join(dir+asideSuffix, name)
-	if target, _ := os.Readlink(aside); !exists(aside) || resolve(dir+asideSuffix, target) == filepath.Join(dir, name) {
+	if target, _ := os.Readlink(aside); !exists(aside) || linkTarget(dir+asideSuffix, target) == filepath.Join(dir, name) {
 		return os.Remove(path) // the user has deleted their hook
 	}
 	return os.Rename(aside, path)

@@ -1,4 +1,5 @@
-package gitint
+// Package hookfile adds a block of shell to a git hook and takes it out again, without changing what the hook did before.
+package hookfile
 
 import (
 	"errors"
@@ -18,17 +19,25 @@ const (
 	ownFolderFile = ".made-by-orunmila"
 )
 
-func addToHuskyFile(path, block string) (changed bool, err error) {
-	data, err := os.ReadFile(path)
-	switch {
-	case errors.Is(err, fs.ErrNotExist) && !isLink(path):
-		return true, os.WriteFile(path, []byte(block), 0o644)
-	case err != nil:
-		return false, err
-	case hasOtherNames(path):
-		return false, cannotJoin(path, "it is linked to another file")
+// ErrLeftAlone means that the block cannot be added to a hook without changing what that does.
+var ErrLeftAlone = errors.New("was left alone")
+
+// Add makes a hook run script first. One that is no plain shell script is moved aside, if it lies in the repository's ownDir.
+func Add(path, script, ownDir string) (changed bool, err error) {
+	block := blockStart + "\n" + script + "\n" + blockEnd + "\n"
+	if SourcedByHusky(path) {
+		return addToHuskyFile(path, block)
 	}
-	return putBlock(path, string(data), block)
+	return addToHookFile(path, block, filepath.Dir(path) == ownDir && !isLink(ownDir))
+}
+
+// RemoveFolders removes the folders that Add made, once the hooks are gone from dir.
+func RemoveFolders(dir string) error {
+	err := removeAsideFolder(dir)
+	if os.Remove(filepath.Join(dir, ownFolderFile)) == nil {
+		_ = os.Remove(dir) // it fails unless the folder is empty
+	}
+	return err
 }
 
 // addToHookFile puts the block at the top of a plain shell script. Any other hook is moved aside, if mayMove.
@@ -54,7 +63,7 @@ func addToHookFile(path, block string, mayMove bool) (changed bool, err error) {
 	case isRunnable(path) && (standsInFor(script) != "" || !renamed && !hasOtherNames(path) && takesBlock(before+after)):
 		return putBlock(path, script, block)
 	case installed:
-		if _, err := removeFromHookFile(path); err != nil {
+		if _, err := Remove(path); err != nil {
 			return false, err
 		}
 		_, err = addToHookFile(path, block, mayMove)
@@ -102,7 +111,8 @@ func overwrite(path, content string) error {
 	return os.WriteFile(path, []byte(content), 0)
 }
 
-func removeFromHookFile(path string) (changed bool, err error) {
+// Remove undoes Add.
+func Remove(path string) (changed bool, err error) {
 	data, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return false, nil
@@ -129,7 +139,7 @@ func removeFromHookFile(path string) (changed bool, err error) {
 const renamedCall = `exec "$0` + asideSuffix + `" "$@"` + "\n"
 
 func renamedHook(path string) (original string, found bool) {
-	original = strings.TrimSuffix(path, frameworkSuffix) + asideSuffix
+	original = strings.TrimSuffix(path, FrameworkSuffix) + asideSuffix
 	if exists(path + asideSuffix) {
 		original = path + asideSuffix
 	}
@@ -176,10 +186,24 @@ func linksTo(path string) (targets []string) {
 		entries, _ := os.ReadDir(folder)
 		for _, entry := range entries {
 			target, err := os.Readlink(filepath.Join(folder, entry.Name()))
-			if err == nil && entry.Name() != filepath.Base(path) && resolve(dir, target) == path {
+			if err == nil && entry.Name() != filepath.Base(path) && linkTarget(dir, target) == path {
 				targets = append(targets, target)
 			}
 		}
 	}
 	return targets
+}
+
+// isRunnable asks for no execute bit on Windows, which has none.
+func isRunnable(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && (info.Mode()&0o111 != 0 || filepath.Separator == '\\')
+}
+
+// linkTarget returns where a link in dir leads.
+func linkTarget(dir, target string) string {
+	if filepath.IsAbs(target) {
+		return filepath.Clean(target)
+	}
+	return filepath.Join(dir, target)
 }

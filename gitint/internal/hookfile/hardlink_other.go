@@ -1,5 +1,5 @@
 //go:build !unix
 
-package gitint
+package hookfile
 
 func isHardLinked(string) bool { return false }
