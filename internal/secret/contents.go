@@ -102,10 +102,10 @@ func eachLine(text string, mask func(string) string) string {
 func (m *Masker) secretLine(line string) string {
 	from, to := settingIn(line)
 	value := line[from:to]
-	if !has(value, func(c byte) bool { return isAlphanumeric(c) || c > '~' }) || markAt(value) == len(value) {
+	if !has(value, func(c byte) bool { return isAlphanumeric(c) || c > '~' }) || maskAt(value) == len(value) {
 		return m.Text(line)
 	}
-	return line[:from] + m.mark(value) + line[to:]
+	return line[:from] + m.maskFor(value) + line[to:]
 }
 
 // settingIn returns the place of the value in a line such as `export NAME="value"` or `name: value`, or else of all its text.

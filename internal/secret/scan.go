@@ -23,7 +23,7 @@ const longestValue = 512
 
 func (s *scanner) hide(from, to int) {
 	s.out.WriteString(s.text[s.done:from])
-	s.out.WriteString(s.mark(s.text[from:to]))
+	s.out.WriteString(s.maskFor(s.text[from:to]))
 	s.done, s.hint = to, hint{}
 }
 
@@ -58,10 +58,10 @@ func (s *scanner) scanLine() {
 			to := s.runEnd(at, isWordPart)
 			s.scanWord(at, to)
 			at = to
-		case c == '[' && markAt(s.ahead(at)) > 0:
-			size := markAt(s.ahead(at))
-			if size == markSize {
-				s.Learn(strings.Clone(s.text[at+len(markStart) : at+size-1]))
+		case c == '[' && maskAt(s.ahead(at)) > 0:
+			size := maskAt(s.ahead(at))
+			if size == maskSize {
+				s.Learn(strings.Clone(s.text[at+len(maskStart) : at+size-1]))
 			}
 			at += size
 		case c == '\\' && at+1 < s.end && strings.IndexByte("nrt", s.text[at+1]) >= 0: // an escape is no part of the next word

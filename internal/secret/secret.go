@@ -8,14 +8,14 @@ import (
 	"strings"
 )
 
-// Mark stands where a secret was, in what is shown.
-const Mark = "[secret]"
+// Mask stands where a secret was, in what is shown.
+const Mask = "[secret]"
 
-// What is stored and compared has a mark with a fingerprint, such as [secret:3fa9c1], so that a changed secret is still a change.
+// What is stored and compared has a mask with a fingerprint, such as [secret:3fa9c1], so that a changed secret is still a change.
 const (
-	markStart       = "[secret:"
+	maskStart       = "[secret:"
 	fingerprintSize = 6
-	markSize        = len(markStart) + fingerprintSize + len("]")
+	maskSize        = len(maskStart) + fingerprintSize + len("]")
 )
 
 func fingerprintOf(value string) string {
@@ -23,30 +23,30 @@ func fingerprintOf(value string) string {
 	return hex.EncodeToString(sum[:fingerprintSize/2])
 }
 
-// markAt returns the length of the mark that a text starts with, or 0.
-func markAt(text string) int {
+// maskAt returns the length of the mask that a text starts with, or 0.
+func maskAt(text string) int {
 	switch {
-	case strings.HasPrefix(text, Mark):
-		return len(Mark)
-	case strings.HasPrefix(text, markStart):
-		return len(text) - len(afterFingerprint(text[len(markStart):]))
+	case strings.HasPrefix(text, Mask):
+		return len(Mask)
+	case strings.HasPrefix(text, maskStart):
+		return len(text) - len(afterFingerprint(text[len(maskStart):]))
 	}
 	return 0
 }
 
-// afterFingerprint returns what follows a mark's fingerprint and bracket, which a cut may have shortened.
+// afterFingerprint returns what follows a mask's fingerprint and bracket, which a cut may have shortened.
 func afterFingerprint(text string) string {
 	size := min(len(text), fingerprintSize)
 	return strings.TrimPrefix(text[size-len(strings.TrimLeft(text[:size], digits+"abcdef")):], "]")
 }
 
-// Masked reports whether a text holds a mark.
+// Masked reports whether a text holds a mask.
 func Masked(text string) bool {
-	return strings.Contains(text, markStart) || strings.Contains(text, Mark)
+	return strings.Contains(text, maskStart) || strings.Contains(text, Mask)
 }
 
-// Masker puts marks with fingerprints in place of secrets. Masking twice changes no mark, and lines stay lines.
-// Once it has met a secret or its mark, it knows that secret with nothing around it. The zero value is ready for use.
+// Masker puts masks with fingerprints in place of secrets. Masking twice changes no mask, and lines stay lines.
+// Once it has met a secret or its mask, it knows that secret with nothing around it. The zero value is ready for use.
 type Masker struct {
 	known  map[string]bool
 	met    []string
@@ -79,13 +79,13 @@ func (m *Masker) Throughout(mask func()) {
 	}
 }
 
-func (m *Masker) mark(value string) string {
+func (m *Masker) maskFor(value string) string {
 	m.Learn(fingerprintOf(value))
-	return MarkOf(value)
+	return MaskOf(value)
 }
 
-// MarkOf returns the mark that a Masker gives a secret.
-func MarkOf(value string) string { return markStart + fingerprintOf(value) + "]" }
+// MaskOf returns the mask that a Masker gives a secret.
+func MaskOf(value string) string { return maskStart + fingerprintOf(value) + "]" }
 
 // Text masks prose, code, a command line or its output. A command line keeps its quotes and operators.
 func (m *Masker) Text(text string) string {
@@ -102,12 +102,12 @@ func Hide(text string) string { return Shown(new(Masker).Text(text), func(string
 
 // Shown takes the fingerprints out of a masked text, and tells found of each.
 func Shown(masked string, found func(fingerprint string)) string {
-	parts := strings.Split(masked, markStart)
+	parts := strings.Split(masked, maskStart)
 	for i, part := range parts[1:] {
 		parts[i+1] = afterFingerprint(part)
 		found(part[:len(part)-len(parts[i+1])])
 	}
-	return strings.Join(parts, Mark)
+	return strings.Join(parts, Mask)
 }
 
 func withoutColors(text string) string {

@@ -47,7 +47,7 @@ func TestExamples(t *testing.T) {
 		var misses []string
 		for range draws {
 			text := filled(example, random)
-			if got := Hide(unmarked.Replace(text)); got != secrets.ReplaceAllLiteralString(text, Mark) {
+			if got := Hide(unmarked.Replace(text)); got != secrets.ReplaceAllLiteralString(text, Mask) {
 				misses = append(misses, got)
 			}
 		}
@@ -60,11 +60,11 @@ func TestExamples(t *testing.T) {
 func TestAChangedSecretIsStillAChange(t *testing.T) {
 	var m Masker
 	first, second := m.Text("PASSWORD=tulip"), m.Text("PASSWORD=daisy")
-	if first == second || first != m.Text("PASSWORD=tulip") || Hide(first) != "PASSWORD="+Mark {
+	if first == second || first != m.Text("PASSWORD=tulip") || Hide(first) != "PASSWORD="+Mask {
 		t.Errorf("got %q and %q", first, second)
 	}
-	if cut := Hide(first[:len(first)-3] + "…"); cut != "PASSWORD="+Mark+"…" {
-		t.Errorf("a mark that was cut shows as %q", cut)
+	if cut := Hide(first[:len(first)-3] + "…"); cut != "PASSWORD="+Mask+"…" {
+		t.Errorf("a mask that was cut shows as %q", cut)
 	}
 }
 
@@ -78,7 +78,7 @@ func TestAMarkTeachesItsSecret(t *testing.T) {
 }
 
 func TestAColourHidesNoSecret(t *testing.T) {
-	if got := Hide("\x1b[31mPASSWORD\x1b[0m=tulip"); got != "PASSWORD="+Mark {
+	if got := Hide("\x1b[31mPASSWORD\x1b[0m=tulip"); got != "PASSWORD="+Mask {
 		t.Errorf("got %q", got)
 	}
 }

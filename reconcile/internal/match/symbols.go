@@ -44,7 +44,7 @@ func (ix *Index) findSymbol(symbol string) (at where) {
 // findSecret says where a value is that the changes hold masked.
 func (ix *Index) findSecret(value string) (at where) {
 	for _, p := range ix.holders(terms.Key("secret")) {
-		mark := secret.MarkOf(value)
+		mark := secret.MaskOf(value)
 		holds := func(line string) bool { return strings.Contains(line, mark) }
 		if slices.ContainsFunc(ix.Changes[p.change].Added(), holds) {
 			at |= inAdded
