@@ -32,7 +32,8 @@ func shortFile(rate int) string {
 func sourceFile(rate int) string {
 	text := shortFile(rate)
 	for i := range 24 {
-		text += fmt.Sprintf("\n// Total%[1]d adds the tax to a \"net\" price.\nfunc Total%[1]d(net int) int {\n\treturn net + net*Rate()/100 + %[1]d\n}\n", i)
+		text += fmt.Sprintf("\n// Total%[1]d adds the tax to a \"net\" price.\n"+
+			"func Total%[1]d(net int) int {\n\treturn net + net*Rate()/100 + %[1]d\n}\n", i)
 	}
 	return text
 }
@@ -40,14 +41,20 @@ func sourceFile(rate int) string {
 func fileName(n int) string { return fmt.Sprintf("pkg%d/part%d.go", n/20, n) }
 
 func readCall(root string, n int, text string) call {
-	return call{"Read", fmt.Sprintf(`{"file_path":%s}`, quote(root+"/"+fileName(n))), fmt.Sprintf(`{"type":"text","file":{"content":%s}}`, quote(text)), text}
+	return call{
+		"Read",
+		fmt.Sprintf(`{"file_path":%s}`, quote(root+"/"+fileName(n))),
+		fmt.Sprintf(`{"type":"text","file":{"content":%s}}`, quote(text)),
+		text,
+	}
 }
 
 // editCall raises the rate by one, in a file that held the text.
 func editCall(root string, file, rate int, text string) call {
 	return call{"Edit",
 		fmt.Sprintf(`{"file_path":%s,"old_string":"return %d","new_string":"return %d"}`, quote(root+"/"+fileName(file)), rate, rate+1),
-		fmt.Sprintf(`{"originalFile":%s,"structuredPatch":[{"oldStart":3,"newStart":3,"lines":[" func Rate() int {","-\treturn %d","+\treturn %d"," }"]}]}`, quote(text), rate, rate+1),
+		fmt.Sprintf(`{"originalFile":%s,"structuredPatch":[{"oldStart":3,"newStart":3,`+
+			`"lines":[" func Rate() int {","-\treturn %d","+\treturn %d"," }"]}]}`, quote(text), rate, rate+1),
 		"The file has been updated."}
 }
 
@@ -64,7 +71,11 @@ func usualTurn(root string, n int) turn {
 	t := turn{prompt: fmt.Sprintf("Set the rate in `%s` to %d.", fileName(0), n+1)}
 	for i := range 7 {
 		search := fmt.Sprintf("grep -rn 'Total%d' pkg%d | head -10", i, n)
-		t.calls = append(t.calls, readCall(root, n+i, sourceFile(n+i)), shellCall(search, strings.Repeat("pkg0/part1.go:8:func Total(net int) int {\n", 10)))
+		t.calls = append(
+			t.calls,
+			readCall(root, n+i, sourceFile(n+i)),
+			shellCall(search, strings.Repeat("pkg0/part1.go:8:func Total(net int) int {\n", 10)),
+		)
 	}
 	t.calls = append(t.calls, editCall(root, 0, n, sourceFile(n)), testCall())
 	t.answer = fmt.Sprintf("Changed `Rate` in `%s` to return %d. All tests pass.", fileName(0), n+1)
@@ -78,7 +89,14 @@ type session struct {
 }
 
 func (s *session) payload(event, fields string) string {
-	return fmt.Sprintf(`{"session_id":%q,"transcript_path":%s,"cwd":%s,"hook_event_name":%q,%s}`, s.id, quote(s.transcript), quote(s.root), event, fields)
+	return fmt.Sprintf(
+		`{"session_id":%q,"transcript_path":%s,"cwd":%s,"hook_event_name":%q,%s}`,
+		s.id,
+		quote(s.transcript),
+		quote(s.root),
+		event,
+		fields,
+	)
 }
 
 func (s *session) start() string { return s.payload("SessionStart", `"source":"startup"`) }
@@ -144,8 +162,10 @@ func (b *bench) writeTranscript(name, root string, next func(turns, bytes int) (
 	row := func(role, block, more string) {
 		rows++
 		at := time.Date(2026, 1, 1, 0, 0, rows, 0, time.UTC).Format(time.RFC3339)
-		size += must(fmt.Fprintf(out, `{"parentUuid":"%036[1]d","isSidechain":false,"userType":"external","cwd":%[7]s,"sessionId":"s1","version":"2.1.0","gitBranch":"main",`+
-			`"type":%[2]q,"message":{"id":"msg%024[3]d","role":%[2]q,"content":[%[4]s],"usage":{"input_tokens":9,"cache_read_input_tokens":50000,"output_tokens":90}},`+
+		size += must(fmt.Fprintf(out, `{"parentUuid":"%036[1]d","isSidechain":false,"userType":"external","cwd":%[7]s,`+
+			`"sessionId":"s1","version":"2.1.0","gitBranch":"main",`+
+			`"type":%[2]q,"message":{"id":"msg%024[3]d","role":%[2]q,"content":[%[4]s],`+
+			`"usage":{"input_tokens":9,"cache_read_input_tokens":50000,"output_tokens":90}},`+
 			`"uuid":"%036[3]d","timestamp":%[5]q%[6]s}`+"\n", rows-1, role, rows, block, at, more, quote(root)))
 	}
 	for n := 0; ; n++ {
@@ -158,7 +178,11 @@ func (b *bench) writeTranscript(name, root string, next func(turns, bytes int) (
 			calls++
 			id := fmt.Sprint("call", calls)
 			row("assistant", fmt.Sprintf(`{"type":"tool_use","id":%q,"name":%q,"input":%s}`, id, c.tool, c.input), "")
-			row("user", fmt.Sprintf(`{"type":"tool_result","tool_use_id":%q,"content":%s}`, id, quote(c.shown)), `,"toolUseResult":`+c.result)
+			row(
+				"user",
+				fmt.Sprintf(`{"type":"tool_result","tool_use_id":%q,"content":%s}`, id, quote(c.shown)),
+				`,"toolUseResult":`+c.result,
+			)
 		}
 		row("assistant", `{"type":"text","text":`+quote(t.answer)+"}", "")
 	}

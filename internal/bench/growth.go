@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"math"
 	"strings"
 )
 
@@ -13,22 +14,19 @@ type dimension struct {
 }
 
 var dimensions = []dimension{
-	{"Turns of a transcript", 100, (*bench).manyTurns},
-	{"Files changed in a turn", 200, (*bench).manyFiles},
-	{"Hunks in a file", 200, (*bench).manyHunks},
-	{"Claims in a message", 100, (*bench).manyClaims},
+	{"turns of a transcript", 100, (*bench).manyTurns},
+	{"files changed in a turn", 200, (*bench).manyFiles},
+	{"hunks in a file", 200, (*bench).manyHunks},
+	{"claims in a message", 100, (*bench).manyClaims},
 }
 
 func (b *bench) growth() {
 	const factor = 10
-	fmt.Fprintln(b.out, "\n| `check` at ten times the size | Sizes | CPU | Growth | Peak memory | Growth | Met |\n|---|---|---|---|---|---|---|")
 	for i, d := range dimensions {
-		n := b.scaled(d.usual)
+		n := d.usual
 		costs := b.sideBySide(7, d.prepare(b, fmt.Sprint("usual", i), n), d.prepare(b, fmt.Sprint("tenfold", i), factor*n))
-		usual, large := costs[0], costs[1]
-		cpu, memory := float64(large.cpu)/float64(usual.cpu), large.megabytes/usual.megabytes
-		b.printRow(d.name, grouped(n)+" → "+grouped(factor*n), millis(usual.cpu)+" → "+millis(large.cpu), fmt.Sprintf("%.1f×", cpu),
-			fmt.Sprintf("%.0f → %.0f MB", usual.megabytes, large.megabytes), fmt.Sprintf("%.1f×", memory), yesOrNo(max(cpu, memory) <= factor))
+		growth := target{beside: "on " + grouped(n), ratio: factor, megabytes: math.Floor(factor * costs[0].megabytes)}
+		b.printRatio("`check` on "+grouped(factor*n)+" "+d.name, costs[1], costs[0], growth)
 	}
 }
 
@@ -66,7 +64,8 @@ func (b *bench) manyHunks(dir string, n int) job {
 	write := func(rate int) {
 		var text strings.Builder
 		for i := range n {
-			fmt.Fprintf(&text, "// Rate%[1]d is for\n// zone %[1]d.\nfunc Rate%[1]d(net int) int {\n\tbase := net * %[1]d\n\tbase++\n\treturn base * %[2]d / %[1]d\n}\n\n", i, rate)
+			fmt.Fprintf(&text, "// Rate%[1]d is for\n// zone %[1]d.\nfunc Rate%[1]d(net int) int {\n"+
+				"\tbase := net * %[1]d\n\tbase++\n\treturn base * %[2]d / %[1]d\n}\n\n", i, rate)
 		}
 		b.write(dir+"/rates.go", text.String())
 	}
@@ -80,7 +79,12 @@ func (b *bench) manyHunks(dir string, n int) job {
 func (b *bench) manyClaims(name string, n int) job {
 	var diff, message strings.Builder
 	for i := range n {
-		fmt.Fprintf(&diff, "--- a/%[1]s\n+++ b/%[1]s\n@@ -9,0 +10,3 @@\n+func ZoneRate%[2]d() int {\n+\treturn base * %[2]d\n+}\n", fileName(i), i)
+		fmt.Fprintf(
+			&diff,
+			"--- a/%[1]s\n+++ b/%[1]s\n@@ -9,0 +10,3 @@\n+func ZoneRate%[2]d() int {\n+\treturn base * %[2]d\n+}\n",
+			fileName(i),
+			i,
+		)
 		fmt.Fprintf(&message, "- Added `ZoneRate%d` to `%s`.\n", i, fileName(i))
 	}
 	b.write(name+".diff", diff.String())

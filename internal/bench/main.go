@@ -1,9 +1,8 @@
-// Bench measures orunmila beside other programs, and prints the tables of docs/performance.md.
+// Bench measures orunmila beside other programs, and prints the table of docs/performance.md.
 // Run it from the repository's root: go run ./internal/bench
 package main
 
 import (
-	"cmp"
 	"flag"
 	"fmt"
 	"io"
@@ -19,8 +18,6 @@ import (
 type bench struct {
 	dir string
 	out io.Writer
-	// shrink divides every size and count, to try the benchmark itself.
-	shrink int
 }
 
 type section struct {
@@ -35,7 +32,6 @@ func main() {
 	log.SetFlags(0)
 	only := flag.String("only", "", "run one `section`: hooks, repositories, sessions, transcript, pages or growth")
 	keep := flag.Bool("keep", false, "keep the scratch folder, to profile on its inputs")
-	shrink := flag.Int("shrink", 1, "divide every size by `N`, for a quick trial")
 	fill := flag.Int("fill", 0, "internal: record `N` events in the current folder's session, and exit")
 	busy := flag.Int("fill-busy", 0, "internal: the same for `N` busy turns")
 	flag.Parse()
@@ -55,14 +51,23 @@ func main() {
 			}
 		}
 	}
-	if len(chosen) == 0 || *shrink < 1 || flag.NArg() > 0 {
+	if len(chosen) == 0 || flag.NArg() > 0 {
 		flag.Usage()
 		os.Exit(2)
 	}
-	b := &bench{dir: must(filepath.EvalSymlinks(must(os.MkdirTemp("", "orunmila-bench")))), out: os.Stdout, shrink: *shrink}
+	b := &bench{dir: must(filepath.EvalSymlinks(must(os.MkdirTemp("", "orunmila-bench")))), out: os.Stdout}
 	log.SetPrefix("bench, in " + b.dir + ": ") // a failure leaves the folder to be looked at
 	b.build()
-	fmt.Fprintf(b.out, "%s/%s, %d cores, %s, %s, %s\n\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), runtime.Version(), b.version("git"), b.version("jq"))
+	fmt.Fprintf(
+		b.out,
+		"%s/%s, %d cores, %s, %s, %s\n\n",
+		runtime.GOOS,
+		runtime.GOARCH,
+		runtime.NumCPU(),
+		runtime.Version(),
+		b.version("git"),
+		b.version("jq"),
+	)
 	fmt.Fprintln(b.out, "| Work | CPU | Beside | Ratio | Peak memory | Target | Met |\n|---|---|---|---|---|---|---|")
 	for _, s := range chosen {
 		s.run(b)
@@ -88,8 +93,6 @@ func (b *bench) build() {
 func (b *bench) version(program string) string {
 	return strings.TrimSpace(b.run(job{args: []string{program, "--version"}}).output)
 }
-
-func (b *bench) scaled(n int) int { return cmp.Or(n/b.shrink, 1) }
 
 func (b *bench) path(name string) string { return filepath.Join(b.dir, name) }
 

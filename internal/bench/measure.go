@@ -52,7 +52,7 @@ func (b *bench) run(j job) cost {
 func (b *bench) sideBySide(rounds int, jobs ...job) []cost {
 	costs, times := make([]cost, len(jobs)), make([][]time.Duration, len(jobs))
 	forgetOwnPeak()
-	for range b.scaled(rounds) {
+	for range rounds {
 		for i, j := range jobs {
 			c := b.run(j)
 			times[i] = append(times[i], c.cpu)
@@ -73,9 +73,10 @@ type target struct {
 }
 
 func (b *bench) printRatio(work string, own, other cost, t target) {
-	ratio, wanted, memory := float64(own.cpu)/float64(other.cpu), fmt.Sprintf("%g×", t.ratio), ""
+	ratio, wanted := float64(own.cpu)/float64(other.cpu), fmt.Sprintf("%g×", t.ratio)
+	memory := fmt.Sprintf("%.0f MB", own.megabytes)
 	if t.megabytes > 0 {
-		wanted, memory = fmt.Sprintf("%s, %g MB", wanted, t.megabytes), fmt.Sprintf("%.0f MB", own.megabytes)
+		wanted += fmt.Sprintf(", %g MB", t.megabytes)
 	}
 	met := ratio <= t.ratio && (t.megabytes == 0 || own.megabytes <= t.megabytes)
 	b.printRow(work, millis(own.cpu), t.beside+", "+millis(other.cpu), fmt.Sprintf("%.2f×", ratio), memory, wanted, yesOrNo(met))

@@ -6,7 +6,6 @@ import (
 	"log"
 	"os"
 	"strings"
-	"time"
 )
 
 // A busy turn has so many events, and edits so many among so many files.
@@ -26,7 +25,10 @@ func busyTurn(root string, n int) turn {
 		file := busyFile(n, i)
 		t.calls = append(t.calls, readCall(root, file, shortFile(file)))
 		if i < searches {
-			t.calls = append(t.calls, shellCall(fmt.Sprintf("grep -rn 'Total%d' pkg%d | head -10", i, n), fileName(file)+":8:func Total(net int) int {\n"))
+			t.calls = append(
+				t.calls,
+				shellCall(fmt.Sprintf("grep -rn 'Total%d' pkg%d | head -10", i, n), fileName(file)+":8:func Total(net int) int {\n"),
+			)
 		}
 		if i < busyEdits {
 			t.calls, names = append(t.calls, editCall(root, file, rate, shortFile(rate))), append(names, "`"+fileName(file)+"`")
@@ -58,7 +60,7 @@ func fillBusySession(turns int) {
 // pages shows one session as each source alone knows it, and as both do.
 func (b *bench) pages() {
 	const dir = "busy"
-	turns, root := b.scaled(100_000/busyEvents), b.repository(dir, busyFiles).root
+	turns, root := 100_000/busyEvents, b.repository(dir, busyFiles).root
 	b.run(job{dir: dir, args: []string{must(os.Executable()), "-fill-busy", fmt.Sprint(turns)}})
 	b.writeTranscript(busyTranscript, root, func(n, _ int) (turn, bool) { return busyTurn(root, n), n < turns })
 	b.timePages(dir, turns, "hooks")
@@ -68,20 +70,22 @@ func (b *bench) pages() {
 }
 
 func (b *bench) timePages(dir string, turns int, sources string, flags ...string) {
-	const mostCPU, mostBytes = 2 * time.Second, 10e6
+	const mostBytes = 10e6
 	commands := []string{"html", "trail"}
 	var jobs []job
 	for _, command := range commands {
 		jobs = append(jobs, b.orunmila(dir, append([]string{command, "--out", b.path(command + ".html")}, flags...)...))
 	}
 	costs := b.sideBySide(11, append(jobs, job{args: []string{"jq", "empty", busyTranscript}})...)
-	jq := costs[len(jobs)].cpu // shows how fast the machine was just then
 	for i, c := range costs[:len(jobs)] {
 		page := must(os.ReadFile(b.path(commands[i] + ".html")))
 		if verified := grouped(2*turns) + " claims verified"; !bytes.Contains(page, []byte(verified)) {
 			log.Fatalf("%s.html does not say %q", commands[i], verified)
 		}
-		b.printRow(fmt.Sprintf("`%s` of %s events from %s; the page has %.1f MB", commands[i], grouped(turns*busyEvents), sources, float64(len(page))/1e6),
-			millis(c.cpu), "`jq empty`, "+millis(jq), fmt.Sprintf("%.2f×", float64(c.cpu)/float64(jq)), fmt.Sprintf("%.0f MB", c.megabytes), "2 s, a page of 10 MB", yesOrNo(c.cpu <= mostCPU && len(page) <= mostBytes))
+		if len(page) > mostBytes {
+			log.Fatalf("%s.html has %s bytes", commands[i], grouped(len(page)))
+		}
+		work := fmt.Sprintf("`%s` of %s events from %s (%.1f MB)", commands[i], grouped(turns*busyEvents), sources, float64(len(page))/1e6)
+		b.printRatio(work, c, costs[len(jobs)], target{beside: "`jq empty`", ratio: 2})
 	}
 }

@@ -43,7 +43,7 @@ func (b *bench) repository(dir string, files int) *session {
 	check(stream.Close())
 	b.git("", "init", "-q", "-b", "main", dir)
 	b.run(job{dir: dir, args: []string{"sh", "-c", "git fast-import --quiet <../import && git reset -q --hard"}})
-	time.Sleep(time.Second / time.Duration(b.shrink)) // git reads again every file that is as new as its index
+	time.Sleep(time.Second) // git reads again every file that is as new as its index
 	b.git(dir, "status")
 	s := &session{id: "new", root: b.path(dir)}
 	b.fire(dir, s.start())
@@ -63,7 +63,7 @@ func (b *bench) work(dir string, s *session, n int) string {
 
 func (b *bench) hooks() {
 	const dir = "hooks"
-	events := b.scaled(100_000)
+	events := 100_000
 	fresh := b.repository(dir, 200)
 	long := &session{id: longSession, root: fresh.root, calls: events}
 	b.run(job{dir: dir, args: []string{must(os.Executable()), "-fill", fmt.Sprint(events)}})
@@ -78,13 +78,18 @@ func (b *bench) hooks() {
 	_, inLong := long.around(readCall(long.root, 1, sourceFile(1)))
 	reading := b.sideBySide(300, empty, b.hook(dir, inFresh), b.hook(dir, inLong))
 
-	b.printRatio("A hook that needs no scan", reading[1], reading[0], target{beside: emptyProgram, ratio: 5})
+	b.printRatio("A hook that needs no scan", reading[1], reading[0], target{beside: emptyProgram, ratio: 2.5})
 	b.printRatio("The same at "+grouped(events)+" events", reading[2], reading[1], target{beside: "a new session", ratio: 1.1})
-	b.printRatio("The end of a turn at "+grouped(events)+" events", ending[0], ending[1], target{beside: emptyProgram, ratio: 15, megabytes: 50})
+	b.printRatio(
+		"The end of a turn at "+grouped(events)+" events",
+		ending[0],
+		ending[1],
+		target{beside: emptyProgram, ratio: 15, megabytes: 50},
+	)
 }
 
 func (b *bench) repositories() {
-	for _, files := range []int{b.scaled(10_000), b.scaled(100_000)} {
+	for _, files := range []int{10_000, 100_000} {
 		dir := fmt.Sprint("files", files)
 		s := b.repository(dir, files)
 		b.fire(dir, b.work(dir, s, 0))
@@ -92,10 +97,15 @@ func (b *bench) repositories() {
 		checking.prints = "2 claims verified"
 		for _, state := range []string{"nothing staged", "staged"} {
 			costs := b.sideBySide(15, checking, status)
-			b.printRatio(fmt.Sprintf("`check` in %s files, %s", grouped(files), state), costs[0], costs[1], target{beside: "`git status`", ratio: 2})
+			b.printRatio(
+				fmt.Sprintf("`check` in %s files, %s", grouped(files), state),
+				costs[0],
+				costs[1],
+				target{beside: "`git status`", ratio: 2},
+			)
 			b.git(dir, "add", "-u")
 		}
-		if files == b.scaled(100_000) {
+		if files == 100_000 {
 			b.aroundCommand(dir, s, files, status)
 		}
 	}
@@ -110,14 +120,28 @@ func (b *bench) aroundCommand(dir string, s *session, files int, status job) {
 	ending.before = func() { rate++; b.write(dir+"/"+fileName(0), sourceFile(rate)) }
 	costs := b.sideBySide(7, b.hook(dir, before), ending, status)
 	slowest := max(costs[0].wall, costs[1].wall)
-	b.printRow(fmt.Sprintf("Each hook around a command in %s files; the slowest took %s", grouped(files), millis(slowest)), millis(costs[1].cpu),
-		"`git status`, "+millis(costs[2].cpu), fmt.Sprintf("%.2f×", float64(costs[1].cpu)/float64(costs[2].cpu)), "", "2 s by the clock", yesOrNo(slowest < deadline))
+	b.printRow(
+		fmt.Sprintf("Each hook around a command in %s files; the slowest took %s", grouped(files), millis(slowest)),
+		millis(costs[1].cpu),
+		"`git status`, "+millis(
+			costs[2].cpu,
+		),
+		fmt.Sprintf("%.2f×", float64(costs[1].cpu)/float64(costs[2].cpu)),
+		"",
+		"2 s by the clock",
+		yesOrNo(slowest < deadline),
+	)
 }
 
 func (b *bench) sessions() {
-	few, many := 20, b.scaled(2000)
+	few, many := 20, 2000
 	costs := b.sideBySide(51, b.afterSessions("few", few), b.afterSessions("many", many))
-	b.printRatio("A person's commit after "+grouped(many)+" sessions", costs[1], costs[0], target{beside: fmt.Sprint("after ", few), ratio: 1.5})
+	b.printRatio(
+		"A person's commit after "+grouped(many)+" sessions",
+		costs[1],
+		costs[0],
+		target{beside: fmt.Sprint("after ", few), ratio: 1.5},
+	)
 }
 
 // afterSessions leaves sessions that all edited one file, and returns the gate on a person's change to that file.
@@ -135,10 +159,15 @@ func (b *bench) afterSessions(dir string, n int) job {
 }
 
 func (b *bench) transcript() {
-	size := b.scaled(100e6)
+	size := 100_000_000
 	b.writeTranscript("large.jsonl", "/shop", func(turns, bytes int) (turn, bool) { return usualTurn("/shop", turns), bytes < size })
 	checking := b.orunmila("", "check", "--transcript", "large.jsonl", "--last-turn")
 	checking.prints = "2 claims verified"
 	costs := b.sideBySide(7, checking, job{args: []string{"jq", "empty", "large.jsonl"}})
-	b.printRatio(fmt.Sprintf("`check --transcript --last-turn` on %d MB", size/1e6), costs[0], costs[1], target{beside: "`jq empty`", ratio: 1, megabytes: 200})
+	b.printRatio(
+		fmt.Sprintf("`check --transcript --last-turn` on %d MB", size/1e6),
+		costs[0],
+		costs[1],
+		target{beside: "`jq empty`", ratio: 1, megabytes: 200},
+	)
 }
