@@ -18,13 +18,11 @@ func eachRow(text io.Reader, visit func(*row) error, lost func(why string)) erro
 	if head, _ := reader.Peek(512); bytes.HasPrefix(bytes.TrimSpace(head), []byte("[")) {
 		return eachElement(reader, visit)
 	}
-	var r row // one for all lines, since it and its blocks are large
 	return adapter.Lines(reader, func(number int, line []byte) error {
 		if line = bytes.TrimSpace(line); len(line) == 0 {
 			return nil
 		}
-		clear(r.Message.Content)
-		r = row{Message: message{Content: r.Message.Content[:0]}}
+		var r row
 		switch err := r.decode(line); {
 		case line[0] != '{':
 			return fmt.Errorf("line %d is not a JSON object", number)
