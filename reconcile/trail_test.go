@@ -34,11 +34,13 @@ func TestTrailInfersLineageWithinATurn(t *testing.T) {
 	for _, turn := range result.Trail() {
 		for _, step := range turn.Steps {
 			if step.Kind != event.Read {
-				got = append(got, fmt.Sprintln(turn.Source.Turn, step.Kind, turn.Reads[:step.TouchedBy], step.Hosts, step.Findings, step.Outcome))
+				touchedBy := turn.Reads[:step.TouchedBy]
+				got = append(got, fmt.Sprintln(turn.Source.Turn, step.Kind, touchedBy, step.Hosts, step.Findings, step.Outcome))
 			}
 		}
 	}
-	want := []string{"1 command [a.py] [] [] \n", "1 write [a.py src/b.py] [] [ok stub] partial\n", "1 command [a.py src/b.py] [api.example:8443] [old] \n", "2 write [] [] [] \n"}
+	want := []string{"1 command [a.py] [] [] \n", "1 write [a.py src/b.py] [] [ok stub] partial\n",
+		"1 command [a.py src/b.py] [api.example:8443] [old] \n", "2 write [] [] [] \n"}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}

@@ -10,17 +10,16 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/orunmila-dev/orunmila/internal/lazy"
 	"github.com/orunmila-dev/orunmila/policy"
 	"github.com/orunmila-dev/orunmila/reconcile"
 )
 
-// How a page's bytes are shared out. A line for each further finding and a tile for each file come on top, and the trail gets what is left.
+// How a page's bytes are shared out. A line for each further finding and a tile for each file come on top. The trail gets what is left.
 const (
 	largestPage = 9_500_000
 	findingRoom = 1_200_000
 	diffRoom    = 1_000_000
-	turnRoom    = 800_000
+	turnRoom    = 1_500_000
 )
 
 var (
@@ -34,8 +33,8 @@ var (
 
 var pageTemplate = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
-		"prose": prose, "visible": visible, "sentence": capitalized, "counted": counted, "grouped": grouped, "outcomes": reconcile.Outcomes,
-		"name": outcomeName, "spelled": spelled, "tone": toneOf, "meaning": outcomeMeaning,
+		"prose": prose, "visible": visible, "sentence": capitalized, "counted": counted, "grouped": grouped,
+		"outcomes": reconcile.Outcomes, "name": outcomeName, "spelled": spelled, "tone": toneOf, "meaning": outcomeMeaning,
 	}).ParseFS(templates, "page/*.html"))
 })
 
@@ -46,14 +45,12 @@ type htmlPage struct {
 	// Allowed is the content security policy.
 	Allowed string
 
-	Verdict verdictView
-	// Raised are the findings that need attention, and Quiet the others.
-	Raised, Quiet findingList
-	QuietTitle    string
-	Folders       []folderView
-	Turns         []turnView
-	TurnsLeftOut  int
-	HasTrail      bool
+	Verdict      verdictView
+	Findings     findingLists
+	Folders      []folderView
+	Turns        []*turnView
+	TurnsLeftOut int
+	HasTrail     bool
 }
 
 // HTML writes the verdict as one page that loads nothing.
@@ -67,12 +64,13 @@ func TrailHTML(w io.Writer, v policy.Verdict, trail reconcile.Trail, r *Redactor
 func writePage(w io.Writer, v policy.Verdict, trail func(room int) trailData) error {
 	// Git may have checked the assets out with CRLF, which a browser takes out before it hashes them.
 	style, script := strings.ReplaceAll(pageStyle, "\r", ""), strings.ReplaceAll(pageScript, "\r", "")
-	p := htmlPage{Style: template.CSS(style), Script: template.JS(script), Verdict: verdictOf(v), Folders: foldersOf(v), HasTrail: trail != nil,
-		Allowed: "default-src 'none'; img-src data:; base-uri 'none'; form-action 'none'; style-src " + hashSource(style) + "; script-src " + hashSource(script)}
-	p.Raised, p.Quiet, p.QuietTitle = findingLists(v.Findings)
+	allowed := "default-src 'none'; img-src data:; base-uri 'none'; form-action 'none'; " +
+		"style-src " + hashSource(style) + "; script-src " + hashSource(script)
+	p := htmlPage{Style: template.CSS(style), Script: template.JS(script), Allowed: allowed,
+		Verdict: verdictOf(v), Findings: findingListsOf(v), Folders: foldersOf(v), HasTrail: trail != nil}
 	p.Turns, p.TurnsLeftOut = turnViews(v)
 
-	out := bytes.NewBuffer(make([]byte, 0, largestPage))
+	out := &bytes.Buffer{}
 	if err := pageTemplate().ExecuteTemplate(out, "page", p); err != nil {
 		return err
 	}
@@ -113,40 +111,4 @@ func toneOf(outcome reconcile.Outcome) string {
 // visible is Harmless for text that keeps its lines and tabs.
 func visible(text string) string {
 	return escaped(strings.ReplaceAll(text, "\r\n", "\n"), false)
-}
-
-var heading = lazy.Regexp(`(?m)^#{2,6} ([^*\n]+)$`)
-
-// prose escapes text, and keeps three of the ways in which agents mark it up: `code`, **bold** and headings.
-func prose(text string) template.HTML {
-	safe := template.HTMLEscapeString(visible(text))
-	if strings.Contains(safe, "## ") {
-		safe = heading().ReplaceAllString(safe, "**$1**")
-	}
-	safe = wrapped(safe, "**", func(inner string) string { return "<b>" + inner + "</b>" })
-	return template.HTML(wrapped(safe, "`", func(inner string) string {
-		if strings.Contains(inner, "<") { // an end of the bold text above
-			return "`" + inner + "`"
-		}
-		return "<code>" + inner + "</code>"
-	}))
-}
-
-// wrapped replaces each stretch that lies between two marks on one line.
-func wrapped(text, mark string, wrap func(inner string) string) string {
-	var out strings.Builder
-	for {
-		before, rest, _ := strings.Cut(text, mark)
-		inner, after, closed := strings.Cut(rest, mark)
-		switch {
-		case !closed:
-			return out.String() + text
-		case inner == "" || strings.Contains(inner, "\n") || mark == "**" && strings.Count(inner, "`")%2 == 1:
-			out.WriteString(before + mark)
-			text = rest
-		default:
-			out.WriteString(before + wrap(inner))
-			text = after
-		}
-	}
 }

@@ -7,74 +7,11 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/orunmila-dev/orunmila/policy"
 	"github.com/orunmila-dev/orunmila/reconcile"
 )
-
-// verdictView is the top of the page.
-type verdictView struct {
-	Tone, Word, Counts string
-	// Remark explains a verdict that rests on little.
-	Remark                string
-	Empty                 bool
-	Shares                []share
-	First                 []findingView
-	Basis, Policy         string
-	BlindSpots, MoreBlind []reconcile.BlindSpot
-}
-
-// share is one outcome's part of the findings. From and Width are percentages.
-type share struct {
-	Outcome     reconcile.Outcome
-	Count       int
-	FirstID     string
-	From, Width float64
-}
-
-func verdictOf(v policy.Verdict) verdictView {
-	const mostFirst, mostBlind = 3, 3
-	view := verdictView{Tone: "green", Word: verdictWord(v), Counts: counts(v), Shares: sharesOf(v.Findings), Basis: basis(v.Coverage), Policy: v.Policy}
-	switch {
-	case v.Fails():
-		view.Tone = "red"
-	case v.Count(reconcile.Warning) > 0:
-		view.Tone, view.Word = "amber", "Passed, with warnings"
-	case len(v.Findings)+len(v.Turns)+len(v.Files)+len(v.Coverage.Descriptions) == 0:
-		view.Tone, view.Word, view.Remark, view.Empty = "plain", "Nothing to judge", "This session is empty: it holds no prompt, no message and no change.", true
-		if v.Coverage.Change != "" {
-			view.Remark = "The change is empty, and no agent session bears on it."
-		}
-	case countVerified(v) == 0:
-		view.Tone, view.Remark = "plain", "Nothing was contradicted, but no claim was verified either."
-	}
-	for _, f := range v.Findings[:min(len(v.Findings), mostFirst)] {
-		if f.Level == reconcile.Error || f.Level == reconcile.Warning {
-			view.First = append(view.First, findingView{Finding: f})
-		}
-	}
-	spots := v.Coverage.BlindSpots
-	view.BlindSpots, view.MoreBlind = spots[:min(len(spots), mostBlind)], spots[min(len(spots), mostBlind):]
-	return view
-}
-
-func sharesOf(findings []reconcile.Finding) (shares []share) {
-	byOutcome, total := map[reconcile.Outcome]share{}, 0
-	for _, f := range findings {
-		if s := byOutcome[f.Outcome]; f.State != reconcile.Settled {
-			byOutcome[f.Outcome] = share{Outcome: f.Outcome, Count: s.Count + 1, FirstID: cmp.Or(s.FirstID, f.ID)}
-			total++
-		}
-	}
-	from := 0.0
-	for _, outcome := range reconcile.Outcomes() {
-		if s, ok := byOutcome[outcome]; ok {
-			s.From, s.Width = from, 100*float64(s.Count)/float64(total)
-			shares, from = append(shares, s), from+s.Width
-		}
-	}
-	return shares
-}
 
 type findingView struct {
 	reconcile.Finding
@@ -103,14 +40,29 @@ func (f findingView) Label() string {
 	return outcomeName(f.Outcome)
 }
 
-// Gist is the finding in a line.
-func (f findingView) Gist() string {
-	if f.Quote == "" {
-		return capitalized(f.Summary)
+// Quoted is the sentence, with the part marked that the finding is about. A table's row loses its pipes.
+func (f findingView) Quoted() template.HTML {
+	quote, part := f.Quote, f.Place.Part
+	if strings.HasPrefix(quote, "|") {
+		cells := func(row string) string { return strings.ReplaceAll(strings.Trim(row, "| "), " | ", " · ") }
+		quote, part = cells(quote), cells(part)
 	}
-	gist := "“" + shortenedTo(f.Quote, 160) + "”"
+	m := markupOf(quote)
+	if isPart := strings.Trim(part, "*.!: ") != strings.Trim(quote, "*.!: "); isPart {
+		from, to := m.find(part, 0, len(m.text))
+		m.apply(from, to, marked)
+	}
+	return m.inline()
+}
+
+// Gist is the finding in a line.
+func (f findingView) Gist() template.HTML {
+	if f.Quote == "" {
+		return prose(capitalized(f.Summary))
+	}
+	gist := "“" + f.Quoted() + "”"
 	if f.Outcome == reconcile.Phantom || f.Outcome == reconcile.PhantomVerification || f.Outcome == reconcile.Partial {
-		gist += " but " + shortenedTo(f.Summary, 100)
+		gist += " but " + prose(shortenedTo(f.Summary, 100))
 	}
 	return gist
 }
@@ -122,36 +74,58 @@ type exhibit struct {
 	Label, Title, Result string
 	Failed               bool
 	Diff                 template.HTML
+	// Above and Below count the lines that were cut, and FileAnchor leads to them.
+	Above, Below int
+	FileAnchor   string
 }
 
 // findingList shows findings in full while there is room, and the rest in a line each.
 type findingList struct {
+	Title string
 	Full  []findingView
 	Brief []briefFinding
 }
 
 type briefFinding struct{ ID, Tone, Label, Text string }
 
-// findingLists gives the room worst first.
-func findingLists(findings []reconcile.Finding) (raised, quiet findingList, quietCounts string) {
-	var folded []reconcile.Finding
-	room := findingRoom
-	for _, f := range findings {
-		if needsAttention(f) {
-			room -= raised.add(f, room > 0)
-		} else {
-			folded = append(folded, f)
+// findingLists are the findings that need attention, the claims that are neither backed nor contradicted, and the rest.
+type findingLists struct{ Raised, Undecided, Quiet findingList }
+
+func isUndecided(f reconcile.Finding) bool {
+	return f.Outcome == reconcile.Unverifiable && f.State == reconcile.Open && !needsAttention(f)
+}
+
+// findingListsOf gives the room worst first.
+func findingListsOf(v policy.Verdict) (lists findingLists) {
+	var undecided, quiet []reconcile.Finding
+	anchors, room := map[string]string{}, findingRoom
+	for _, file := range v.Files {
+		anchors[file.Path] = fileAnchor(file.Path)
+	}
+	for _, f := range v.Findings {
+		switch {
+		case needsAttention(f):
+			room -= lists.Raised.add(f, anchors, room > 0)
+		case isUndecided(f):
+			undecided = append(undecided, f)
+		default:
+			quiet = append(quiet, f)
 		}
 	}
-	for _, f := range folded {
-		room -= quiet.add(f, room > 0)
+	for _, f := range quiet {
+		room -= lists.Quiet.add(f, anchors, room > 0)
 	}
-	return raised, quiet, quietTitle(folded)
+	for _, f := range undecided {
+		room -= lists.Undecided.add(f, anchors, room > 0)
+		lists.Undecided.Title = counted(len(undecided), "claim") + " neither backed nor contradicted"
+	}
+	lists.Quiet.Title = quietTitle(quiet)
+	return lists
 }
 
 // add returns about how many bytes of the room it took.
-func (l *findingList) add(f reconcile.Finding, inFull bool) int {
-	const findingMarkup, exhibitMarkup = 700, 150
+func (l *findingList) add(f reconcile.Finding, anchors map[string]string, inFull bool) int {
+	const findingMarkup, exhibitMarkup = 700, 300
 	view := findingView{Finding: f}
 	if !inFull {
 		l.Brief = append(l.Brief, briefFinding{f.ID, view.Tone(), view.Label(), visible(briefly(f))})
@@ -159,7 +133,7 @@ func (l *findingList) add(f reconcile.Finding, inFull bool) int {
 	}
 	size := findingMarkup + len(f.Quote) + len(f.Summary) + len(strings.Join(f.Reasoning, ""))
 	for _, e := range f.Evidence {
-		shown := exhibitOf(e)
+		shown := exhibitOf(e, anchors[e.Path])
 		view.Exhibits, size = append(view.Exhibits, shown), size+exhibitMarkup+len(shown.Title)+len(shown.Result)+len(shown.Diff)
 	}
 	l.Full = append(l.Full, view)
@@ -180,11 +154,12 @@ func briefly(f reconcile.Finding) string {
 	return fmt.Sprintf("%s (%s; %s). %s", text, standing(f), f.Source, capitalized(cmp.Or(f.Resolution, f.Next)))
 }
 
-func exhibitOf(e reconcile.Evidence) exhibit {
-	shown := exhibit{Label: e.Kind, Title: e.Command, Result: cmp.Or(e.Output, strings.ReplaceAll(e.Result, "_", " ")), Failed: e.Result == "failed"}
-	switch {
+func exhibitOf(e reconcile.Evidence, fileAnchor string) exhibit {
+	shown := exhibit{Label: e.Kind, Title: e.Command, Result: cmp.Or(e.Output, strings.ReplaceAll(e.Result, "_", " "))}
+	switch shown.Failed = e.Result == "failed"; {
 	case e.Kind == "hunk":
-		return exhibit{Label: e.Result, Title: e.Path, Diff: diffLines(e.OldLine, e.Line, e.Lines)}
+		return exhibit{Label: e.Result, Title: e.Path, Diff: diffLines(e.OldLine, e.Line, e.Lines, e.Matched),
+			Above: e.Above, Below: e.Below, FileAnchor: fileAnchor}
 	case e.Kind == "model":
 		shown.Label = "a model's judgement"
 	case e.Subagent != "":
@@ -193,8 +168,8 @@ func exhibitOf(e reconcile.Evidence) exhibit {
 	return shown
 }
 
-// diffLines numbers a hunk's lines, if its start is known. A template would be too slow for so many.
-func diffLines(oldLine, newLine int, lines []string) template.HTML {
+// diffLines numbers a hunk's lines, if its start is known, and marks some identifiers in them.
+func diffLines(oldLine, newLine int, lines, matched []string) template.HTML {
 	const longestLine = 500
 	var out strings.Builder
 	numbered := oldLine > 0 || newLine > 0
@@ -212,7 +187,20 @@ func diffLines(oldLine, newLine int, lines []string) template.HTML {
 		if numbered {
 			label = strconv.Itoa(number)
 		}
-		out.WriteString("<" + element + "><i>" + label + "</i>" + template.HTMLEscapeString(visible(shortenedTo(line, longestLine))) + "</" + element + ">")
+		fmt.Fprintf(&out, "<%s><i>%s</i>%s</%[1]s>", element, label, withMarks(shortenedTo(line, longestLine), matched))
 	}
 	return template.HTML(out.String())
+}
+
+// withMarks escapes a line of a diff, and marks each of the identifiers in it.
+func withMarks(line string, identifiers []string) string {
+	isBetween := func(r rune) bool { return r != '_' && r != '-' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	line = visible(line)
+	m, at := &markup{text: line, styles: make([]style, len(line))}, min(1, len(line))
+	for word := range strings.FieldsFuncSeq(line[at:], isBetween) {
+		if at += strings.Index(line[at:], word) + len(word); slices.Contains(identifiers, word) {
+			m.apply(at-len(word), at, marked)
+		}
+	}
+	return m.styled(0, len(line))
 }

@@ -2,6 +2,8 @@ package report
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"fmt"
 	"html/template"
 	"math/bits"
 	"path"
@@ -20,7 +22,6 @@ type folderView struct {
 // fileView is a tile of the stain map, and the panel that it leads to.
 type fileView struct {
 	diff.File
-	Number int
 	// Outcome is the worst of its findings that are not settled.
 	Outcome      reconcile.Outcome
 	Label        string
@@ -33,6 +34,13 @@ type fileView struct {
 
 	added, removed int
 }
+
+func fileAnchor(path string) string {
+	sum := sha256.Sum256([]byte(path))
+	return fmt.Sprintf("file-%x", sum[:5])
+}
+
+func (f *fileView) Anchor() string { return fileAnchor(f.Path) }
 
 func (f *fileView) Name() string { return path.Base(f.Path) }
 
@@ -60,9 +68,8 @@ func foldersOf(v policy.Verdict) (folders []folderView) {
 		return cmp.Or(badness(b.Outcome)-badness(a.Outcome), b.added+b.removed-a.added-a.removed, cmp.Compare(a.Path, b.Path))
 	})
 	at, room := map[string]int{}, diffRoom
-	for i, file := range files {
-		file.Number = i + 1
-		room -= file.drawDiff(room)
+	for _, file := range files {
+		room -= file.drawDiff(room, max(400, 10_000/len(files)))
 		name := path.Dir(file.Path) + "/"
 		if _, known := at[name]; !known {
 			at[name], folders = len(folders), append(folders, folderView{Name: name})
@@ -106,15 +113,14 @@ func stainedFiles(v policy.Verdict) (files []*fileView) {
 }
 
 // drawDiff draws as much as fits, and returns the bytes that it took.
-func (f *fileView) drawDiff(room int) (used int) {
-	lines := 400
+func (f *fileView) drawDiff(room, lines int) (used int) {
 	for _, hunk := range f.Hunks {
 		if used >= room {
 			lines = 0
 		}
 		shown := hunk.Lines[:min(len(hunk.Lines), lines)]
 		if f.LinesLeftOut += len(hunk.Lines) - len(shown); len(shown) > 0 {
-			diff := diffLines(hunk.OldStart, hunk.NewStart, shown)
+			diff := diffLines(hunk.OldStart, hunk.NewStart, shown, nil)
 			f.Diffs, used, lines = append(f.Diffs, diff), used+len(diff), lines-len(shown)
 		}
 	}

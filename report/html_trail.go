@@ -1,7 +1,8 @@
 package report
 
 import (
-	"cmp"
+	"encoding/json"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -26,22 +27,8 @@ type packedTurn struct {
 	Folded int     `json:"folded"`
 }
 
-// The columns of a row, which page.js names too. The first two are numbers; the others point into Texts.
-const (
-	columnSeconds = iota
-	columnTouchedBy
-	columnChannel
-	columnSubject
-	columnRemark
-	columnOutput
-	columnChanges
-	columnOutcome
-	columnFindings
-	columnEnding
-	columnActor
-	columnHosts
-	columns
-)
+// outputColumn is filled last, when it is known how much room is left.
+const outputColumn = 2
 
 // packer fills a trailData until its room is used up.
 type packer struct {
@@ -60,12 +47,9 @@ type slot struct {
 
 // packTrail gives the room first to the steps that matter most, then to routine reads, and last to outputs.
 func packTrail(trail reconcile.Trail, r *Redactor, room int) trailData {
-	steps := 0
-	for _, t := range trail {
-		steps += len(t.Steps)
-	}
-	p := &packer{trailData: trailData{Texts: []string{""}, Turns: make([]packedTurn, len(trail))}, redactor: r, room: room, known: make(map[string]int, steps/2)}
-	slots := p.addTurns(trail, steps)
+	p := &packer{trailData: trailData{Texts: []string{""}, Turns: make([]packedTurn, len(trail))}, redactor: r, room: room,
+		known: map[string]int{"": 0}}
+	slots := p.addTurns(trail)
 	// The more there is to show, the shorter each piece. Outputs always get a share.
 	longest, forOutputs := min(8000, max(200, room/(1+len(slots)))), room/5
 	stepsLeftOut, outputsLeftOut := 0, 0
@@ -81,9 +65,9 @@ func packTrail(trail reconcile.Trail, r *Redactor, room int) trailData {
 		switch {
 		case *s.row == nil || s.Output == "":
 		case p.room > 0:
-			(*s.row)[columnOutput] = p.text(cutMiddle(r.output(*s.TrailStep), 2*longest))
+			(*s.row)[outputColumn] = p.text(cutMiddle(r.output(*s.TrailStep), 2*longest))
 		default:
-			(*s.row)[columnOutput] = p.text("[output left out]")
+			(*s.row)[outputColumn] = p.text("[output left out]")
 			outputsLeftOut++
 		}
 	}
@@ -92,12 +76,13 @@ func packTrail(trail reconcile.Trail, r *Redactor, room int) trailData {
 }
 
 // addTurns returns every step, by importance and then latest first.
-func (p *packer) addTurns(trail reconcile.Trail, steps int) []slot {
+func (p *packer) addTurns(trail reconcile.Trail) []slot {
 	const turnSize, numberSize = 100, 6
-	notable, usual, routine := make([]slot, 0, steps), make([]slot, 0, steps), make([]slot, 0, steps)
+	var notable, usual, routine []slot
 	for i, t := range slices.Backward(trail) {
 		turn := &p.Turns[i]
-		*turn = packedTurn{Number: t.Source.Turn, Prompt: p.text(shortenedTo(p.redactor.Text(t.Prompt), 120)), Reads: []int{}, Steps: make([][]int, len(t.Steps))}
+		*turn = packedTurn{Number: t.Source.Turn, Prompt: p.text(shortenedTo(p.redactor.Text(t.Prompt), 120)),
+			Reads: []int{}, Steps: make([][]int, len(t.Steps))}
 		for _, path := range t.Reads {
 			turn.Reads = append(turn.Reads, p.text(p.redactor.masker.Path(path)))
 		}
@@ -107,7 +92,7 @@ func (p *packer) addTurns(trail reconcile.Trail, steps int) []slot {
 				turn.Start = step.Time.Unix()
 			}
 			switch s := (slot{&t.Steps[j], turn, &turn.Steps[j]}); {
-			case badness(step.Outcome) > badness(reconcile.Verified) || len(step.Hosts) > 0 || step.Kind == event.Gap:
+			case badness(step.Outcome) > badness(reconcile.Unverifiable) || step.Failed || len(step.Hosts) > 0 || step.Kind == event.Gap:
 				notable = append(notable, s)
 			case step.Kind == event.Read:
 				routine = append(routine, s)
@@ -116,13 +101,14 @@ func (p *packer) addTurns(trail reconcile.Trail, steps int) []slot {
 			}
 		}
 	}
-	return append(append(notable, usual...), routine...)
+	return slices.Concat(notable, usual, routine)
 }
 
+// row returns a step in the columns that page.js reads. The first two are numbers, and the others point into Texts.
 func (p *packer) row(s slot, longest int) []int {
-	step, row := p.redactor.step(*s.TrailStep), make([]int, columns)
-	if row[columnTouchedBy] = s.TouchedBy; !s.Time.IsZero() {
-		row[columnSeconds] = int(s.Time.Unix() - s.turn.Start)
+	step, seconds := p.redactor.step(*s.TrailStep), 0
+	if !s.Time.IsZero() {
+		seconds = int(s.Time.Unix() - s.turn.Start)
 	}
 	var changes []string
 	for _, change := range step.Changes {
@@ -137,53 +123,33 @@ func (p *packer) row(s slot, longest int) []int {
 	case len(changes) > 0 && step.Channel != event.Disk:
 		remark = "changed " + counted(len(changes), "file")
 	}
-	for column, text := range [columns]string{columnChannel: string(step.Channel), columnSubject: step.subject(), columnRemark: remark, columnChanges: strings.Join(changes, "\n"),
-		columnOutcome: string(step.Outcome), columnFindings: strings.Join(step.Findings[:min(len(step.Findings), 8)], " "), columnEnding: step.ending(), columnActor: step.actor(), columnHosts: strings.Join(step.Hosts, ", ")} {
-		row[column] = cmp.Or(row[column], p.text(cutMiddle(text, longest)))
+	row := []int{seconds, s.TouchedBy, 0}
+	for _, text := range []string{string(step.Channel), step.subject(), remark, strings.Join(changes, "\n"), string(step.Outcome),
+		strings.Join(step.Findings, " "), step.ending(), step.actor(), strings.Join(step.Hosts, ", ")} {
+		row = append(row, p.text(cutMiddle(text, longest)))
+	}
+	for len(row) > outputColumn+1 && row[len(row)-1] == 0 {
+		row = row[:len(row)-1]
 	}
 	const outputNumber = 6
-	p.room -= outputNumber + len("[]")
-	for _, number := range trimmed(row) {
-		for p.room -= len("0,"); number > 9; number /= 10 {
-			p.room--
-		}
-	}
+	p.room -= len(fmt.Sprint(row)) + outputNumber
 	return row
 }
 
 // text stores a text, and returns its number.
 func (p *packer) text(text string) int {
-	if text == "" {
-		return 0
+	if _, known := p.known[text]; !known {
+		p.known[text], p.Texts = len(p.Texts), append(p.Texts, visible(text))
+		encoded, _ := json.Marshal(p.Texts[len(p.Texts)-1]) // a string always encodes
+		p.room -= len(encoded) + len(",")
 	}
-	number, known := p.known[text]
-	if !known {
-		shown := visible(text)
-		number, p.known[text], p.Texts = len(p.Texts), len(p.Texts), append(p.Texts, shown)
-		p.room -= len(shown) + len(`"",`)
-		for _, c := range []byte(shown) {
-			switch c {
-			case '<', '>', '&':
-				p.room -= len(`\u003c`) - 1
-			case '"', '\\', '\n', '\t':
-				p.room--
-			}
-		}
-	}
-	return number
-}
-
-func trimmed(row []int) []int {
-	for len(row) > 0 && row[len(row)-1] == 0 {
-		row = row[:len(row)-1]
-	}
-	return row
+	return p.known[text]
 }
 
 func (p *packer) finish(stepsLeftOut, outputsLeftOut int) {
 	for i := range p.Turns {
 		turn := &p.Turns[i]
-		turn.Steps = mapped(slices.DeleteFunc(turn.Steps, func(row []int) bool { return row == nil }), trimmed)
+		turn.Steps = slices.DeleteFunc(turn.Steps, func(row []int) bool { return row == nil })
 	}
 	var parts []string
 	if stepsLeftOut > 0 {

@@ -3,19 +3,19 @@ package report
 import (
 	"fmt"
 	"hash/crc32"
+	"html/template"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/orunmila-dev/orunmila/policy"
 	"github.com/orunmila-dev/orunmila/reconcile"
 )
 
 type turnView struct {
-	Source       reconcile.Source
-	Anchor       string
-	Ask, Account []passage
+	Source  reconcile.Source
+	Anchor  string
+	Ask     template.HTML
+	Account []passage
 	// Unspoken are the turn's findings that no words of it can carry.
 	Unspoken []findingView
 	// Folded means that it is long ago and nothing in it needs attention.
@@ -23,10 +23,10 @@ type turnView struct {
 	Gist   string
 }
 
-// passage is a stretch of text, with the finding that it is the quote of, if any.
+// passage is a message, or some Folded messages that hold no finding.
 type passage struct {
-	Text    string
-	Finding *findingView
+	Text   template.HTML
+	Folded int
 }
 
 func turnAnchor(s reconcile.Source) string {
@@ -34,50 +34,90 @@ func turnAnchor(s reconcile.Source) string {
 }
 
 // turnViews gives the room first to the turns that need attention, then to the latest.
-func turnViews(v policy.Verdict) (views []turnView, leftOut int) {
-	const alwaysOpen, markup = 3, 400
+func turnViews(v policy.Verdict) (views []*turnView, leftOut int) {
+	const alwaysOpen = 3
 	bySource := map[reconcile.Source][]reconcile.Finding{}
 	for _, f := range v.Findings {
 		bySource[f.Source] = append(bySource[f.Source], f)
 	}
-	kept, room := make([]*turnView, len(v.Turns)), turnRoom
+	views, room := make([]*turnView, len(v.Turns)), turnRoom
 	for _, wanted := range []bool{true, false} {
 		for i, t := range slices.Backward(v.Turns) {
 			if findings := bySource[t.Source]; room > 0 && slices.ContainsFunc(findings, needsAttention) == wanted {
-				view, size := turnOf(t, findings)
-				view.Folded = !wanted && i < len(v.Turns)-alwaysOpen
-				kept[i], room = &view, room-size-markup*(1+len(findings))
+				views[i] = turnOf(t, findings)
+				views[i].Folded = !wanted && i < len(v.Turns)-alwaysOpen
+				room -= views[i].size()
 			}
 		}
 	}
-	for _, view := range kept {
-		if view != nil {
-			views = append(views, *view)
-		}
-	}
+	views = slices.DeleteFunc(views, func(view *turnView) bool { return view == nil })
 	return views, len(v.Turns) - len(views)
 }
 
-func turnOf(t reconcile.Turn, findings []reconcile.Finding) (view turnView, size int) {
-	const longestAsk, longestAccount = 3000, 20000
-	ask, account := cutMiddle(t.Prompt, longestAsk), cutMiddle(strings.Join(t.Messages, "\n\n"), longestAccount)
-	var asks, claims []reconcile.Finding
-	for _, f := range findings {
-		if f.Outcome == reconcile.SilentlyDropped {
-			asks = append(asks, f)
-		} else {
-			claims = append(claims, f)
-		}
+func (view *turnView) size() int {
+	const turnMarkup, linkMarkup = 400, 400
+	size := turnMarkup + len(view.Ask) + linkMarkup*len(view.Unspoken)
+	for _, p := range view.Account {
+		size += len(p.Text)
 	}
-	view = turnView{Source: t.Source, Anchor: turnAnchor(t.Source), Gist: shortenedTo(t.Prompt, 120)}
-	view.Ask, asks = stained(ask, asks)
-	view.Account, claims = stained(account, claims)
-	for _, f := range append(asks, claims...) {
-		if needsAttention(f) {
+	return size
+}
+
+// turnOf shows the last message and each that holds a finding, and folds the others.
+func turnOf(t reconcile.Turn, findings []reconcile.Finding) *turnView {
+	const longestAsk, longestAccount = 3000, 20000
+	view := &turnView{Source: t.Source, Anchor: turnAnchor(t.Source), Gist: shortenedTo(t.Prompt, 120)}
+	byMessage := map[int][]reconcile.Finding{}
+	for _, f := range findings {
+		if f.Quote != "" && (f.Place.Message > 0 || f.Outcome == reconcile.SilentlyDropped) {
+			byMessage[f.Place.Message] = append(byMessage[f.Place.Message], f)
+		} else if needsAttention(f) {
 			view.Unspoken = append(view.Unspoken, findingView{Finding: f})
 		}
 	}
-	return view, len(ask) + len(account)
+	view.Ask = view.stained(t.Prompt, byMessage[0], longestAsk)
+	next := 0
+	for i, message := range t.Messages {
+		if byMessage[i+1] == nil && i < len(t.Messages)-1 {
+			continue
+		}
+		if folded := t.Messages[next:i]; len(folded) > 0 {
+			view.Account = append(view.Account, passage{view.stained(strings.Join(folded, "\n\n"), nil, longestAccount), len(folded)})
+		}
+		view.Account, next = append(view.Account, passage{Text: view.stained(message, byMessage[i+1], longestAccount)}), i+1
+	}
+	return view
+}
+
+// stained shows a text with each finding on its own words. Those that it cannot place are unspoken.
+func (view *turnView) stained(text string, findings []reconcile.Finding, longest int) template.HTML {
+	const longestWithFindings = 200_000
+	if len(findings) > 0 {
+		longest = longestWithFindings
+	}
+	m := markupOf(cutMiddle(text, longest))
+	for _, f := range findings {
+		if from, to := m.locate(f); to > 0 {
+			m.stains = append(m.stains, stain{from, to, findingView{Finding: f}})
+		} else {
+			view.Unspoken = append(view.Unspoken, findingView{Finding: f})
+		}
+	}
+	return m.blocks()
+}
+
+// locate returns the part of its sentence that a finding is about, or 0, 0.
+func (m *markup) locate(f reconcile.Finding) (from, to int) {
+	for range f.Place.Line {
+		from += strings.IndexByte(m.text[from:], '\n') + 1
+	}
+	if from, to = m.find(f.Quote, from, len(m.text)); to == 0 { // a cut has moved the lines
+		from, to = m.find(f.Quote, 0, len(m.text))
+	}
+	if partFrom, partTo := m.find(f.Place.Part, from, to); partTo > 0 {
+		from, to = partFrom, partTo
+	}
+	return from, to
 }
 
 // cutMiddle keeps at most about longest bytes, and says how much it left out.
@@ -87,60 +127,4 @@ func cutMiddle(text string, longest int) string {
 	}
 	head, tail := text[:longest/3], text[len(text)-longest*2/3:]
 	return strings.ToValidUTF8(fmt.Sprintf("%s\n[… %s bytes cut …]\n%s", head, grouped(len(text)-len(head)-len(tail)), tail), "")
-}
-
-// stained splits text at the findings' quotes, and returns those findings that it could not place.
-// Where one sentence holds several claims, the first finding, which is the worst, stains it.
-func stained(text string, findings []reconcile.Finding) (passages []passage, unplaced []reconcile.Finding) {
-	type span struct {
-		from, to int
-		finding  reconcile.Finding
-	}
-	var spans []span
-	letters, offsets := lettersOf(text)
-	for _, f := range findings {
-		from, to := locate(text, letters, offsets, f.Quote)
-		if to == 0 || slices.ContainsFunc(spans, func(s span) bool { return from < s.to && s.from < to }) {
-			unplaced = append(unplaced, f)
-		} else {
-			spans = append(spans, span{from, to, f})
-		}
-	}
-	slices.SortFunc(spans, func(a, b span) int { return a.from - b.from })
-	done := 0
-	for _, s := range spans {
-		passages = append(passages, passage{Text: text[done:s.from]}, passage{text[s.from:s.to], &findingView{Finding: s.finding}})
-		done = s.to
-	}
-	if done < len(text) {
-		passages = append(passages, passage{Text: text[done:]})
-	}
-	return passages, unplaced
-}
-
-// locate finds a quote, which may have lost its markup and its line breaks. It returns 0, 0 for one that is not there.
-func locate(text, letters string, offsets []int, quote string) (from, to int) {
-	if at := strings.Index(text, quote); at >= 0 && quote != "" {
-		from, to = at, at+len(quote)
-	} else if wanted, _ := lettersOf(quote); wanted != "" && strings.Contains(letters, wanted) {
-		at = strings.Index(letters, wanted)
-		from, to = offsets[at], offsets[at+len(wanted)-1]+1
-	} else {
-		return 0, 0
-	}
-	// The marks around its first and last words go with it.
-	return len(strings.TrimRight(text[:from], "`*[(\"")), len(text) - len(strings.TrimLeft(text[to:], "`*])(\".!"))
-}
-
-// lettersOf returns the text's letters and digits, and where in it each of their bytes lies.
-func lettersOf(text string) (letters string, offsets []int) {
-	var kept []byte
-	for at, r := range text {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			for i := range utf8.RuneLen(r) {
-				kept, offsets = append(kept, text[at+i]), append(offsets, at+i)
-			}
-		}
-	}
-	return string(kept), offsets
 }

@@ -87,7 +87,7 @@ func markdownRow(f reconcile.Finding) string {
 		level = "**" + level + "**"
 	}
 	if f.Quote != "" {
-		said = "“" + cell(wrapped(f.Quote, "**", func(bold string) string { return bold })) + "”"
+		said = "“" + cell(withoutBold(f.Quote)) + "”"
 	}
 	if f.Resolution != "" {
 		shown += "; " + string(f.State) + ": " + cell(f.Resolution)
@@ -156,4 +156,17 @@ func backticksAround(text string) string {
 		ticks += "`"
 	}
 	return ticks
+}
+
+// withoutBold takes out the marks of bold text, but not those in code.
+func withoutBold(text string) string {
+	m := markupOf(text)
+	m.styleInline(0, len(m.text))
+	var kept []byte
+	for at, c := range []byte(m.text) {
+		if c != '*' || m.styles[at]&hidden == 0 {
+			kept = append(kept, c)
+		}
+	}
+	return string(kept)
 }

@@ -25,6 +25,7 @@ type shownStep struct {
 	ByPerson  bool              `json:"by_person,omitempty"`
 	Status    event.Status      `json:"status,omitempty"`
 	Exit      int               `json:"exit,omitempty"`
+	Failed    bool              `json:"failed,omitempty"`
 	Target    string            `json:"target,omitempty"`
 	Hosts     []string          `json:"hosts,omitempty"`
 	Hash      string            `json:"hash,omitempty"`
@@ -60,8 +61,9 @@ func lineageOf(reads []string, most int) *lineage {
 
 // step redacts a step but for its output, which can be long and is often not needed.
 func (r *Redactor) step(s reconcile.TrailStep) shownStep {
-	shown := shownStep{Channel: s.Kind, Time: s.Time, Call: s.CallID, Tool: r.Text(s.Tool), Subagent: r.Text(s.Subagent), ByPerson: s.ByPerson, Status: s.Status, Exit: s.Exit,
-		Target: r.masker.Path(s.Target), Hosts: mapped(s.Hosts, r.Text), Hash: s.Hash, Outcome: s.Outcome, Findings: s.Findings}
+	shown := shownStep{Channel: s.Kind, Time: s.Time, Call: s.CallID, Tool: r.Text(s.Tool), Subagent: r.Text(s.Subagent),
+		ByPerson: s.ByPerson, Status: s.Status, Exit: s.Exit, Failed: s.Failed, Target: r.masker.Path(s.Target),
+		Hosts: mapped(s.Hosts, r.Text), Hash: s.Hash, Outcome: s.Outcome, Findings: s.Findings}
 	if shown.Text, _ = r.masker.Call(s.Text, s.Dir, ""); r.hidesTarget(s) {
 		shown.Target, shown.Hash, shown.Text = mask.Redacted, "", ""
 	}
@@ -134,7 +136,9 @@ func (s shownStep) subject() string {
 func (s shownStep) ending() string {
 	switch {
 	case s.Exit != 0:
-		return fmt.Sprint("exit ", s.Exit)
+		return fmt.Sprint("failed, exit ", s.Exit)
+	case s.Failed && s.Status != event.Failed:
+		return "failed, by its output"
 	case s.Status == event.OK:
 		return ""
 	}

@@ -31,7 +31,15 @@ func Excerpts(changes []diff.File, words []string) []finding.Evidence {
 }
 
 // Excerpts returns the passages that back a claim.
-func (s Support) Excerpts() []finding.Evidence { return excerptsOf(s.Files(), s.Found, s.Index.reader) }
+func (s Support) Excerpts() []finding.Evidence {
+	words := slices.Clone(s.Found)
+	for identifier := range terms.Identifiers(strings.Join(s.Present, " ")) {
+		if terms.Compound(identifier) { // its parts may be too common to be among the words
+			words = append(words, terms.Key(identifier))
+		}
+	}
+	return excerptsOf(s.Files(), words, s.Index.reader)
+}
 
 func excerptsOf(changes []diff.File, words []string, reader terms.Reader) (excerpts []finding.Evidence) {
 	leads, unshown, shownFiles := leadsIn(changes, words, reader), slices.Clone(words), map[string]bool{}
