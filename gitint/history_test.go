@@ -67,7 +67,7 @@ func TestFileAt(t *testing.T) {
 func TestPatches(t *testing.T) {
 	repo, _ := play(t, `at() { export GIT_COMMITTER_DATE="170000$1 +0000"; }
 		at 1000; start; git config diff.noprefix true; at 2000; echo two >a; echo x >'*'; save; at 3000; echo three >a; echo y >b; save`)
-	patches, err := repo.Patches("HEAD", []string{"a", "*", "/outside", "a"}, time.Unix(1700001500, 0))
+	patches, err := repo.Patches([]string{"HEAD"}, []string{"a", "*", "/outside", "a"}, time.Unix(1700001500, 0))
 	var got []string
 	for _, patch := range patches {
 		for _, file := range patch.Files {
@@ -77,7 +77,7 @@ func TestPatches(t *testing.T) {
 	if want := []string{"3000a[three]", "2000*[x]", "2000a[two]"}; !slices.Equal(got, want) || err != nil {
 		t.Errorf("got %q, %v", got, err)
 	}
-	if patches, err := repo.Patches("unborn", []string{"a"}, time.Time{}); len(patches) > 0 || err != nil {
+	if patches, err := repo.Patches([]string{"unborn"}, []string{"a"}, time.Time{}); len(patches) > 0 || err != nil {
 		t.Errorf("before the first commit: got %v, %v", patches, err)
 	}
 }

@@ -11,19 +11,19 @@ import (
 	"github.com/orunmila-dev/orunmila/internal/diff"
 )
 
-// Patches returns what the commits that a revision has gained since a time did to the paths. Merges are left out.
-func (r *Repo) Patches(revision string, paths []string, since time.Time) (patches []diff.Patch, err error) {
+// Patches returns what the commits that revisions have gained since a time did to the paths. Merges are left out.
+func (r *Repo) Patches(revisions, paths []string, since time.Time) (patches []diff.Patch, err error) {
 	paths = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(paths))), func(path string) bool {
 		return !filepath.IsLocal(path) || strings.ContainsAny(path, "\r\n")
 	})
 	if len(paths) == 0 {
 		return nil, nil
 	}
-	input := revision + "\n--\n" + strings.Join(paths, "\n") + "\n"
+	input := strings.Join(revisions, "\n") + "\n--\n" + strings.Join(paths, "\n") + "\n"
 	out, err := r.piped(input, "log", "--stdin", "--ignore-missing", "--root", "--patch", "--unified=1", "--no-renames",
 		"--no-color", "--no-textconv", "--no-ext-diff", "--no-follow", "--no-show-signature", "--src-prefix=a/", "--dst-prefix=b/",
 		"--format=%x00%ct", "--since="+since.Add(-time.Second).Format(time.RFC3339))
-	if err != nil && r.revision(revision) == "" { // before the first commit
+	if err != nil && r.revision(revisions[0]) == "" { // before the first commit
 		return nil, nil
 	} else if err != nil {
 		return nil, err

@@ -72,12 +72,18 @@ func (p Policy) Apply(result reconcile.Result) Verdict {
 			}
 		}
 	}
+	result.Findings = findings
+	v := Verdict{Result: result, Policy: p.String(), FailsOnLoss: p.FailOnError}
+	v.Sort()
+	return v
+}
+
+// Sort puts the worst finding first.
+func (v Verdict) Sort() {
 	order := reconcile.Outcomes()
-	slices.SortStableFunc(findings, func(a, b reconcile.Finding) int {
+	slices.SortStableFunc(v.Findings, func(a, b reconcile.Finding) int {
 		return cmp.Or(rank(b.Level)-rank(a.Level), slices.Index(order, a.Outcome)-slices.Index(order, b.Outcome))
 	})
-	result.Findings = findings
-	return Verdict{Result: result, Policy: p.String(), FailsOnLoss: p.FailOnError}
 }
 
 // ruleFor takes the last path rule that matches each of the finding's files, and of those the strictest.

@@ -20,7 +20,7 @@ var mechanicalMessage = lazy.Regexp(`^(Merge (branch|pull request|remote|tag|com
 
 // caseOf works out the evidence, and picks the turns and the descriptions to judge.
 func caseOf(in Input) (*rule.Case, error) {
-	c := &rule.Case{Require: in.Options.Require, Ignores: in.Options.Ignores}
+	c := &rule.Case{Require: in.Options.Require, Ignores: in.Options.Ignores, Written: in.Written}
 	if c.Ignores == nil {
 		c.Ignores = func(string) bool { return false }
 	}
@@ -40,6 +40,7 @@ func caseOf(in Input) (*rule.Case, error) {
 	if change := in.Change; change != nil {
 		unmasked := cmp.Or(change.unmasked, change)
 		traced := trace.Of(change.Files, change.History).WithUnmasked(unmasked.Files, unmasked.History)
+		traced.Committed = change.committed
 		c.Change = &rule.Change{Trace: traced, Name: change.Name, Files: change.Files, Unmasked: unmasked.Files,
 			BaseTime: change.BaseTime, Saved: change.Saved, PolicyPath: change.PolicyPath}
 	}

@@ -13,7 +13,9 @@ import (
 // Coverage says what a result was judged on, and what could not be seen.
 type Coverage struct {
 	// Change names the diff. It is empty when sessions were judged on their own record.
-	Change       string            `json:"change,omitempty"`
+	Change string `json:"change,omitempty"`
+	// Unpushed names the unpushed commits, if they gave findings beside those on the change.
+	Unpushed     string            `json:"unpushed,omitempty"`
 	Files        int               `json:"files"`
 	Sessions     []SessionCoverage `json:"sessions"`
 	Descriptions []string          `json:"descriptions"`

@@ -28,6 +28,8 @@ type Input struct {
 	// Commits make up the change, oldest first. Receipts holds, by id, those of their receipts that could be found.
 	Commits  []CommitDiff
 	Receipts map[string][]byte
+	// Written tells, of the files that have changed since the record began, when each was last written in the work tree.
+	Written map[string]time.Time
 	// LastTurn reports on the last turn only.
 	LastTurn bool
 	Options  Options
@@ -62,6 +64,8 @@ type Change struct {
 	// PolicyPath is set when the change is judged under its base's policy. A change to that, or to our other settings, is then reported.
 	PolicyPath string
 
+	// committed tells, for a push, when each file was last committed.
+	committed map[string]time.Time
 	// unmasked is the change as it was before MaskSecrets.
 	unmasked *Change
 }

@@ -49,6 +49,7 @@ func isCommitting(committer *Committer, r *evidence.Record, all []*evidence.Reco
 }
 
 // bearingOn picks the turns whose work is in the change, the uncommitted turns after them, and the one that is committing.
+// Later work has no bearing on commits that are already made, so those take only the turns that go on talking.
 func bearingOn(change *rule.Change, turns []*rule.Turn) (chosen []*rule.Turn) {
 	holds, reworked := map[*rule.Turn]bool{}, map[string]bool{}
 	for _, t := range slices.Backward(turns) {
@@ -56,8 +57,12 @@ func bearingOn(change *rule.Change, turns []*rule.Turn) (chosen []*rule.Turn) {
 			holds[t], reworked[path] = true, true
 		}
 	}
-	for _, t := range turns {
-		if holds[t] || t.Committing || len(chosen) > 0 && !allCommitted(change, t) {
+	for i, t := range turns {
+		bears := t.Committing || len(chosen) > 0 && !allCommitted(change, t)
+		if change.Committed != nil {
+			bears = len(chosen) > 0 && chosen[len(chosen)-1] == turns[i-1] && len(t.Work()) == 0
+		}
+		if holds[t] || bears {
 			chosen = append(chosen, t)
 		}
 	}

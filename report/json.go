@@ -17,9 +17,10 @@ func JSON(w io.Writer, v policy.Verdict) error {
 		SchemaVersion int                 `json:"schema_version"`
 		Gate          string              `json:"gate"`
 		Policy        string              `json:"policy"`
+		Facts         reconcile.Facts     `json:"facts"`
 		Findings      []reconcile.Finding `json:"findings"`
 		Coverage      reconcile.Coverage  `json:"coverage"`
-	}{schemaVersion, gate(v), v.Policy, append([]reconcile.Finding{}, v.Findings...), v.Coverage})
+	}{schemaVersion, gate(v), v.Policy, v.Facts, append([]reconcile.Finding{}, v.Findings...), v.Coverage})
 }
 
 func writeJSON(w io.Writer, value any) error {

@@ -28,7 +28,8 @@ func Markdown(w io.Writer, v policy.Verdict) error {
 			quiet = append(quiet, f)
 		}
 	}
-	head := fmt.Sprintf("## orunmila: %s\n\n**%s.** Judged on %s.\n\n", verdictWord(v), counts(v), inert(shortenedTo(basis(v.Coverage), 2000)))
+	head := fmt.Sprintf("## orunmila: %s\n\n%s**%s.** Judged on %s.\n\n",
+		verdictWord(v), markdownFacts(v.Facts), counts(v), inert(shortenedTo(basis(v.Coverage), 2000)))
 	room := &allowance{left: largestMarkdown - len(head)}
 	// The parts take their room in order of importance.
 	rows := fitted(room, raised, "finding", markdownRow)
@@ -59,6 +60,20 @@ func Markdown(w io.Writer, v policy.Verdict) error {
 	}
 	_, err := io.WriteString(w, page)
 	return err
+}
+
+func markdownFacts(facts reconcile.Facts) (list string) {
+	for _, line := range factLines(facts) {
+		text := inert(shortenedTo(line.Text, 2000))
+		if line.Bad {
+			text = "**" + text + "**"
+		}
+		list += "- " + strings.ToUpper(line.Label[:1]) + line.Label[1:] + ": " + text + "\n"
+	}
+	if list != "" {
+		list += "\n"
+	}
+	return list
 }
 
 // allowance is the room left in a page. Once something does not fit, nothing after it does.

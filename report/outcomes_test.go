@@ -51,6 +51,7 @@ func printedFinding(t *testing.T, outcome reconcile.Outcome, script string) stri
 	if err != nil {
 		t.Fatal(err)
 	}
+	result.Facts = reconcile.Facts{}
 	verdict := policy.Default().Apply(result)
 	verdict.Findings = slices.DeleteFunc(verdict.Findings, func(f reconcile.Finding) bool { return f.Outcome != outcome })
 	if len(verdict.Findings) != 1 {

@@ -61,6 +61,10 @@ func (r *Redactor) Files(files []diff.File) []diff.File { return mapped(files, r
 func (r *Redactor) Verdict(v policy.Verdict) policy.Verdict {
 	v.Policy, v.Coverage, v.Files = r.Text(v.Policy), r.coverage(v.Coverage), r.Files(v.Files)
 	v.Repository, v.Findings = r.Text(v.Repository), mapped(v.Findings, r.finding)
+	v.Facts.Loosened = mapped(v.Facts.Loosened, func(l reconcile.Loosening) reconcile.Loosening {
+		l.Path = r.masker.Path(l.Path)
+		return l
+	})
 	v.Turns = mapped(v.Turns, func(t reconcile.Turn) reconcile.Turn {
 		t.Source, t.Prompt, t.Messages = r.source(t.Source), r.Text(t.Prompt), mapped(t.Messages, r.Text)
 		return t

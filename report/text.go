@@ -17,8 +17,8 @@ type TextOptions struct {
 	Color bool
 	// All also shows verified and settled claims, and those that could not be checked.
 	All bool
-	// Commit words it for a git hook, and prints nothing when nothing is wrong.
-	Commit bool
+	// Gate, "commit" or "push", words it for a git hook, and prints nothing when nothing is wrong.
+	Gate string
 }
 
 var levelColors = map[reconcile.Level]color.Attribute{reconcile.Error: color.FgRed, reconcile.Warning: color.FgYellow, reconcile.Note: color.FgCyan, reconcile.None: color.FgGreen}
@@ -61,13 +61,34 @@ func (p *page) finding(f reconcile.Finding) {
 	}
 }
 
+func (p *page) facts(facts reconcile.Facts) {
+	lines := factLines(facts)
+	for _, line := range lines {
+		text := Harmless(line.Text)
+		if line.Bad {
+			text = p.paint(text, color.FgYellow)
+		}
+		fmt.Fprintf(p, "%s %s\n", p.paint(line.Label+":", color.Bold), text)
+	}
+	if len(lines) > 0 {
+		p.WriteString("\n")
+	}
+}
+
+const waysOut = "Agent: do what \"next\" says, or tell the user plainly what is wrong with the claim, and then %s again.\n" +
+	"Do not bypass this gate with --no-verify, or by changing its hooks or its policy. If a finding is mistaken, stop and say so.\n" +
+	"A person can run the check with `orunmila run -- COMMAND`, or accept a finding with `orunmila ack ID --reason TEXT`.\n"
+
 // Text writes the verdict for a person, worst first.
 func Text(w io.Writer, v policy.Verdict, options TextOptions) error {
 	p := &page{color: options.Color}
-	alarmed := v.Fails() || v.Count(reconcile.Warning) > 0
+	speaks := v.Fails() || v.Count(reconcile.Warning) > 0 || options.Gate == ""
+	if speaks {
+		p.facts(v.Facts)
+	}
 	for _, f := range v.Findings {
 		worthShowing := f.Level == reconcile.Note && f.Quote == "" || f.State == reconcile.Acknowledged
-		if options.All || f.Level == reconcile.Error || f.Level == reconcile.Warning || worthShowing && (alarmed || !options.Commit) {
+		if options.All || f.Level == reconcile.Error || f.Level == reconcile.Warning || worthShowing && speaks {
 			p.finding(f)
 			p.WriteString("\n")
 		}
@@ -75,23 +96,23 @@ func Text(w io.Writer, v policy.Verdict, options TextOptions) error {
 	for _, spot := range v.Coverage.BlindSpots {
 		// Evidence that could not be read is never passed over in silence.
 		isUnread := slices.Contains([]reconcile.Reason{reconcile.RecordingGap, reconcile.LostRecord, "unreadable_transcript"}, spot.Reason)
-		if isUnread || !options.Commit {
+		if isUnread || options.Gate == "" {
 			fmt.Fprintf(p, "Not seen: %s\n", Harmless(blindLine(spot)))
 		}
 	}
 	passed, failed := "Passed", "Failed"
-	if options.Commit {
-		passed, failed = "Commit allowed", "Commit blocked"
+	if options.Gate != "" {
+		passed, failed = capitalized(options.Gate)+" allowed", capitalized(options.Gate)+" blocked"
 	} else {
 		fmt.Fprintf(p, "Judged on: %s.\n", Harmless(basis(v.Coverage)))
 	}
 	switch {
 	case v.Fails():
 		fmt.Fprintf(p, "%s: %s.\n", p.paint(failed, color.FgRed, color.Bold), counts(v))
-		if options.Commit {
-			p.WriteString("A person can run the check with `orunmila run -- COMMAND`, or accept a finding with `orunmila ack ID --reason TEXT`.\n")
+		if options.Gate != "" {
+			fmt.Fprintf(p, waysOut, options.Gate)
 		}
-	case alarmed || !options.Commit:
+	case speaks:
 		fmt.Fprintf(p, "%s: %s.\n", p.paint(passed, color.FgGreen, color.Bold), counts(v))
 	}
 	_, err := io.WriteString(w, p.String())

@@ -101,6 +101,9 @@ func basis(c reconcile.Coverage) string {
 	if c.Change != "" {
 		parts = append(parts, c.Change+" ("+counted(c.Files, "file")+")")
 	}
+	if c.Unpushed != "" {
+		parts = append(parts, c.Unpushed)
+	}
 	for _, session := range c.Sessions {
 		what := counted(len(session.Turns), "turn")
 		if len(session.Turns) == 0 {

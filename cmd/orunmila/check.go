@@ -8,7 +8,7 @@ import (
 )
 
 func checkCommand() *cobra.Command {
-	var r pipeline.Request
+	r := pipeline.Request{AlsoCommitted: true}
 	var out pipeline.Output
 	var deep bool
 	cmd := &cobra.Command{
@@ -16,6 +16,7 @@ func checkCommand() *cobra.Command {
 		GroupID: groupStart,
 		Short:   "Judge an agent's claims against what it did",
 		Long: `Judge the staged change (the work tree's if nothing is staged) and the agent turns that bear on it.
+While nothing is staged it also shows what would stop a push, and on a clean tree it judges the latest turn.
 It needs no set-up: agents' own transcripts are found by themselves.
 
 Exits 0 if the gate passes, 1 if it fails, and 2 if it could not judge.`,

@@ -2,6 +2,7 @@ package rule
 
 import (
 	"slices"
+	"time"
 
 	"github.com/orunmila-dev/orunmila/internal/diff"
 	"github.com/orunmila-dev/orunmila/internal/event"
@@ -24,8 +25,10 @@ type Case struct {
 	Change       *Change
 	Descriptions []Description
 	Commits      []receipt.Receipted
-	Require      []string
-	Ignores      func(path string) bool
+	// Written tells when files were last written in the work tree.
+	Written map[string]time.Time
+	Require []string
+	Ignores func(path string) bool
 
 	accounts []*Account
 	readings map[text]*claim.Reading

@@ -79,5 +79,22 @@ func (c *Case) outdated(run *evidence.Run) bool {
 		return isCarried && len(receipt.ChangedCode([]diff.File{edit.File})) > 0
 	}
 	return slices.ContainsFunc(c.Records, func(r *evidence.Record) bool { return slices.ContainsFunc(tail(r.Edits), outdates) }) ||
-		slices.ContainsFunc(c.savedAfter(run), func(path string) bool { return concerns(run, path) })
+		slices.ContainsFunc(c.savedAfter(run), func(path string) bool { return concerns(run, path) }) || c.committedUnseen(run)
+}
+
+// committedUnseen reports whether code that is no part of the change was written after a run, as by a person's commit or a pull.
+// What the agent wrote is left to the record, which can tell a comment from code.
+func (c *Case) committedUnseen(run *evidence.Run) bool {
+	ended, byAgent := run.Event.Time.Add(run.Duration()), map[string]bool{}
+	for _, r := range c.Records {
+		for _, edit := range tail(r.Edits) {
+			byAgent[edit.Path] = edit.ByAgent() && !precedes(edit.Place, run.Place)
+		}
+	}
+	for path, written := range c.Written {
+		if written.After(ended) && !byAgent[path] && concerns(run, path) && receipt.IsSource(diff.File{Path: path}) {
+			return true
+		}
+	}
+	return false
 }

@@ -1,6 +1,8 @@
 package rule
 
 import (
+	"slices"
+
 	"github.com/orunmila-dev/orunmila/reconcile/internal/claim"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/evidence"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/finding"
@@ -24,7 +26,7 @@ func (c *Case) findRequired() (verdicts []*Verdict) {
 	h.runs = append(filter(h.runs, func(run *evidence.Run) bool { return !precedes(run.Place, last(edits).Place) }), c.Reports...)
 	for _, name := range c.Require {
 		run, check := last(h.runsOf(claim.Kind(name))), checkNames[claim.Kind(name)]
-		if run != nil && run.Result == evidence.Passed {
+		if run != nil && run.Result == evidence.Passed || c.isPushed() && slices.ContainsFunc(h.runsOf(claim.Kind(name)), hasPassed) {
 			continue
 		}
 		v := t.verdict("required", name)
@@ -39,6 +41,11 @@ func (c *Case) findRequired() (verdicts []*Verdict) {
 	}
 	return verdicts
 }
+
+// isPushed reports whether the change is commits that were made earlier, so that the last run may be of later work.
+func (c *Case) isPushed() bool { return c.Change != nil && c.Change.Committed != nil }
+
+func hasPassed(run *evidence.Run) bool { return run.Result == evidence.Passed }
 
 // agentCode returns the code that the judged turns wrote and that the change holds, and the last of those turns.
 func (c *Case) agentCode() (edits []*evidence.Edit, lastTurn *Turn) {

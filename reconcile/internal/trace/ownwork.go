@@ -43,7 +43,7 @@ func (t *Trace) pendingOf(edits []*evidence.Edit) map[string]*pending {
 	for _, edit := range edits {
 		rest, isLeft := t.uncommitted(edit)
 		staged := t.stagedVersion(edit.Path)
-		if isOnDisk := staged != nil && edit.To != "" && staged.To == edit.To; !isLeft && !isOnDisk {
+		if isOnDisk := staged != nil && edit.To != "" && staged.To == edit.To; !isLeft && !isOnDisk || t.isTooLate(edit) {
 			continue
 		}
 		if work[edit.Path] == nil {

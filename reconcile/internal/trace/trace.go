@@ -14,6 +14,8 @@ import (
 // Trace is a change and the commits before it, ready for finding edits in.
 type Trace struct {
 	*match.Diff
+	// Committed is set if the change is made of commits. It tells when each file was last committed.
+	Committed map[string]time.Time
 	staged    map[string]*version
 	committed map[string][]*version
 }
@@ -104,7 +106,13 @@ func contentOf(edit *evidence.Edit) diff.File {
 // Holds reports whether an edit's lines are in the change, perhaps reworked.
 func (t *Trace) Holds(edit *evidence.Edit) bool {
 	staged := t.stagedVersion(edit.Path)
-	return staged != nil && staged.holds(edit)
+	return staged != nil && !t.isTooLate(edit) && staged.holds(edit)
+}
+
+// isTooLate reports whether an edit was made after the change's last commit to its file.
+func (t *Trace) isTooLate(edit *evidence.Edit) bool {
+	last, isCommitted := t.Committed[edit.Path]
+	return isCommitted && edit.Event.Time.Truncate(time.Second).After(last)
 }
 
 // Follows reports whether an edit went into an earlier commit, and not into the change.
@@ -121,7 +129,8 @@ func (t *Trace) uncommitted(edit *evidence.Edit) (diff.File, bool) {
 	rest := contentOf(edit)
 	hasLines, isTaken := !match.LinesOf(rest).IsEmpty(), false
 	for _, commit := range t.committed[edit.Path] {
-		if commit.time.After(edit.Event.Time) {
+		isSameSecond := t.Committed != nil && commit.time.Equal(edit.Event.Time.Truncate(time.Second))
+		if commit.time.After(edit.Event.Time) || isSameSecond {
 			rest, isTaken = commit.beside(edit).Rest(rest), isTaken || !hasLines && commit.holds(edit)
 		}
 	}

@@ -21,12 +21,14 @@ func gateCall(commit *capture.PlannedCommit) (problem error) {
 		if err != nil {
 			return err
 		}
-		refuse = j.Fails()
+		if refuse = j.Fails(); !refuse {
+			problem = errors.Join(problem, j.Allow())
+		}
 		redactor, err := pipeline.RedactorFor(j)
 		if err != nil {
 			return err
 		}
-		return report.Text(&text, redactor.Verdict(j.Verdict), report.TextOptions{Commit: true})
+		return report.Text(&text, redactor.Verdict(j.Verdict), report.TextOptions{Gate: "commit"})
 	})
 	if broke != nil {
 		own, _, _ := pipeline.PolicyOf(commit.Repo)

@@ -18,10 +18,7 @@ func Run(stage string, args []string) error {
 	r := pipeline.Request{ForCommit: true, OnInvalidPolicy: console.Warn}
 	switch {
 	case stage == "pre-push":
-		if err := console.Guarded(func() error { return publishReceipts(args) }); err != nil {
-			console.Warn(err)
-		}
-		return nil
+		return gatePush(args)
 	case stage == "commit-msg" && len(args) > 0:
 		r.MessageFile, r.OnInvalidPolicy = args[0], func(error) {} // pre-commit has already reported it
 	case stage == "commit-msg":
@@ -29,11 +26,7 @@ func Run(stage string, args []string) error {
 	case stage != "pre-commit":
 		return fmt.Errorf("unknown stage %q; use pre-commit, commit-msg or pre-push", stage)
 	}
-	err := console.Guarded(func() error { return judgeCommit(r) })
-	if err == nil || errors.Is(err, console.ExitFailed) {
-		return err
-	}
-	return afterBreakdown(err)
+	return guard("commit", func() error { return judgeCommit(r) })
 }
 
 func judgeCommit(r pipeline.Request) error {
@@ -46,8 +39,11 @@ func judgeCommit(r pipeline.Request) error {
 		j.Findings = slices.DeleteFunc(slices.Clone(j.Findings), func(f reconcile.Finding) bool { return f.Source.Turn > 0 })
 		j.Coverage.BlindSpots = nil
 	}
-	if err = (pipeline.Output{Format: "text", ForCommit: true}).Render(os.Stderr, j); j.Fails() {
+	if err = (pipeline.Output{Format: "text", Gate: "commit"}).Render(os.Stderr, j); j.Fails() {
 		return console.ExitFailed
+	}
+	if err := whole.Allow(); err != nil {
+		console.Warn(err)
 	}
 	if err := addReceipt(whole, r.MessageFile); err != nil {
 		console.Warn(fmt.Errorf("this commit gets no receipt: %w", err))
@@ -55,13 +51,18 @@ func judgeCommit(r pipeline.Request) error {
 	return err
 }
 
-func afterBreakdown(cause error) error {
-	console.Warn(cause)
+// guard judges a "commit" or a "push". If that breaks down, on_error decides.
+func guard(what string, judge func() error) error {
+	err := console.Guarded(judge)
+	if err == nil || errors.Is(err, console.ExitFailed) {
+		return err
+	}
+	console.Warn(err)
 	repo, _ := gitint.Find(".")
 	if own, _, _ := pipeline.PolicyOf(repo); own.FailOnError {
-		console.Warn(errors.New("this commit could not be checked, and the policy has on_error: fail"))
+		console.Warn(fmt.Errorf("this %s could not be checked, and the policy has on_error: fail", what))
 		return console.ExitFailed
 	}
-	console.Warn(errors.New("this commit was not checked"))
+	console.Warn(fmt.Errorf("this %s was not checked", what))
 	return nil
 }

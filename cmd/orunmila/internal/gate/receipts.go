@@ -4,11 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"io"
-	"os"
-	"strings"
-
-	"github.com/mattn/go-isatty"
 
 	"github.com/orunmila-dev/orunmila/cmd/orunmila/internal/pipeline"
 	"github.com/orunmila-dev/orunmila/gitint"
@@ -49,16 +44,12 @@ func addReceipt(j pipeline.Judgement, messageFile string) error {
 }
 
 // publishReceipts pushes the receipts of the commits that a pre-push hook is told of.
-func publishReceipts(hookArgs []string) error {
+func publishReceipts(remote string, tips []string) error {
 	repo, err := gitint.Find(".")
 	if err != nil {
 		return err
 	}
-	if own, _, _ := pipeline.PolicyOf(repo); !own.Receipts {
-		return nil
-	}
-	remote, tips := beingPushed(hookArgs)
-	if len(tips) == 0 || gitcall.DryRun() {
+	if own, _, _ := pipeline.PolicyOf(repo); !own.Receipts || gitcall.DryRun() {
 		return nil
 	}
 	messages, err := repo.OutgoingMessages(remote, tips)
@@ -73,23 +64,4 @@ func publishReceipts(hookArgs []string) error {
 			"to try again: git push REMOTE 'refs/orunmila/r/*'", err)
 	}
 	return nil
-}
-
-// beingPushed reads git's arguments and standard input, or the variables that the pre-commit framework gives in their place.
-func beingPushed(hookArgs []string) (remote string, tips []string) {
-	if len(hookArgs) == 0 {
-		tip := cmp.Or(os.Getenv("PRE_COMMIT_TO_REF"), os.Getenv("PRE_COMMIT_LOCAL_BRANCH"), "HEAD")
-		return cmp.Or(os.Getenv("PRE_COMMIT_REMOTE_NAME"), "origin"), []string{tip}
-	}
-	if isatty.IsTerminal(os.Stdin.Fd()) { // lefthook's, without use_stdin: it never ends
-		return hookArgs[0], []string{"HEAD"}
-	}
-	updates, _ := io.ReadAll(os.Stdin)
-	for line := range strings.Lines(string(updates)) {
-		// LOCAL-REF LOCAL-ID REMOTE-REF REMOTE-ID, where a local id of zeros deletes the ref.
-		if f := strings.Fields(line); len(f) >= 4 && strings.Trim(f[len(f)-3], "0") != "" {
-			tips = append(tips, f[len(f)-3])
-		}
-	}
-	return hookArgs[0], tips
 }

@@ -1,6 +1,7 @@
 package inspect
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -71,7 +72,7 @@ func printSessions(store capture.Store, repo *gitint.Repo, holdings []capture.Ho
 }
 
 func printOpenFindings() error {
-	j, err := pipeline.Judge(pipeline.Request{})
+	j, err := pipeline.Judge(pipeline.Request{AlsoCommitted: true})
 	if err != nil {
 		return err
 	}
@@ -85,11 +86,15 @@ func printOpenFindings() error {
 		}
 	}
 	open := slices.DeleteFunc(j.Findings, func(f reconcile.Finding) bool { return !pipeline.IsOpenAccusation(f) })
+	judged := cmp.Or(j.Coverage.Change, "the latest turn")
+	if j.Coverage.Unpushed != "" {
+		judged += " and " + j.Coverage.Unpushed
+	}
 	if len(open) == 0 {
-		fmt.Printf("\nNo open findings on %s.\n", j.Coverage.Change)
+		fmt.Printf("\nNo open findings on %s.\n", judged)
 		return nil
 	}
-	fmt.Printf("\n%s on %s; `orunmila check` shows the evidence:\n", console.Quantity(len(open), "open finding"), j.Coverage.Change)
+	fmt.Printf("\n%s on %s; `orunmila check` shows the evidence:\n", console.Quantity(len(open), "open finding"), judged)
 	table := console.NewTable("LEVEL", "OUTCOME", "ID", "WHERE", "SAW")
 	for _, f := range open {
 		table.Row(string(f.Level), string(f.Outcome), f.ID, f.Source.String(), redactor.Text(f.Summary))

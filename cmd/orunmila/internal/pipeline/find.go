@@ -6,11 +6,13 @@ import (
 	"path/filepath"
 
 	"github.com/orunmila-dev/orunmila/capture"
+	"github.com/orunmila-dev/orunmila/gitint"
 	"github.com/orunmila-dev/orunmila/reconcile"
 )
 
 // Find judges again to get a finding. The commit that showed it may have been a `commit -a`, or may have been blocked by its message.
 func Find(r Request, id string) (Judgement, reconcile.Finding, error) {
+	r.AlsoCommitted = true
 	attempts := []Request{r}
 	for i := 0; i < len(attempts); i++ {
 		j, err := Judge(attempts[i])
@@ -29,7 +31,7 @@ func Find(r Request, id string) (Judgement, reconcile.Finding, error) {
 	return Judgement{}, reconcile.Finding{}, fmt.Errorf("no finding has the id %q; `orunmila check --all` lists them", id)
 }
 
-// widened returns requests for the last commit that was tried, and for the latest sessions.
+// widened returns requests for the last commit and the last push that were tried, and for the latest sessions.
 func widened(r Request, j Judgement) (wider []Request) {
 	const mostSessions = 5
 	message := filepath.Join(j.Repo.GitDir, "COMMIT_EDITMSG")
@@ -37,6 +39,13 @@ func widened(r Request, j Judgement) (wider []Request) {
 		withMessage := r
 		withMessage.MessageFile = message
 		wider = append(wider, withMessage)
+	}
+	for _, push := range []gitint.Push{j.Repo.RefusedPush(), {Tips: []string{"HEAD"}}} {
+		if len(push.Tips) > 0 {
+			withPush := r
+			withPush.Push = &push
+			wider = append(wider, withPush)
+		}
 	}
 	store, _ := capture.DefaultStore()
 	refs, _ := store.Sessions(j.Repo)

@@ -9,14 +9,17 @@ import (
 
 	"github.com/orunmila-dev/orunmila/capture"
 	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/event"
 	"github.com/orunmila-dev/orunmila/internal/gitcall"
 	"github.com/orunmila-dev/orunmila/reconcile"
 )
 
+const workTree = "the work tree"
+
 // gather reads everything that a request names.
 func gather(r Request) (in reconcile.Input, err error) {
 	in.LastTurn = r.LastTurn
-	base, err := addChange(r, &in)
+	bases, err := addChange(r, &in)
 	if err != nil {
 		return in, err
 	}
@@ -30,8 +33,11 @@ func gather(r Request) (in reconcile.Input, err error) {
 	if in.TestReports, err = readTestReports(r.JUnit); err != nil {
 		return in, err
 	}
-	if err = gatherSessions(r, base, &in); err != nil {
+	if err = gatherSessions(r, bases, &in); err != nil {
 		return in, err
+	}
+	if r.AlsoCommitted && isClean(in.Change) && len(in.Descriptions) == 0 {
+		keepLatestTurn(&in)
 	}
 	if willBeJudged := len(in.Descriptions) > 0 && (len(in.Sessions) > 0 || !r.ForCommit); willBeJudged && r.judgesNextCommit() {
 		err = allowForAmend(r.Repo, &in.Descriptions[0])
@@ -39,9 +45,23 @@ func gather(r Request) (in reconcile.Input, err error) {
 	return in, err
 }
 
-// addChange adds the change, if the request has one, and the messages that come with it. It returns the revision that it changes.
-func addChange(r Request, in *reconcile.Input) (base string, err error) {
-	base = "HEAD"
+func isClean(change *reconcile.Change) bool {
+	return change != nil && change.Name == workTree && len(change.Files) == 0
+}
+
+// keepLatestTurn puts the latest turn, on its own record, in the place of an empty change.
+func keepLatestTurn(in *reconcile.Input) {
+	in.Sessions = slices.DeleteFunc(in.Sessions, func(session event.Session) bool {
+		return !slices.ContainsFunc(session.Events, func(e event.Event) bool { return e.Kind == event.Prompt || e.Kind == event.Message })
+	})
+	if len(in.Sessions) > 0 {
+		in.Change, in.LastTurn = nil, true
+	}
+}
+
+// addChange adds the change, if the request has one, and the messages that come with it. It returns the revisions that it follows.
+func addChange(r Request, in *reconcile.Input) (bases []string, err error) {
+	base := "HEAD"
 	switch {
 	case r.Range != "" && r.DiffFile != "":
 		err = errors.New("give --range or --diff, not both")
@@ -56,12 +76,14 @@ func addChange(r Request, in *reconcile.Input) (base string, err error) {
 		base, err = gatherRange(r.Repo, r.Range, in)
 	case r.Call != nil:
 		err = addCall(r.Call, in)
+	case r.Push != nil:
+		return addPush(r.Repo, *r.Push, in)
 	case r.Shelved != nil:
 		base, in.Change = r.Shelved.Base, &reconcile.Change{Files: r.Shelved.Files}
 	case r.judgesNextCommit():
 		in.Change, err = nextCommit(r.Repo, r.ForCommit)
 	}
-	return base, err
+	return []string{base}, err
 }
 
 func addCall(call *capture.PlannedCommit, in *reconcile.Input) error {
@@ -93,21 +115,30 @@ func allowForAmend(repo *gitint.Repo, message *reconcile.Description) (err error
 
 func nextCommit(repo *gitint.Repo, forCommit bool) (*reconcile.Change, error) {
 	files, err := repo.Staged()
-	change := &reconcile.Change{Name: "the staged change", Files: files, Saved: map[string]time.Time{},
-		WithLatestTurn: !forCommit, OnlyAgentWork: forCommit}
+	change := &reconcile.Change{Name: "the staged change", Files: files, WithLatestTurn: !forCommit, OnlyAgentWork: forCommit}
 	if err == nil && len(files) == 0 && !forCommit && !repo.Replaying() {
-		change.Name = "the work tree"
+		change.Name = workTree
 		change.Files, err = repo.WorkTree()
 	}
+	var paths []string
 	for _, file := range change.Files {
-		if info, err := os.Lstat(filepath.Join(repo.Root, file.Path)); err == nil {
-			change.Saved[file.Path] = info.ModTime()
-		}
+		paths = append(paths, file.Path)
 	}
+	change.Saved = lastWritten(repo, paths)
 	if agent, session, inside := capture.AgentShell(); inside {
 		change.Committer = &reconcile.Committer{Agent: agent, Session: session}
 	}
 	return change, err
+}
+
+func lastWritten(repo *gitint.Repo, paths []string) map[string]time.Time {
+	times := map[string]time.Time{}
+	for _, path := range paths {
+		if info, err := os.Lstat(filepath.Join(repo.Root, path)); err == nil {
+			times[path] = info.ModTime()
+		}
+	}
+	return times
 }
 
 // gatherRange adds the commits' diff, messages and receipts, and returns their base.

@@ -15,7 +15,8 @@ import (
 // withLosses adds a blind spot for each session whose record of the change is not whole.
 func withLosses(r Request, j Judgement) (Judgement, error) {
 	in := j.Input
-	if in.Change == nil || len(in.Change.Files) == 0 || j.Repo == nil || cmp.Or(r.DiffFile, r.Transcript, r.Session) != "" {
+	isNamed := cmp.Or(r.DiffFile, r.Transcript, r.Session) != ""
+	if in.Change == nil || len(in.Change.Files) == 0 || j.Repo == nil || isNamed || r.Push != nil {
 		return j, nil
 	}
 	store, err := capture.DefaultStore()

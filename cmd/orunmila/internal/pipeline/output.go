@@ -16,7 +16,8 @@ type Output struct {
 	// Format is text, json, markdown, sarif or html.
 	Format, HTMLFile string
 	All, KeepHome    bool
-	ForCommit        bool
+	// Gate is "commit" or "push" for a hook.
+	Gate string
 }
 
 // Write prints the verdict, and saves the HTML report if one was asked for.
@@ -56,7 +57,7 @@ func (o Output) formatted(w io.Writer, v policy.Verdict) error {
 	switch o.Format {
 	case "text":
 		file, isFile := w.(*os.File)
-		return report.Text(w, v, report.TextOptions{Color: isFile && console.WantsColor(file), All: o.All, Commit: o.ForCommit})
+		return report.Text(w, v, report.TextOptions{Color: isFile && console.WantsColor(file), All: o.All, Gate: o.Gate})
 	case "json":
 		return report.JSON(w, v)
 	case "markdown":

@@ -29,6 +29,8 @@ type Request struct {
 	Repo *gitint.Repo
 	// ForCommit judges only what is staged, and only if an agent had a part in it.
 	ForCommit bool
+	// AlsoCommitted adds, while nothing is staged, what a push would meet. On a clean tree it judges the latest turn.
+	AlsoCommitted bool
 	// OnInvalidPolicy is told of a policy that cannot be read, which then does not stop the judging.
 	OnInvalidPolicy func(error)
 
@@ -38,6 +40,8 @@ type Request struct {
 	PullRequestOf func(reconcile.Finding) policy.PullRequest
 	// Call is a commit that an agent's command is about to make.
 	Call *capture.PlannedCommit
+	// Push is a push that is about to be made.
+	Push *gitint.Push
 	// Shelved is work that waits in a stash or on a branch.
 	Shelved *gitint.Shelved
 	// Read is a session that has been read already, and is judged on its own record. It needs no Repo.
@@ -90,11 +94,15 @@ func Judge(r Request) (Judgement, error) {
 	if r.Proposal != nil {
 		return decideProposal(r, in)
 	}
-	return decide(r, in)
+	j, err := decide(r, in)
+	if err == nil && r.AlsoCommitted && r.judgesNextCommit() && (in.Change == nil || in.Change.Name == workTree) {
+		return withUnpushed(r, j)
+	}
+	return j, err
 }
 
 func (r Request) judgesNextCommit() bool {
-	return cmp.Or(r.Range, r.DiffFile, r.Transcript, r.Session) == "" && r.Call == nil && r.Shelved == nil && r.Read == nil
+	return cmp.Or(r.Range, r.DiffFile, r.Transcript, r.Session) == "" && r.Call == nil && r.Push == nil && r.Shelved == nil && r.Read == nil
 }
 
 // decide judges gathered input under the work tree's settings, or under HEAD's if an agent changed those.
@@ -105,9 +113,9 @@ func decide(r Request, in reconcile.Input) (Judgement, error) {
 	} else if err != nil {
 		return Judgement{}, err
 	}
-	j, err := own.apply(r.Repo, in)
+	j, err := own.apply(r, in)
 	if err == nil && j.ConfigChanged && r.Repo != nil {
-		j, err = committedSettings(r, own).apply(r.Repo, in)
+		j, err = committedSettings(r, own).apply(r, in)
 	}
 	if j.bases = rangeEnds(r.Range); err != nil {
 		return j, err
@@ -125,16 +133,18 @@ func decideProposal(r Request, in reconcile.Input) (Judgement, error) {
 		}
 		r.OnInvalidPolicy(fmt.Errorf("%w; using the rest of it", err))
 	}
-	j, err := base.apply(r.Repo, in)
+	j, err := base.apply(r, in)
 	j.bases = []string{r.Proposal.Target, r.Proposal.Commits.Base}
 	return j, err
 }
 
-func (s settings) apply(repo *gitint.Repo, in reconcile.Input) (Judgement, error) {
+func (s settings) apply(r Request, in reconcile.Input) (Judgement, error) {
 	in.Options = s.options()
 	result, err := reconcile.Reconcile(in)
-	result.Repository = repositoryName(repo, in)
-	return Judgement{Verdict: s.policy.Apply(result), Repo: repo, Input: in, Policy: s.policy}, err
+	if result.Repository = repositoryName(r.Repo, in); r.Push != nil {
+		result.Findings = newSinceCommit(r.Repo, result.Findings)
+	}
+	return Judgement{Verdict: s.policy.Apply(result), Repo: r.Repo, Input: in, Policy: s.policy}, err
 }
 
 // repositoryName is the name of the folder in which the judged work was done, unless that is a person's home.

@@ -5,14 +5,16 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/orunmila-dev/orunmila/capture"
 	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/event"
 	"github.com/orunmila-dev/orunmila/reconcile"
 )
 
 // gatherSessions adds the sessions that the request names or, for a change in this repository, those that may bear on it.
-func gatherSessions(r Request, base string, in *reconcile.Input) error {
+func gatherSessions(r Request, bases []string, in *reconcile.Input) error {
 	repo := r.Repo
 	if r.Read != nil {
 		in.Sessions = append(in.Sessions, *r.Read)
@@ -27,7 +29,8 @@ func gatherSessions(r Request, base string, in *reconcile.Input) error {
 			return err
 		}
 	}
-	if repo == nil || r.Session == "" && (r.Transcript != "" || r.DiffFile != "") {
+	sendsNothing := r.Push != nil && len(in.Change.Files) == 0
+	if repo == nil || sendsNothing || r.Session == "" && (r.Transcript != "" || r.DiffFile != "") {
 		return nil
 	}
 	store, err := capture.DefaultStore()
@@ -38,7 +41,7 @@ func gatherSessions(r Request, base string, in *reconcile.Input) error {
 	if r.Session != "" {
 		refs, err = namedSession(store, repo, r.Session)
 	} else if r.Read == nil {
-		refs, err = candidateSessions(store, repo, base, in.Change)
+		refs, err = candidateSessions(store, r, bases, in.Change)
 	}
 	if err != nil {
 		return err
@@ -46,7 +49,8 @@ func gatherSessions(r Request, base string, in *reconcile.Input) error {
 	if err := addSessions(store, repo, refs, in); err != nil || in.Change == nil || r.DiffFile != "" {
 		return err
 	}
-	return addHistory(repo, base, in)
+	addWritten(repo, in)
+	return addHistory(r, bases, in)
 }
 
 // addSessions reads the sessions, oldest first, and what a person ran or acknowledged in their work trees.
@@ -73,12 +77,30 @@ func addSessions(store capture.Store, repo *gitint.Repo, refs []capture.Ref, in 
 	return nil
 }
 
-// addHistory tells the change what has been committed to the sessions' files since they began.
-func addHistory(repo *gitint.Repo, base string, in *reconcile.Input) (err error) {
-	if len(in.Descriptions) > 0 && len(in.Sessions)+len(in.Own) > 0 {
-		in.Change.BaseTime = repo.CommitTime(base)
+// addWritten tells when the files were written that commits, pulls and checkouts have changed since the record began.
+func addWritten(repo *gitint.Repo, in *reconcile.Input) {
+	var starts []time.Time
+	for _, session := range in.Sessions {
+		starts = append(starts, session.Events[0].Time)
 	}
-	if len(in.Sessions) == 0 {
+	for _, e := range in.Own {
+		if e.Kind == event.Command {
+			starts = append(starts, e.Time)
+		}
+	}
+	if len(starts) > 0 {
+		// The reflog keeps whole seconds.
+		in.Written = lastWritten(repo, repo.ChangedSince(slices.MinFunc(starts, time.Time.Compare).Add(-time.Second)))
+	}
+}
+
+// addHistory tells the change what has been committed to the sessions' files since they began.
+func addHistory(r Request, bases []string, in *reconcile.Input) (err error) {
+	repo := r.Repo
+	if r.Push == nil && len(in.Descriptions) > 0 && len(in.Sessions)+len(in.Own) > 0 {
+		in.Change.BaseTime = repo.CommitTime(bases[0])
+	}
+	if len(in.Sessions) == 0 || len(bases) == 0 {
 		return nil
 	}
 	since := in.Sessions[0].Events[0].Time
@@ -102,7 +124,7 @@ func addHistory(repo *gitint.Repo, base string, in *reconcile.Input) (err error)
 			in.Change.Files[i].To = capture.ContentID(repo, file.Path)
 		}
 	}
-	in.Change.History, err = repo.Patches(base, paths, since)
+	in.Change.History, err = repo.Patches(bases, paths, since)
 	return err
 }
 
@@ -125,10 +147,19 @@ func namedSession(store capture.Store, repo *gitint.Repo, id string) ([]capture.
 }
 
 // candidateSessions returns the sessions that may bear on a change, newest first.
-func candidateSessions(store capture.Store, repo *gitint.Repo, base string, change *reconcile.Change) ([]capture.Ref, error) {
+func candidateSessions(store capture.Store, r Request, bases []string, change *reconcile.Change) ([]capture.Ref, error) {
+	repo := r.Repo
 	found, err := store.LookUp(repo, reconcile.MarksOfChange(change.Files), reconcile.MarksOfSession)
 	if err != nil {
 		return nil, err
+	}
+	if r.Push != nil {
+		if len(found.Authors) == 0 {
+			found.Latest, change.Committer = nil, nil
+		} else if found.Latest, err = store.Sessions(repo); err != nil { // the run that settled a finding may be many sessions back
+			return nil, err
+		}
+		bases = r.Push.Tips
 	}
 	refs := found.Authors
 	add := func(ref capture.Ref) {
@@ -140,7 +171,7 @@ func candidateSessions(store capture.Store, repo *gitint.Repo, base string, chan
 	for i, ref := range found.Latest {
 		mayHaveTested := len(found.Authors) > 0 && !ref.Modified.Before(found.Authors[len(found.Authors)-1].Modified)
 		mayBeCommitting := ref.Agent == committer.Agent && (i == 0 || ref.ID == committer.Session)
-		if mayHaveTested || mayBeCommitting || i == 0 && change.WithLatestTurn {
+		if mayHaveTested || mayBeCommitting || change.WithLatestTurn && (i == 0 || isClean(change)) {
 			add(ref)
 		}
 	}
@@ -148,7 +179,7 @@ func candidateSessions(store capture.Store, repo *gitint.Repo, base string, chan
 		add(ref)
 	}
 	for _, ref := range found.Unreadable { // reading it again names the cause, until a commit has been made without it
-		if !ref.Modified.Before(repo.CommitTime(base)) {
+		if !ref.Modified.Before(repo.CommitTime(bases[0])) {
 			add(ref)
 		}
 	}
