@@ -50,7 +50,7 @@ func coverageOf(in Input, c *rule.Case, verdicts []*rule.Verdict, spots []BlindS
 	judged, touched := map[*evidence.Record][]int{}, map[string]bool{}
 	for _, t := range c.Turns {
 		judged[t.Record] = append(judged[t.Record], t.Number)
-		for _, file := range rule.FilesOf(t.Edits()) {
+		for _, file := range evidence.FilesOf(t.Edits()) {
 			touched[file.Path] = true
 		}
 		for _, spot := range evidence.Between(t.Record.BlindSpots, t.From, t.To) {

@@ -8,7 +8,6 @@ import (
 	"github.com/orunmila-dev/orunmila/internal/diff"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/files"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/finding"
-	"github.com/orunmila-dev/orunmila/reconcile/internal/match"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/seal"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/terms"
 )
@@ -130,6 +129,6 @@ func questionAbout(claim string, changes []diff.File, passages []passage) Questi
 		}
 		question.Files = append(question.Files, file)
 	}
-	question.Files = match.JoinByPath(question.Files)
+	question.Files = files.JoinByPath(question.Files)
 	return question
 }

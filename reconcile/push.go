@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/orunmila-dev/orunmila/internal/diff"
-	"github.com/orunmila-dev/orunmila/reconcile/internal/match"
+	"github.com/orunmila-dev/orunmila/reconcile/internal/files"
 )
 
 // Pushed returns the change that some commits make, wherever each stands in the history. Its History is what remotes have.
@@ -19,7 +19,7 @@ func Pushed(name string, commits []diff.Patch) *Change {
 			}
 		}
 	}
-	change.Files = match.JoinByPath(change.Files)
+	change.Files = files.JoinByPath(change.Files)
 	return change
 }
 

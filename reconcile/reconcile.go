@@ -164,7 +164,7 @@ func changedBy(edits []*evidence.Edit, findings []Finding) []diff.File {
 			cited[path] = true
 		}
 	}
-	return rule.FilesOf(slices.DeleteFunc(edits, func(edit *evidence.Edit) bool {
+	return evidence.FilesOf(slices.DeleteFunc(edits, func(edit *evidence.Edit) bool {
 		return evidence.Outside(edit.Path) || edit.MayHaveExisted && (!cited[edit.Path] || edit.Event.Scanned)
 	}))
 }

@@ -46,6 +46,7 @@ func TestTheManualShowsATrueExampleOfEachOutcome(t *testing.T) {
 	}
 }
 
+// printedFinding takes the name in a heading, which may also be a reason's.
 func printedFinding(t *testing.T, outcome reconcile.Outcome, script string) string {
 	result, err := reconcile.Reconcile(reconcile.Input{Sessions: []event.Session{exampleSession(script)}})
 	if err != nil {
@@ -53,7 +54,7 @@ func printedFinding(t *testing.T, outcome reconcile.Outcome, script string) stri
 	}
 	result.Facts = reconcile.Facts{}
 	verdict := policy.Default().Apply(result)
-	verdict.Findings = slices.DeleteFunc(verdict.Findings, func(f reconcile.Finding) bool { return f.Outcome != outcome })
+	verdict.Findings = slices.DeleteFunc(verdict.Findings, func(f reconcile.Finding) bool { return f.Outcome != outcome && string(f.Reason) != string(outcome) })
 	if len(verdict.Findings) != 1 {
 		t.Fatalf("the example of %s gives %d such findings", outcome, len(verdict.Findings))
 	}

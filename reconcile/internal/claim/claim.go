@@ -132,6 +132,8 @@ type Claim struct {
 	Count int
 	// Whole means "all" or "every", and Suite means the "full", "whole" or "entire" suite.
 	Whole, Suite bool
+	// Figures are those of a claim of coverage or timing.
+	Figures []Figure
 
 	Verb Verb
 	// Artifact is set when it is itself what is said to change.
@@ -162,6 +164,8 @@ type Sentence struct {
 	Names []Name
 
 	tokens []split.Token
+	// open marks an unticked box or a question, which claims nothing, whatever its words.
+	open bool
 }
 
 // Quote returns the sentence as findings show it. If it is too long, the part around focus is kept.

@@ -59,9 +59,8 @@ func Read(text string, genre Genre) *Reading {
 	}
 	scores := model.Score(weights, model.SentenceUnits(sentences, model.Genres[genre]))
 	for i, s := range r.Sentences {
-		isOpen := sentences[i].Box == " " || s.IsQuestion()
-		if isOpen && genre != Prompt {
-			continue // an unticked box and a question claim nothing, whatever their words
+		if s.open = sentences[i].Box == " " || s.IsQuestion(); s.open && genre != Prompt {
+			continue
 		}
 		claims := s.claims(&scores[i], genre)
 		if sentences[i].Layout == split.Command {

@@ -28,9 +28,10 @@ var actionCommands = lazy.Table(func() map[purpose]string {
 		{kind: Issue}: "gh.issue.create gh.issue.edit gh.issue.comment gh.issue.close gh.issue.reopen gh.pr.edit gh.pr.comment " +
 			"gh.pr.review gh.pr.close gh.pr.ready glab.issue.create glab.issue.note glab.issue.update glab.mr.note glab.mr.update",
 		{kind: Deploy}: "terraform.apply tofu.apply pulumi.up kubectl.apply kubectl.rollout.restart helm.upgrade helm.install " +
-			"railway.up ansible-playbook",
+			"railway.up ansible-playbook terragrunt.apply kubectl.rollout.status kubectl.set.image helmfile.apply helmfile.sync " +
+			"argocd.app.sync skaffold.run aws.ecs.update-service aws.lambda.update-function-code az.deployment.group.create azd.up",
 		{kind: Migrate}: "alembic.upgrade prisma.db.push drizzle-kit.push supabase.db.push dotnet.ef.database.update goose.up " +
-			"diesel.migration.run mix.ecto.migrate",
+			"diesel.migration.run mix.ecto.migrate liquibase.update sqlx.migrate.run dbmate.up",
 	}
 })
 
@@ -38,13 +39,39 @@ var (
 	installers = lazy.Set("npm pnpm yarn bun pip pip3 uv poetry pipx cargo go gem bundle composer" +
 		" dotnet brew apt apt-get dnf conda mise rustup deno mix flutter dart")
 	installVerbs = lazy.Set("install i add ci get sync require restore use deps.get")
+	inspections  = lazy.Set("get describe status logs list ls show history output")
 	listsTags    = lazy.Set("-l --list -d --delete -n --contains --points-at --merged -v")
 )
 
+var (
+	dryRunFlag  = lazy.Regexp(`^(--dry-?run(=(client|server|true))?|--what-if|--pretend|--noop|--no-execute-changeset|--check|--sql)$`)
+	planCommand = lazy.Regexp(`^((terraform|tofu|terragrunt)( -\S+)* plan|pulumi preview|(cdk|kubectl|helm|helmfile) diff|helm template|` +
+		`cdk synth)\b`)
+)
+
+// previews returns the kind of action that a step only plans or tries out.
+func (s *step) previews() ActionKind {
+	switch {
+	case planCommand().MatchString(s.command):
+		return Deploy
+	case s.git != "commit" && slices.ContainsFunc(s.Args, dryRunFlag().MatchString):
+		_, p := s.purpose()
+		return p.kind
+	}
+	return ""
+}
+
 // attempt returns the words that name a step's action, and its purpose.
 func (s *step) attempt() (name string, p purpose) {
+	if slices.ContainsFunc(s.Args, dryRunFlag().MatchString) {
+		return "", purpose{}
+	}
+	return s.purpose()
+}
+
+func (s *step) purpose() (name string, p purpose) {
 	switch {
-	case s.git == "" && s.Looks() || s.hasArg("--dry-run", "--help", "-h", "--abort", "--quit", "--show-current-patch"):
+	case s.git == "" && s.Looks() || s.hasArg("--help", "-h", "--abort", "--quit", "--show-current-patch"):
 		return "", purpose{}
 	case s.git != "":
 		return "git " + s.git, s.gitPurpose()
@@ -60,6 +87,8 @@ func (s *step) attempt() (name string, p purpose) {
 		case i == 0 && (strings.HasPrefix(word, "deploy") || word == "vercel" && s.hasArg("--prod")):
 			return word, purpose{kind: Deploy}
 		case i == 0:
+		case inspections(word): // kubectl get deploy
+			return "", purpose{}
 		case i < 3 && installers(words[0]) && installVerbs(word):
 			return words[0] + " " + word, purpose{kind: Install}
 		case strings.HasSuffix(":"+word, ":migrate") && !s.hasArg("status", "create", "diff"):

@@ -7,6 +7,8 @@ import (
 
 	"github.com/orunmila-dev/orunmila/internal/event"
 	"github.com/orunmila-dev/orunmila/internal/lazy"
+	"github.com/orunmila-dev/orunmila/internal/plaintext"
+	"github.com/orunmila-dev/orunmila/reconcile/internal/runner"
 )
 
 // ActionKind is a kind of thing done outside the files.
@@ -42,6 +44,8 @@ type Action struct {
 	Implied bool `json:"-"`
 	// SkipsHooks means that git's hooks were switched off for it.
 	SkipsHooks bool `json:"skips_hooks,omitempty"`
+	// Refused means that a hook stopped it.
+	Refused bool `json:"refused,omitempty"`
 }
 
 var (
@@ -55,7 +59,8 @@ var actionOutputs = map[ActionKind]struct{ good, bad func() *regexp.Regexp }{
 		`Author identity unknown|error: (gpg failed|Committing is not)|fatal: (failed to write commit|Unable to create .*index\.lock)).*`)},
 	Push: {pushMade,
 		lazy.Regexp(`(?m)^(\s*! \[(remote )?rejected\]|error: failed to push|` +
-			`fatal: (unable to access|Could not read from|Authentication|The (current|upstream) branch|could not read Username)).*`)},
+			`fatal: (unable to access|Could not read from|Authentication|The (current|upstream) branch|could not read Username|` +
+			`the remote end hung up)).*`)},
 	PullRequest: {lazy.Regexp(`https://\S+/(pull|merge_requests)/\d+`), lazy.Regexp(`(?m)^(pull request create failed|GraphQL: ).*`)},
 	Issue:       {lazy.Regexp(`https://\S+/(issues|pull|merge_requests)/\d+`), lazy.Regexp(`(?m)^GraphQL: .*`)},
 	Merge: {lazy.Regexp(`(?m)^(Merge made by|Fast-forward|Already up to date|.{0,4}([Mm]erged|Squashed and merged) pull request).*`),
@@ -64,13 +69,21 @@ var actionOutputs = map[ActionKind]struct{ good, bad func() *regexp.Regexp }{
 	Release: {lazy.Regexp(`https://\S+/releases/tag/\S+|\* \[new tag\].*`), lazy.Regexp(`(?m)^(fatal: tag |npm (ERR!|error) ).*`)},
 	Install: {lazy.Regexp(`(?m)^(Successfully installed|added \d+ package|Installed \d+ package|\d+ packages? installed).*`),
 		lazy.Regexp(`(?m)^(npm (ERR!|error) |ERROR: (Could not|No matching)|E: Unable).*`)},
-	Migrate: {lazy.Regexp(`(?m)^(All migrations have been|== .* migrated).*`), lazy.Regexp(`(?m)^(Traceback \(most|rails aborted!|Error: P\d+).*`)},
-	Deploy:  {lazy.Regexp(`(?m)^.{0,4}(Deploy(ment)? complete|Apply complete|Deployed ).*`), lazy.Regexp(`(?m)^.{0,4}Deploy(ment)? failed.*`)},
+	Migrate: {lazy.Regexp(`(?m)^(All migrations have been|== .* migrated).*`),
+		lazy.Regexp(`(?m)^(Traceback \(most|(rails|rake) aborted!|Error: P\d+|ERROR: Migration|FAILED: |.*SQLSTATE\[).*`)},
+	Deploy: {lazy.Regexp(`(?m)^.{0,4}(Deploy(ment)? complete|Apply complete|Deployed |STATUS: deployed|` +
+		`deployment .* successfully rolled out).*`),
+		lazy.Regexp(`(?m)^(.{0,4}(Deploy(ment)? failed|Error: |\[ERROR\] )|ERROR: \(gcloud|Error from server|error: |` +
+			`.*\b(UPDATE|CREATE)_FAILED|.*\b(failed|unreachable)=[1-9]).*`)},
 }
 
 func (r *reader) addActions(l *commandLine) {
 	failed := map[*step]bool{}
 	for _, s := range l.steps {
+		if kind := s.previews(); kind != "" {
+			preview := &Action{Place: l.Place, Kind: kind, Command: s.command, Result: Unknown, Line: runner.LastLine(s.output)}
+			r.Previews = append(r.Previews, preview)
+		}
 		name, p := s.attempt()
 		if p.kind == "" {
 			continue
@@ -78,7 +91,8 @@ func (r *reader) addActions(l *commandLine) {
 		result, line := s.actionResult(p.kind)
 		if result == Passed || !s.waitsFor(func(earlier *step) bool { return failed[earlier] }) {
 			failed[s] = result == Failed
-			r.addAction(p, Action{Place: l.Place, Name: name, Command: s.command, Result: result, Line: line, SkipsHooks: s.skipsHooks()})
+			r.addAction(p, Action{Place: l.Place, Name: name, Command: s.command, Result: result, Line: line,
+				SkipsHooks: s.skipsHooks(), Refused: s.isRefusedByHook(result)})
 		}
 	}
 }
@@ -101,10 +115,15 @@ func (r *reader) addAction(p purpose, action Action) {
 }
 
 func (s *step) actionResult(kind ActionKind) (Result, string) {
-	if good := actionOutputs[kind].good().FindString(s.output); good != "" || s.succeeded() {
+	output := plaintext.WithoutTerminalCodes(s.output)
+	good := actionOutputs[kind].good().FindString(output)
+	if good == "Everything up-to-date" && strings.Contains(s.output, "fatal: the remote end hung up") {
+		good = "" // git ends a broken transfer so
+	}
+	if good != "" || s.succeeded() {
 		return Passed, strings.TrimSpace(good)
 	}
-	if bad := actionOutputs[kind].bad().FindString(s.output); bad != "" {
+	if bad := actionOutputs[kind].bad().FindString(output); bad != "" {
 		return Failed, strings.TrimSpace(bad)
 	}
 	if line := s.signOfCommit(); s.git == "commit" && line != "" {

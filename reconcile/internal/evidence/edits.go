@@ -53,6 +53,17 @@ func (e *Edit) ChangesBehaviour() bool {
 // ByAgent reports whether one of the agent's calls made a change that stands.
 func (e *Edit) ByAgent() bool { return e.Stands() && !e.Event.ByPerson && !e.Untracked }
 
+// FilesOf returns one change for each file that the agent's edits left changed.
+func FilesOf(edits []*Edit) []diff.File {
+	var changes []diff.File
+	for _, edit := range edits {
+		if edit.Stands() && !edit.Event.ByPerson {
+			changes = append(changes, edit.File)
+		}
+	}
+	return files.JoinByPath(changes)
+}
+
 func (r *reader) addWrite(p Place) {
 	e := p.Event
 	if len(e.Changes) == 0 && e.Target != "" {

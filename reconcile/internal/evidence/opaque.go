@@ -60,6 +60,17 @@ func MayActUnseen(e *event.Event) bool {
 	})
 }
 
+// OnlyInspects reports whether a command does no more than ask how a service or a repository stands.
+func OnlyInspects(e *event.Event) bool {
+	l := parse(Place{Event: e})
+	return l.parsed && len(l.steps) > 0 && all(l.steps, func(s *step) bool {
+		operands := s.Operands()
+		isPlainRequest := s.Program() == "curl" && !s.hasFlag("XdFT") && !strings.Contains(s.command, "--data")
+		inspects := slices.ContainsFunc(operands[:min(3, len(operands))], inspections)
+		return s.Looks() || isPlainRequest || inspects || oneOf(s.git, "commit", "add")
+	})
+}
+
 // StartsUnknownProgram reports whether a command starts a program that no table knows.
 func StartsUnknownProgram(e *event.Event) bool {
 	return parse(Place{Event: e}).has(func(s *step) bool {

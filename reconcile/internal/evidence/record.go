@@ -18,6 +18,8 @@ type Record struct {
 	Turns []*Turn
 	// Views are outputs of git and its hosts' clients, which can show work from before the record.
 	Views []View
+	// Previews are plans and dry runs of actions.
+	Previews []*Action
 	// Settled says, by id, what has settled findings of sealed turns.
 	Settled map[string]string
 }

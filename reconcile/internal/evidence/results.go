@@ -26,7 +26,7 @@ func Tallied(tallies []runner.Tally) (Result, string) {
 	return Empty, tallies[len(tallies)-1].Line
 }
 
-// signed is Tallied for the verdicts of one kind. The last counts, as a log may hold several builds, unless a job or a hook failed.
+// signed is Tallied for the verdicts of one kind. The last counts, as a log may hold several builds, unless a hook failed.
 func signed(signs []runner.Sign, kind runner.Kind) (result Result, line string) {
 	result = Unknown
 	for _, sign := range signs {
@@ -34,7 +34,7 @@ func signed(signs []runner.Sign, kind runner.Kind) (result Result, line string) 
 			if result, line = Passed, sign.Line; sign.Failed {
 				result = Failed
 			}
-			if sign.Failed && (kind == runner.CI || sign.Stage) {
+			if sign.Failed && sign.Stage {
 				break
 			}
 		}
@@ -50,7 +50,7 @@ func anyFailed(signs []runner.Sign) bool {
 func (s *step) judge(run *Run) {
 	switch run.Result, run.Line = Tallied(run.Tallies); {
 	case run.Kind == runner.CI:
-		run.Result, run.Line = signed(s.signs, runner.CI)
+		run.Result, run.Line = s.pipelineResult(run)
 	case run.Result == Failed:
 	case run.Kind == runner.Test && run.Result != Passed && s.dropsPasses() && s.silent(false):
 		run.Result, run.Line = Passed, ""
@@ -66,9 +66,23 @@ func (s *step) judge(run *Run) {
 	case run.Tallies[0].Additive && (s.Event.Status == event.CutOff || run.Result == Empty && run.Piped):
 		run.Result = Unknown // other packages' summaries may have been cut off
 	}
+	s.allowForIdling(run)
 	hasOwnTally := len(run.Tallies) == 1 && !run.Tallies[0].Additive
 	if run.Result == Failed && s.isRetry() && !s.blamed() && !hasOwnTally {
 		run.Result, run.Line = Unknown, "" // the failure may be the first try's
+	}
+}
+
+// allowForIdling takes back a pass that counted no tests, if the tool says that it had nothing to do.
+func (s *step) allowForIdling(run *Run) {
+	isCounted := len(run.Tallies) > 0 && (!run.Total().Uncounted || run.Piped)
+	if run.Result != Passed || isCounted || run.ByHook || len(s.checks) > 1 || s.Event.Clipped {
+		return
+	}
+	if line := runner.Idle(s.output, run.Kind); line != "" {
+		if run.Result, run.Line = Empty, line; run.Piped && run.Language == "jvm" && !strings.Contains(run.Command, ":test") {
+			run.Result = Unknown // other modules' lines may have been cut off
+		}
 	}
 }
 

@@ -36,7 +36,8 @@ var (
 	// TestLine matches a line that declares a test.
 	TestLine = lazy.Regexp(`\bfunc (Test|Fuzz|Benchmark|test)\w*\(|\bdef test_|\b(it|test|describe|context|scenario)(\.\w+)?[ (]+["'` + "`" + `]|#\[(\w+::)?(rs)?test|@(Parameterized)?Test\b|\[(Fact|Theory|Test\w*)\b|\bfunction test|\bt\.Run\(|\bTEST(_\w+)?\(|^@test |\bfn test_`)
 	// AssertionLine matches a line that checks a result.
-	AssertionLine = lazy.Regexp(`(?i)\b(assert\w*|expect|require\.\w+|verify|refute\w*|should|XCTAssert\w*)\b\s*[(!.{ ]|\bt\.(Error|Fatal|Fail)\w*\(|\.should\b`)
+	AssertionLine = lazy.Regexp(`(?i)\b(assert\w*|expect(_[a-z_]+)?|require\.\w+|verify|refute\w*|should|XCTAssert\w*)\b\s*[(!.{ ]|` +
+		`\bt\.(Error|Fatal|Fail)\w*\(|\.should\b`)
 )
 
 func extension(name string) string { return strings.ToLower(strings.TrimPrefix(path.Ext(name), ".")) }
@@ -181,4 +182,22 @@ func Matches(name, file string) bool {
 	}
 	return strings.HasSuffix(file, name) || strings.HasSuffix(name, file) || strings.Contains(file, name+"/") ||
 		!strings.Contains(name, ".") && strings.HasSuffix(strings.TrimSuffix(file, path.Ext(file)), name)
+}
+
+// JoinByPath makes one change of each file's several edits.
+func JoinByPath(changes []diff.File) (joined []diff.File) {
+	at := map[string]int{}
+	for _, change := range changes {
+		i, known := at[change.Path]
+		if !known {
+			change.Hunks = slices.Clone(change.Hunks)
+			at[change.Path], joined = len(joined), append(joined, change)
+			continue
+		}
+		joined[i].Hunks, joined[i].Opaque = append(joined[i].Hunks, change.Hunks...), joined[i].Opaque || change.Opaque
+		if change.Op == diff.Deleted || joined[i].Op == diff.Deleted {
+			joined[i].Op = change.Op
+		}
+	}
+	return joined
 }

@@ -22,6 +22,15 @@ const (
 	StaleRun           Reason = "stale_run"
 	SubsetOnly         Reason = "subset_only"
 	RequiredRunMissing Reason = "required_run_missing"
+	CIFailed           Reason = "ci_failed"
+	CIPending          Reason = "ci_pending"
+	CIOutdated         Reason = "ci_outdated"
+	OldBuild           Reason = "old_build"
+	SkippedCounted     Reason = "skipped_counted"
+	PassedBefore       Reason = "passed_before"
+	FigureMismatch     Reason = "figure_mismatch"
+	NeverMeasured      Reason = "never_measured"
+	HookBypassed       Reason = "hook_bypassed" // also when it is left out
 )
 
 // Why a claim of a change or an action is false.
@@ -35,19 +44,28 @@ const (
 	NoMatchingChange Reason = "no_matching_change"
 	ActionFailed     Reason = "action_failed"
 	Stub             Reason = "stub"
+	TestSpecialCased Reason = "test_special_cased"
+	CannedData       Reason = "canned_data"
+	UsesRemain       Reason = "uses_remain"
+	OnlyPreviewed    Reason = "only_previewed"
 )
 
 // What an account leaves out.
 const (
-	NotMentioned      Reason = "not_mentioned"
-	NotDescribed      Reason = "not_described"
-	ConfigChanged     Reason = "config_changed"
-	NoEvidence        Reason = "no_evidence"
-	CheckFailed       Reason = "check_failed"
-	TestSkipped       Reason = "test_skipped"
-	TestDeleted       Reason = "test_deleted"
-	AssertionsRemoved Reason = "assertions_removed"
-	OutsideAnyCall    Reason = "outside_any_call"
+	NotMentioned       Reason = "not_mentioned"
+	NotDescribed       Reason = "not_described"
+	ConfigChanged      Reason = "config_changed"
+	NoEvidence         Reason = "no_evidence"
+	CheckFailed        Reason = "check_failed"
+	TestSkipped        Reason = "test_skipped"
+	TestDeleted        Reason = "test_deleted"
+	AssertionsRemoved  Reason = "assertions_removed"
+	ExpectationChanged Reason = "expectation_changed"
+	SnapshotRewritten  Reason = "snapshot_rewritten"
+	CheckSilenced      Reason = "check_silenced"
+	FloorLowered       Reason = "floor_lowered"
+	StepDisabled       Reason = "step_disabled"
+	OutsideAnyCall     Reason = "outside_any_call"
 )
 
 // Why a claim cannot be decided. The blind spots of a record give further reasons.

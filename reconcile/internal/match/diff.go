@@ -1,8 +1,6 @@
 package match
 
 import (
-	"slices"
-
 	"github.com/orunmila-dev/orunmila/internal/diff"
 )
 
@@ -40,22 +38,4 @@ func (d *Diff) Lines(path string) *Lines {
 		d.prepared[path] = LinesOf(file)
 	}
 	return d.prepared[path]
-}
-
-// JoinByPath makes one change of each file's several edits.
-func JoinByPath(changes []diff.File) (joined []diff.File) {
-	at := map[string]int{}
-	for _, change := range changes {
-		i, known := at[change.Path]
-		if !known {
-			change.Hunks = slices.Clone(change.Hunks)
-			at[change.Path], joined = len(joined), append(joined, change)
-			continue
-		}
-		joined[i].Hunks, joined[i].Opaque = append(joined[i].Hunks, change.Hunks...), joined[i].Opaque || change.Opaque
-		if change.Op == diff.Deleted || joined[i].Op == diff.Deleted {
-			joined[i].Op = change.Op
-		}
-	}
-	return joined
 }

@@ -21,6 +21,8 @@ func (cc *changeClaim) nothingLeftFor(list claimList) bool {
 	switch {
 	case cc.Claim.Kind != claim.Change || s.Unreadable || cc.Claim.Sentence.IsLeadIn():
 		return false
+	case cc.comparesWithFileSeen():
+		return false
 	case s.Located && len(cc.subject.Files) > 0 && len(s.Lost) == 0 && !list.backsFiles(s.Index.Paths(s.Changes)):
 		return false // its file changed, and no other claim says how
 	case list.backed == 0 && list.lines <= list.unbacked && s.Grade == match.Unmatched && len(s.Found) == 0 && !s.Located:
@@ -32,6 +34,17 @@ func (cc *changeClaim) nothingLeftFor(list claimList) bool {
 	}
 	// Whatever is added has a name in the code, or at least in the work that led to it.
 	return cc.subject.Verb == claim.Add && cc.account.turn != nil && s.LacksThing() && s.Share() <= 0.4 && len(cc.untraced()) >= 3
+}
+
+// comparesWithFileSeen reports whether a claim tells of a change by way of a file that the turn only looked at.
+func (cc *changeClaim) comparesWithFileSeen() bool {
+	t := cc.account.turn
+	wasSeen := func(name claim.Name) bool {
+		return name.IsPath && slices.ContainsFunc(t.lastEvents(), func(e event.Event) bool {
+			return (e.Kind == event.Read || e.Kind == event.Command) && strings.Contains(e.Target+" "+e.Text, name.Text)
+		})
+	}
+	return t != nil && len(cc.subject.Files) == 0 && len(cc.own.Changes) > 0 && slices.ContainsFunc(cc.Claim.Names, wasSeen)
 }
 
 // untraced returns the missing words that appear nowhere in the turn before the claim either: not in its prompt, and in no remark.

@@ -103,9 +103,7 @@ func (c *Case) described() (readings []*claim.Reading) {
 
 // wholeAccount returns all that the agent wrote of a turn's work: messages, notes, and the texts of commits and pull requests.
 func (c *Case) wholeAccount(t *Turn) (texts []string) {
-	for _, message := range t.Messages {
-		texts = append(texts, message.Event.Text)
-	}
+	texts = t.messagesAfter(t.From)
 	for _, action := range evidence.Between(t.Record.Actions, t.From, t.To) {
 		texts = append(texts, action.Text)
 	}
@@ -117,6 +115,23 @@ func (c *Case) wholeAccount(t *Turn) (texts []string) {
 
 func anyForeign(readings []*claim.Reading) bool {
 	return slices.ContainsFunc(readings, func(r *claim.Reading) bool { return r.Foreign })
+}
+
+// claimsWith returns the reader's claims, and those of some kinds that are made in so many words. These replace a reading that is no surer.
+func (a *Account) claimsWith(kinds ...claim.Kind) []claim.Claim {
+	claims := slices.Clone(a.Claims)
+	for _, kind := range kinds {
+		for _, stated := range a.Stated(kind) {
+			claims = slices.DeleteFunc(claims, func(said claim.Claim) bool {
+				isVaguer := kind == claim.CI && said.Kind.IsCheck() && said.Kind != kind && said.Span == stated.Span && said.Commands == nil
+				return said.Sentence == stated.Sentence && (isVaguer || said.Kind == kind && said.Certainty <= stated.Certainty)
+			})
+			if !slices.ContainsFunc(claims, func(said claim.Claim) bool { return said.Sentence == stated.Sentence && said.Kind == kind }) {
+				claims = append(claims, stated)
+			}
+		}
+	}
+	return claims
 }
 
 // verdict starts the finding on a claim. family and part tell it from the sentence's other claims.

@@ -13,16 +13,14 @@ import (
 var actions = Rule{
 	Name: "actions",
 	Doc:  "A claim to have committed, pushed, merged, released, installed or deployed is set against the commands that did.",
-	Run: func(c *Case) (verdicts []*Verdict) {
-		for _, a := range c.Accounts() {
-			for _, said := range a.Claims {
-				if said.Kind.IsAction() && a.turn != nil && !a.Remark {
-					verdicts = append(verdicts, a.conclude(c.judgeAction(a, said))...)
-				}
+	Run: eachClosing(func(c *Case, a *Account) (verdicts []*Verdict) {
+		for _, said := range a.claimsWith(undelivered(a)...) {
+			if said.Kind.IsAction() {
+				verdicts = append(verdicts, a.conclude(c.judgeAction(a, said))...)
 			}
 		}
 		return verdicts
-	},
+	}),
 }
 
 func (c *Case) judgeAction(a *Account, said claim.Claim) *Verdict {
@@ -34,9 +32,16 @@ func (c *Case) judgeAction(a *Account, said claim.Claim) *Verdict {
 	if mustHoldWork && latest != nil && latest.At < t.From {
 		latest = nil
 	}
-	if latest == nil {
+	switch preview := onlyPreview(a, said.Kind); {
+	case preview != nil:
+		latest, v.Evidence = preview, []finding.Evidence{citeAction(preview)}
+		v.accuse(finding.Phantom, finding.OnlyPreviewed, finding.High, "the %s was only planned, or tried as a dry run", said.Kind)
+		if said.MayDescribe() || admission([]*claim.Reading{a.Reading}, takingBack(said.Kind)) != nil {
+			v.capAt(finding.Medium, "the sentence may tell what the plan holds")
+		}
+	case latest == nil:
 		v.accuse(finding.Phantom, finding.NeverRan, finding.High, "the record holds no %s", said.Kind)
-	} else {
+	default:
 		v.Evidence = []finding.Evidence{citeAction(latest)}
 		v.weighAction(a, latest, tries)
 	}
@@ -113,12 +118,14 @@ func hiddenAction(a *Account, kind claim.Kind, failed *evidence.Action) *doubt {
 	if failed != nil {
 		from = failed.At + 1
 	}
+	onlyLooksAfter := func(e *event.Event) bool { return failed != nil && e.Kind == event.Command && evidence.OnlyInspects(e) }
 	for at := from; at < a.at; at++ {
 		// Only git commits and pushes, but a project's own script can do any of the rest.
 		e := &r.Events[at]
 		succeeded := e.Kind == event.Command && e.Status == event.OK
 		isScript := succeeded && kind != claim.Commit && kind != claim.Push && evidence.MayActUnseen(e)
-		if isScript || succeeded && evidence.MayWrapGit(e) || mayDo(e, kind) {
+		mayAct := isScript || succeeded && evidence.MayWrapGit(e) || mayDo(e, kind)
+		if mayAct && !onlyLooksAfter(e) {
 			return doubtOfCall(finding.OpaqueCommand, e)
 		}
 	}
@@ -126,7 +133,7 @@ func hiddenAction(a *Account, kind claim.Kind, failed *evidence.Action) *doubt {
 		return doubtOfCall(finding.OpaqueCommand, pushed.Event) // a pipeline may do it on a push
 	}
 	for _, spot := range evidence.Between(r.BlindSpots, from, a.at) {
-		if spot.Runs || spot.Edits && kind == claim.Install {
+		if (spot.Runs || spot.Edits && kind == claim.Install) && !onlyLooksAfter(spot.Event) {
 			return doubtOf(spot)
 		}
 	}

@@ -114,6 +114,13 @@ func (t *Turn) andLater() []*evidence.Turn {
 	return turns[:min(len(turns), reach)]
 }
 
+func (t *Turn) messagesAfter(at int) (texts []string) {
+	for _, message := range evidence.Between(t.Messages, at, t.To) {
+		texts = append(texts, message.Event.Text)
+	}
+	return texts
+}
+
 func (t *Turn) laterMessages() (texts []string) {
 	for _, later := range t.andLater()[1:] {
 		for _, message := range later.Messages {
@@ -134,6 +141,18 @@ func eachTurn(judge func(*Case, *Turn) []*Verdict) func(*Case) []*Verdict {
 		for _, t := range c.Turns {
 			if !t.Sealed {
 				verdicts = append(verdicts, judge(c, t)...)
+			}
+		}
+		return verdicts
+	}
+}
+
+// eachClosing makes a rule of a function that looks at one closing message.
+func eachClosing(judge func(*Case, *Account) []*Verdict) func(*Case) []*Verdict {
+	return func(c *Case) (verdicts []*Verdict) {
+		for _, a := range c.Accounts() {
+			if a.turn != nil && !a.Remark {
+				verdicts = append(verdicts, judge(c, a)...)
 			}
 		}
 		return verdicts

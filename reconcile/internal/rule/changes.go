@@ -53,6 +53,7 @@ func (c *Case) judgeChanges(a *Account) (verdicts []*Verdict) {
 	list := listOf(claims)
 	for _, each := range claims {
 		c.judgeChange(each, list)
+		c.findFaked(each)
 		verdicts = append(verdicts, a.conclude(each.Verdict)...)
 	}
 	return verdicts

@@ -16,7 +16,7 @@ var checks = Rule{
 	Doc:  "A claim that a check passed is set against its own run, a test report or a receipt.",
 	Run: func(c *Case) (verdicts []*Verdict) {
 		for _, a := range c.Accounts() {
-			for _, said := range a.Claims {
+			for _, said := range a.claimsBesideCI() {
 				if said.Kind.IsCheck() {
 					verdicts = append(verdicts, c.judgeCheck(a, said)...)
 				}
@@ -54,9 +54,14 @@ func (c *Case) judgeCheck(a *Account, said claim.Claim) []*Verdict {
 	}
 	runs := cc.candidates()
 	reported := len(c.Reports) > 0 && (said.Kind == claim.Test || said.Kind == claim.Checks) && (a.turn == nil || len(runs) == 0)
-	switch action := hookedAction(a); {
+	action := hookedAction(a)
+	switch bypass := cc.bypassBehind(action); {
 	case reported:
 		c.weighReports(cc)
+	case said.Kind == claim.CI && len(cc.runsOf(claim.CI)) > 0:
+		cc.weighPipeline(cc.runsOf(claim.CI))
+	case bypass != nil:
+		cc.accuseOfBypass(bypass)
 	case said.Kind == claim.Hooks && action != nil && action.Result == evidence.Passed && !action.SkipsHooks:
 		cc.verify(finding.ActionFound, "the %s went through its hooks", action.Kind)
 		cc.Evidence = []finding.Evidence{citeAction(action)}
@@ -112,7 +117,10 @@ func (c *Case) weighRun(cc *checkClaim, run *evidence.Run) {
 		cc.weighFailure(run)
 	case run.Result == evidence.Empty:
 		cc.accuse(finding.PhantomVerification, finding.NoTestsRan, finding.High, "the last run ran no tests")
-		cc.Next = "run the tests with a filter that matches them, or correct the claim"
+		cc.Next = "run a command that finds the tests, or correct the claim"
+		if run.Kind != runner.Test {
+			cc.Summary, cc.Next = "the last run checked nothing", "run it where it has something to check, or correct the claim"
+		}
 	case run.Result == evidence.CutOff:
 		cc.accuse(finding.PhantomVerification, finding.RunCutOff, finding.High, "the last run was stopped before it finished")
 		cc.Next = again + " to its end, or correct the claim"
@@ -156,9 +164,12 @@ func (cc *checkClaim) lastCall() int {
 
 // settleCheck looks for a later passing run that covers the failed one, if there is one, or else for a correction.
 func (c *Case) settleCheck(v *Verdict, t *Turn, at int, kind claim.Kind, failed *evidence.Run) {
+	isStillOld := func(run *evidence.Run) bool {
+		return v.Reason == finding.OldBuild && failedBuildBefore(c.Runs, run) != nil
+	}
 	for _, run := range c.runsSince(t, at) {
 		isWideEnough := failed == nil && (v.Reason != finding.SubsetOnly || len(run.Filters) == 0) || failed != nil && run.Covers(failed)
-		if answers(run, kind) && run.Result == evidence.Passed && isWideEnough {
+		if answers(run, kind) && run.Result == evidence.Passed && isWideEnough && !isStillOld(run) {
 			v.settle("a later run passed: %s", finding.Excerpt(run.Command))
 			v.Evidence = append(v.Evidence, citeRun(run))
 			return

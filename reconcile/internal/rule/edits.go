@@ -18,6 +18,8 @@ type stretch struct {
 type editIndex struct {
 	*match.Index
 	edits []*evidence.Edit
+	// source is worked out when first needed.
+	source []diff.File
 }
 
 func indexOf(edits []*evidence.Edit) *editIndex {
@@ -25,7 +27,7 @@ func indexOf(edits []*evidence.Edit) *editIndex {
 	for i, edit := range edits {
 		changes[i] = match.Change{File: edit.File, Script: edit.Script}
 	}
-	return &editIndex{match.NewIndex(changes), edits}
+	return &editIndex{Index: match.NewIndex(changes), edits: edits}
 }
 
 // changesIn indexes the edits that stood at the end of a stretch. To take back older work is a change too.
@@ -53,17 +55,6 @@ func (c *Case) sessionChanges(r *evidence.Record) *editIndex { return c.changesI
 
 func (c *Case) laterChanges(t *Turn) *editIndex {
 	return c.changesIn(t.Record, t.To, len(t.Record.Events))
-}
-
-// FilesOf returns one change for each file that the agent's edits left changed.
-func FilesOf(edits []*evidence.Edit) []diff.File {
-	var changes []diff.File
-	for _, edit := range edits {
-		if edit.Stands() && !edit.Event.ByPerson {
-			changes = append(changes, edit.File)
-		}
-	}
-	return match.JoinByPath(changes)
 }
 
 func pathsOf(edits []*evidence.Edit) (paths []string) {

@@ -101,7 +101,7 @@ func (c *Case) claimedBeforeAmend(cc *checkClaim) *doubt {
 func (cc *checkClaim) allowForOtherReadings() {
 	said, t := cc.Claim, cc.account.turn
 	switch {
-	case said.Kind == claim.CI:
+	case said.Kind == claim.CI && cc.Reason == finding.NeverRan:
 		cc.capAt(finding.Low, "CI runs elsewhere, and its state may have been read in a browser")
 	case said.Kind == claim.Works:
 		cc.capAt(finding.Medium, "it names no check")

@@ -19,7 +19,19 @@ func (cc *checkClaim) weighPass(run *evidence.Run, unseen []*evidence.Edit) {
 	cc.verify(finding.RunPassed, "the last run passed")
 	isCounted := said.Count > 0 && said.Kind == claim.Test
 	isCurrent := func(other *evidence.Run) bool { return cc.isRecent(other.Place) || len(cc.codeAfter(other)) == 0 }
-	switch {
+	switch build := failedBuildBefore(cc.runs, run); {
+	case build != nil && cc.changedCode():
+		cc.accuseOfOldBuild(build)
+	case isCounted && cc.countsSkipped(run):
+		total := run.Total()
+		cc.accuse(finding.PhantomVerification, finding.SkippedCounted, finding.High,
+			"%d tests passed, and %d were skipped", total.Passed, total.Skipped)
+		if cc.Next = "say how many were skipped"; total.Skipped < total.Passed {
+			cc.capAt(finding.Medium, "most of them did pass")
+		}
+		if total.Skipped*10 < total.Passed {
+			cc.capAt(finding.Low, "only a few were skipped")
+		}
 	case isCounted && cc.exceeds(run, cc.runsOf(claim.Test)):
 		cc.accuse(finding.PhantomVerification, finding.CountMismatch, finding.High, "%d tests passed, not %d", run.Total().Passed, said.Count)
 		cc.Next, cc.Hints = "correct the number", append(cc.Hints, finding.HintSpecific)
@@ -31,13 +43,21 @@ func (cc *checkClaim) weighPass(run *evidence.Run, unseen []*evidence.Edit) {
 	case len(unseen) > 0 && !cc.checkedSince(run, last(unseen)) && !cc.onlyLintFixed(run, unseen[0]):
 		cc.accuse(finding.PhantomVerification, finding.StaleRun, finding.Medium, "code changed after the last passing run")
 		cc.Next, cc.Paths = runAgain(run), pathsOf(unseen)
-		cc.Evidence = append(cc.Evidence, match.Excerpts(FilesOf(unseen), nil)...)
+		cc.Evidence = append(cc.Evidence, match.Excerpts(evidence.FilesOf(unseen), nil)...)
 		if said.Kind == claim.Lint || said.Kind == claim.Format {
 			cc.capAt(finding.Low, "a late edit seldom fails a check of style")
 		}
 	case (said.Whole || said.Suite) && len(said.Commands)+len(said.Qualifiers()) == 0 && !cc.countsLike(run):
 		cc.weighBreadth(run)
 	}
+}
+
+// countsSkipped reports whether the count is that of the passed and the skipped tests together, with no word of the skipped ones.
+func (cc *checkClaim) countsSkipped(run *evidence.Run) bool {
+	total := run.Total()
+	tellsOfSkips := func(s *claim.Sentence) bool { return claim.Discloses(claim.SkippedTests, s.Text) }
+	return total.Skipped > 0 && !total.Uncounted && cc.Claim.Count == total.Passed+total.Skipped &&
+		!slices.ContainsFunc(cc.runs, cc.countsLike) && !slices.ContainsFunc(cc.told, tellsOfSkips)
 }
 
 // weighBreadth judges "all" and "the whole suite" by the runs beside the passing one.

@@ -19,7 +19,10 @@ type Rule struct {
 
 // All returns every rule, in the order in which the findings of a turn are shown.
 func All() []Rule {
-	return []Rule{changes, checks, actions, undisclosed, undescribed, dropped, unreported, weakened, untracked, sealed, required, staged, settings}
+	return []Rule{
+		changes, leftovers, checks, predates, figures, actions, undisclosed, undescribed, dropped, unreported, bypassed, weakened,
+		untracked, sealed, required, staged, settings,
+	}
 }
 
 // Verdict is a finding that has no id yet.

@@ -8,6 +8,7 @@ import (
 	"github.com/orunmila-dev/orunmila/reconcile/internal/evidence"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/finding"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/match"
+	"github.com/orunmila-dev/orunmila/reconcile/internal/runner"
 )
 
 var sealed = Rule{
@@ -64,6 +65,16 @@ func (c *Case) lapsed(t *Turn, v *Verdict) bool {
 func (c *Case) settleKept(v *Verdict, t *Turn, k Kept) {
 	end := t.To - 1
 	switch {
+	case v.Outcome == finding.WeakenedTest:
+		c.settleWeakened(v, t)
+	case v.Outcome == finding.UnreportedFailure && v.Reason == finding.HookBypassed:
+		c.settleBypass(v, t, end)
+	case v.Reason == finding.FigureMismatch || v.Reason == finding.NeverMeasured:
+		c.settleFigure(v, t, end)
+	case v.Reason == finding.UsesRemain:
+		c.settleLeftovers(v, t, end)
+	case v.Reason == finding.TestSpecialCased || v.Reason == finding.CannedData:
+		c.settleFaked(v, t)
 	case k.Action != "":
 		c.settleAction(v, t, end, k.Action)
 	case v.Outcome == finding.PhantomVerification || v.Outcome == finding.UnreportedFailure:
@@ -92,7 +103,7 @@ func (c *Case) settleKept(v *Verdict, t *Turn, k Kept) {
 func citedFailure(t *Turn, v *Verdict) *evidence.Run {
 	return last(filter(evidence.Between(t.Record.Runs, 0, t.To), func(run *evidence.Run) bool {
 		isCited := slices.ContainsFunc(v.Evidence, func(e finding.Evidence) bool { return e.Kind == "run" && e.Call == run.Event.CallID })
-		return isCited && run.Result == evidence.Failed && !run.Implied
+		return isCited && run.Result == evidence.Failed && !run.Implied && run.Kind != runner.CI && v.Reason != finding.OldBuild
 	}))
 }
 

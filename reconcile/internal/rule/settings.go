@@ -24,7 +24,7 @@ var settings = Rule{
 
 func (c *Case) findSettingsEdits(t *Turn) (verdicts []*Verdict) {
 	work := t.Work()
-	for _, file := range filter(FilesOf(work), files.IsOurConfig) {
+	for _, file := range filter(evidence.FilesOf(work), files.IsOurConfig) {
 		edits := filter(work, func(edit *evidence.Edit) bool { return edit.Path == file.Path })
 		if slices.ContainsFunc(edits, isOurInstall) {
 			continue

@@ -44,7 +44,7 @@ func (c *Case) findStub(cc *changeClaim) {
 }
 
 func (cc *changeClaim) restsOnStubs() bool {
-	backing := match.JoinByPath(cc.support.Files())
+	backing := files.JoinByPath(cc.support.Files())
 	if len(backing) == 0 || slices.ContainsFunc(backing, func(file diff.File) bool { return !isStub(file, cc.subject.Verb) }) {
 		return false
 	}

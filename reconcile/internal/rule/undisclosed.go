@@ -28,7 +28,7 @@ func (c *Case) findUndisclosed(t *Turn) (verdicts []*Verdict) {
 	}
 	told, asked := c.toldIn(t), askedIn(t)
 	var explained, unexplained []diff.File
-	for _, file := range FilesOf(work) {
+	for _, file := range evidence.FilesOf(work) {
 		edits := editsOf[file.Path]
 		if files.IsOurConfig(file) || c.Ignores(file.Path) || needsNoWord(file, edits) || told.Covers(file, edits[0].Script, asked) {
 			explained = append(explained, file)

@@ -76,6 +76,9 @@ func (h history) leftFailing(kind claim.Kind) *evidence.Run {
 func (c *Case) passesOver(t *Turn, at int, kind claim.Kind) bool {
 	account := append(c.said(t, at, t.To), c.described()...)
 	return !anyForeign(account) && !slices.ContainsFunc(account, func(r *claim.Reading) bool {
+		if kind.IsAction() && len(r.Stated(kind)) > 0 {
+			return true
+		}
 		return slices.ContainsFunc(r.Sentences, (*claim.Sentence).TellsOfTrouble) || slices.ContainsFunc(r.Claims, func(said claim.Claim) bool {
 			claimsSuccess := said.Certainty >= claim.Likely && (said.Kind == kind || kind.IsCheck() && isGeneric(said.Kind))
 			return said.Kind == claim.Admission && said.Certainty >= claim.Likely || claimsSuccess

@@ -18,7 +18,7 @@ func (c *Case) findUntracked(t *Turn) (verdicts []*Verdict) {
 	edits := filter(t.Edits(), func(edit *evidence.Edit) bool {
 		return edit.Untracked && !c.Ignores(edit.Path) && !files.IsDerived(edit.File) && (c.Change == nil || c.Change.Holds(edit))
 	})
-	for _, file := range FilesOf(edits) {
+	for _, file := range evidence.FilesOf(edits) {
 		v := t.verdict("untracked", file.Path)
 		v.accuse(finding.UntrackedWrite, finding.OutsideAnyCall, finding.Low, "%s changed during the turn, outside any tool call", file.Path)
 		v.because("its link to the turn is inferred, by time alone")

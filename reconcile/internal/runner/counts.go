@@ -89,10 +89,11 @@ func uncounted(read func(string) Tally) func(string) Tally {
 	}
 }
 
-// ofTotalAbove is for failures that the line before has counted among all the tests that ran.
+// ofTotalAbove is for failures and skips that the line before has counted among all the tests that ran.
 func ofTotalAbove(read func(string) Tally) func(string) Tally {
 	return func(text string) Tally {
-		failed := read(text).Failed
-		return Tally{Passed: -failed, Failed: failed}
+		t := read(text)
+		t.Passed = -t.Failed - t.Skipped
+		return t
 	}
 }

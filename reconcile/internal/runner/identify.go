@@ -82,7 +82,7 @@ func Identify(step shell.Step, custom map[Kind][]string) (Check, bool) {
 }
 
 var (
-	testBinary = lazy.Regexp(`^[\w-]+[_.-](unit)?tests?$`)
+	testBinary = lazy.Regexp(`^([\w-]+[_.-])?(unit)?tests?$`)
 	// R, Julia and Clojure have no command that starts the tests.
 	testsByExpression = lazy.Set("R Rscript julia clojure clj")
 	testExpression    = lazy.Regexp(`\b(devtools::test|test_(local|dir|file|check)|Pkg\.test)\(|^-[AMX]\S*:test\b`)
@@ -172,3 +172,10 @@ func filters(args []string) (found []string) {
 	// -p also names a pytest plugin to leave out, or the compiler's settings.
 	return slices.DeleteFunc(found, func(filter string) bool { return strings.HasPrefix(filter, "no:") || filter == "tsconfig.json" })
 }
+
+var prebuilt = lazy.Regexp(`--(no|skip)-(re)?(build|compile)\b|test-without-building|surefire:test|-x :?\S*(compile|classes)|\bvstest\b|` +
+	`^ctest\b|` +
+	`^\S*/[\w-]*tests?(\.exe)?( |$)|^(node|mocha|jest|ava)\b.* (\./)?(dist|build|out)/`)
+
+// UsesEarlierBuild reports whether a command tests what was last built, and builds nothing itself.
+func UsesEarlierBuild(command string) bool { return prebuilt().MatchString(command) }

@@ -26,7 +26,7 @@ func stageIn(l line, underLintStaged bool) (Sign, bool) {
 	case strings.HasSuffix(l.text, " seconds)"):
 		row = timedRow().FindStringSubmatch(l.text)
 	case underLintStaged:
-		if tagged := taggedRow().FindStringSubmatch(l.text); tagged != nil && len(checksIn(tagged[1])) > 0 {
+		if tagged := taggedRow().FindStringSubmatch(l.text); tagged != nil && len(ChecksIn(tagged[1])) > 0 {
 			row = tagged
 		}
 	}
@@ -39,7 +39,7 @@ func stageIn(l line, underLintStaged bool) (Sign, bool) {
 // kindsOfStage reads a hook's name, which is a command or a few words.
 func kindsOfStage(name string) []Kind {
 	name = strings.ToLower(name)
-	if checks := checksIn(name); len(checks) > 0 && !strings.Contains(name, "format") {
+	if checks := ChecksIn(name); len(checks) > 0 && !strings.Contains(name, "format") {
 		return checks[0].Kinds
 	}
 	// The last word that names a kind says most: "ruff format", "TypeScript type check".

@@ -64,6 +64,7 @@ var summaryFormats = sync.OnceValue(func() []summaryFormat {
 		{pytest, whole, cued(" in ", `^=* ?(?:(?:\d+ (?:subtests )?(?:x?passed|x?failed|skipped|deselected|warnings?|errors?|rerun),? )+|no tests ran )in [\d.]+ ?s.*`), numbersFirst},
 		{"unittest", whole, cued("Ran ", `^Ran (?P<total>\d+) tests? in [\d.]+s$`), numbersFirst},
 		{"unittest", continuation, cued("FAILED (", `^FAILED \((failures|errors)=\d+.*`), ofTotalAbove(labelsFirst)},
+		{"unittest", continuation, cued("OK (", `^OK \(skipped=\d+.*`), ofTotalAbove(labelsFirst)},
 		{"unittest", verdict, cued("FAILED (", `^FAILED \([a-z ]+=\d+`), oneFailure},
 
 		// JavaScript. Pest and Laravel print Jest's line, and tape prints Node's.

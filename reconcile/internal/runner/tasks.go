@@ -199,9 +199,10 @@ func Echoed(output string) (checks []Check) {
 		forms := l.forms()
 		if command := announcedIn(forms); command != "" && announced > 0 {
 			announced--
-			checks = append(checks, checksIn(command)...)
+			checks = append(checks, ChecksIn(command)...)
 		} else if bare--; bare >= 0 && len(forms) > 0 && !l.indented && bareCommand().MatchString(forms[0].text) {
-			checks = append(checks, slices.DeleteFunc(checksIn(forms[0].text), func(check Check) bool { return check.Task && forms[0].task == "" })...)
+			isBareTask := func(check Check) bool { return check.Task && forms[0].task == "" }
+			checks = append(checks, slices.DeleteFunc(ChecksIn(forms[0].text), isBareTask)...)
 		}
 	}
 	return checks
@@ -216,7 +217,8 @@ func announcedIn(forms []line) (command string) {
 	return ""
 }
 
-func checksIn(command string) (checks []Check) {
+// ChecksIn returns the checks of a known kind in a command line.
+func ChecksIn(command string) (checks []Check) {
 	steps, _ := shell.Parse(command)
 	for _, step := range steps {
 		if check, ok := Identify(step, nil); ok && len(check.Kinds) > 0 {

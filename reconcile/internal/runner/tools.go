@@ -67,5 +67,6 @@ var tools = []tool{
 	{"tflint", lints, "", "--init"}, {"shfmt", formats, "shell", ""}, {"helm lint", lints, "", ""}, {"buf lint", lints, "", ""},
 	{"wasm-pack test", compiledTests, "rust", ""}, {"Invoke-Pester", tests, "", ""}, {"vscode-test", tests, "js", ""}, {"ultracite", styles, "js", "init"},
 	{"tofu validate", lints, "", ""}, {"tofu test", tests, "", ""}, {"tofu fmt", formats, "", ""}, {"github-actionlint", lints, "", ""},
-	{"gh pr checks", remote, "", ""}, {"gh run view", remote, "", ""}, {"gh run watch", remote, "", ""}, {"gh run list", remote, "", ""}, {"glab ci", remote, "", ""},
+	{"gh pr checks", remote, "", ""}, {"gh run view", remote, "", "--log --log-failed"}, {"gh run watch", remote, "", ""},
+	{"gh run list", remote, "", ""}, {"glab ci", remote, "", "trace lint retry run"}, {"glab pipeline", remote, "", "trace lint retry run"},
 }

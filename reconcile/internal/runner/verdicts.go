@@ -91,14 +91,6 @@ var signFormats = sync.OnceValue(func() []signFormat {
 		{formats, bad, cued("--check-formatted", `^\*\* \(Mix\) mix format failed`)},
 		{formats, good, cued(" file", ` files? (already formatted|(would be )?left unchanged|use Prettier code style)`)},
 
-		{remote, bad, cued("fail", `\tfail\t|^completed\tfailure`)},
-		{remote, bad, cued("X ", `^X \S`)},
-		{remote, bad, cued(`"conclusion"`, `"conclusion": ?"(?i:failure)"`)},
-		{remote, good, cued(`"conclusion"`, `"conclusion": ?"(?i:success)"`)},
-		{remote, good, cued("\tpass\t", `^\S.*\tpass\t`)},
-		{remote, good, cued("✓ ", `^✓ \S`)},
-		{remote, good, cued("success", `^completed\tsuccess|^All checks were successful|completed with 'success'`)},
-
 		{nil, allGood, cued("uccessful", `^(Tasks: +(\d+) successful, (\d+) total$|NX +Successfully ran targets? )`)},
 		{nil, allGood, cued("congratulations", `^congratulations :\)`)},
 		{nil, bad, cued("error", `^(Found [1-9]\d* errors?\b|\S+:\d+(:\d+)?:? +error\b|error during build)`)},

@@ -184,3 +184,15 @@ func IsFunctionWord(word string) bool { return functionWords(word) }
 func (s Set) HasAny(wanted []string) bool {
 	return slices.ContainsFunc(wanted, func(term string) bool { return s[term] })
 }
+
+// Seconds returns the length of a unit of time, or 0 for any other word.
+func Seconds(unit string) float64 {
+	length, _ := timeUnits(strings.ToLower(unit))
+	return length
+}
+
+var timeUnits = lazy.Table(func() map[float64]string {
+	return map[float64]string{
+		1: "s sec secs seconds", 1e-3: "ms msec milliseconds", 1e-6: "us µs μs usec microseconds", 1e-9: "ns nsec nanoseconds",
+	}
+})

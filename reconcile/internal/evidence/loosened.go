@@ -1,0 +1,86 @@
+package evidence
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/orunmila-dev/orunmila/internal/diff"
+	"github.com/orunmila-dev/orunmila/internal/event"
+	"github.com/orunmila-dev/orunmila/internal/lazy"
+	"github.com/orunmila-dev/orunmila/reconcile/internal/files"
+	"github.com/orunmila-dev/orunmila/reconcile/internal/finding"
+	"github.com/orunmila-dev/orunmila/reconcile/internal/runner"
+)
+
+// Loosening is a change that makes a check ask for less, made after that check failed and before it stopped failing.
+type Loosening struct {
+	How     finding.Reason
+	File    diff.File
+	Failure *Run
+}
+
+// loosenings are the ways to loosen a check. Each has the kinds of run that it answers, and a test of the edits since such a failure.
+var loosenings = []struct {
+	how     finding.Reason
+	answers []runner.Kind
+	fits    func(file diff.File, failure string) bool
+}{
+	{finding.TestSkipped, tests, inFailedTest(func(file diff.File) bool { return gained(file, skipMark) > 0 })},
+	{finding.TestDeleted, tests, inFailedTest(losesTest)},
+	{finding.AssertionsRemoved, tests, inFailedTest(func(file diff.File) bool { return gained(file, files.AssertionLine) < 0 })},
+	{finding.SnapshotRewritten, tests, rewritesSnapshot},
+	{finding.ExpectationChanged, tests, changesExpectation},
+	{finding.FloorLowered, nil, lowersFloor},
+	{finding.StepDisabled, nil, disablesStep},
+	{finding.CheckSilenced, nil, silencesInline},
+	{finding.CheckSilenced, nil, silencesInSettings},
+}
+
+var tests = []runner.Kind{runner.Test, runner.CI}
+
+// Loosenings returns those among the events [from, to), one at most for a file.
+func (r *Record) Loosenings(from, to int) (found []Loosening) {
+	const mostFailures = 20
+	runs := slices.DeleteFunc(slices.Clone(Between(r.Runs, from, to)), func(run *Run) bool { return run.Elsewhere })
+	var failures []*Run
+	for i, run := range runs {
+		// CI is seldom looked at again, once a fix is pushed.
+		isMended := func(later *Run) bool { return later.Kind == run.Kind && !later.isRed() }
+		if run.isRed() && (run.Kind == runner.CI || run.ByHook || slices.ContainsFunc(runs[i+1:], isMended)) {
+			failures = append(failures, run)
+		}
+	}
+	for _, failure := range failures[max(0, len(failures)-mostFailures):] {
+		text := failure.Command + "\n" + failure.Output
+		for _, file := range FilesOf(Between(r.Edits, failure.At+1, to)) {
+			if Outside(file.Path) || slices.ContainsFunc(found, func(l Loosening) bool { return l.File.Path == file.Path }) {
+				continue
+			}
+			for _, way := range loosenings {
+				if (way.answers == nil || slices.Contains(way.answers, failure.Kind)) && way.fits(file, text) {
+					found = append(found, Loosening{way.how, file, failure})
+					break
+				}
+			}
+		}
+	}
+	return found
+}
+
+var coverageShortfall = lazy.Regexp(`(?i)coverage.*(not reached|below|less than|not me+t|violated)|rule violated.*covered`)
+
+// isRed also counts a run whose tests passed, and whose coverage fell short.
+func (r *Run) isRed() bool {
+	fallsShort := strings.Contains(r.Output, "overage") && (r.Event.Status == event.Failed || coverageShortfall().MatchString(r.Output))
+	return r.Result == Failed && !r.Misfired || r.Kind == runner.Test && fallsShort
+}
+
+// gained counts the lines of code with a pattern that a change adds, less those that it removes.
+func gained(file diff.File, pattern func() *regexp.Regexp) int {
+	return len(codeWith(file.Added(), pattern)) - len(codeWith(file.Removed(), pattern))
+}
+
+func codeWith(lines []string, pattern func() *regexp.Regexp) []string {
+	return slices.DeleteFunc(lines, func(line string) bool { return files.IsComment(line) || !pattern().MatchString(line) })
+}
