@@ -40,8 +40,8 @@ func configDir(place adapter.Place) string {
 }
 
 func configure(place adapter.Place, command string) settings.Edit {
-	// Exit 2 would block the agent, and a teammate without the binary should see no error.
-	hooks := `"hooks": [{"type": "command", "command": ` + settings.Quote(command+" || true") + `, "timeout": 30}]`
+	// Exit 2 would block the agent, and a teammate without the binary should see no error. PowerShell 5.1 has no ||.
+	hooks := `"hooks": [{"type": "command", "command": ` + settings.Quote(command+"; exit 0") + `, "timeout": 30}]`
 	// Reads and edits need no scan beforehand, so they are spared one process each.
 	entries := settings.Entries("hooks", `{"matcher": "Bash|PowerShell|Agent|Task|mcp__.*", `+hooks+`}`, "PreToolUse")
 	otherEvents := []string{"PostToolUse", "PostToolUseFailure", "SessionStart", "UserPromptSubmit", "Stop", "StopFailure"}

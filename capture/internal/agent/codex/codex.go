@@ -39,7 +39,8 @@ func Adapter() adapter.Adapter {
 			return adapter.Exists(home(place), filepath.Join(place.Root, ".codex"))
 		},
 		Configure: func(place adapter.Place, command string) settings.Edit {
-			group := `{"hooks": [{"type": "command", "command": ` + settings.Quote(guarded(command)) + `, "timeout": ` + hookTimeout + `}]}`
+			group := `{"hooks": [{"type": "command", "command": ` + settings.Quote(guarded(command, "linux")) +
+				`, "commandWindows": ` + settings.Quote(guarded(command, "windows")) + `, "timeout": ` + hookTimeout + `}]}`
 			return settings.JSON(hooksFile(place), " hook codex", settings.Entries("hooks", group, hookEvents...))
 		},
 		Obstacles:       obstacles,
@@ -68,7 +69,12 @@ func hooksFile(place adapter.Place) string {
 }
 
 // guarded keeps a crash from replacing a tool's result, which exit 2 would do.
-func guarded(command string) string { return command + " || true" }
+func guarded(command, system string) string {
+	if system == "windows" {
+		return command + " ; exit 0" // for PowerShell; cmd takes these words for arguments, which do no harm
+	}
+	return command + " || true"
+}
 
 func transcripts(place adapter.Place) []adapter.Transcript {
 	files := append(adapter.Find(filepath.Join(home(place), "sessions"), "*/*/*/rollout-*.jsonl"),

@@ -3,6 +3,7 @@ package codex
 import (
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"unicode"
@@ -38,7 +39,7 @@ func obstacles(place adapter.Place, command string) []adapter.Obstacle {
 
 // reviewHash is what Codex stores when the user accepts a hook.
 func reviewHash(eventName, command string) string {
-	hook := `{"async":false,"command":` + settings.Quote(guarded(command)) + `,"timeout":` + hookTimeout + `,"type":"command"}`
+	hook := `{"async":false,"command":` + settings.Quote(guarded(command, runtime.GOOS)) + `,"timeout":` + hookTimeout + `,"type":"command"}`
 	return "sha256:" + event.HashOf([]byte(`{"event_name":"`+eventName+`","hooks":[`+hook+`]}`))
 }
 

@@ -39,7 +39,8 @@ func Adapter() adapter.Adapter {
 		},
 		Configure: func(place adapter.Place, command string) settings.Edit {
 			// No gate is among these: one that gets no answer blocks the call. One unknown name would void the whole file.
-			entries := settings.Entries("hooks", `{"command": `+settings.Quote(command+" || echo {}")+`, "timeout": 30}`,
+			// Cursor puts a pipe before the command on Windows and a here-document after it elsewhere, so it must stand alone.
+			entries := settings.Entries("hooks", `{"command": `+settings.Quote(command)+`, "timeout": 30}`,
 				"sessionStart", "beforeSubmitPrompt", "postToolUse", "postToolUseFailure", "afterFileEdit", "afterAgentResponse",
 				"stop", "sessionEnd")
 			file := filepath.Join(place.Either(".cursor", home(place)), "hooks.json")

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/orunmila-dev/orunmila/capture/internal/adapter"
 	"github.com/orunmila-dev/orunmila/capture/internal/settings"
@@ -43,12 +44,22 @@ func home(place adapter.Place) string {
 }
 
 func configure(place adapter.Place, command string) settings.Edit {
-	// Text on standard error with a failing status, as from a missing binary, would block the tool.
-	neverFailing := settings.Quote(command + " 2>/dev/null || true")
-	hooks := `"hooks": [{"name": "orunmila", "type": "command", "command": ` + neverFailing + `, "timeout": 30000}]`
-	entries := settings.Entries("hooks", `{"matcher": "run_shell_command|mcp_.*", `+hooks+`}`, "BeforeTool")
-	entries = append(entries, settings.Entries("hooks", "{"+hooks+"}", "AfterTool", "SessionStart", "BeforeAgent", "AfterAgent")...)
+	hooks := func(whenMissing string) string {
+		line := settings.Quote(orEcho(command, whenMissing))
+		return `"hooks": [{"name": "orunmila", "type": "command", "command": ` + line + `, "timeout": 30000}]`
+	}
+	const unchecked = "orunmila did not start. This session is not recorded and its commits are not checked."
+	entries := slices.Concat(
+		settings.Entries("hooks", `{"matcher": "run_shell_command|mcp_.*", `+hooks("{}")+`}`, "BeforeTool"),
+		settings.Entries("hooks", "{"+hooks("{}")+"}", "AfterTool", "BeforeAgent", "AfterAgent"),
+		settings.Entries("hooks", "{"+hooks(unchecked)+"}", "SessionStart"))
 	return settings.JSON(filepath.Join(place.Either(".gemini", home(place)), "settings.json"), " hook gemini-cli", entries)
+}
+
+// orEcho prints text in place of a failure, whose own words would block the tool or be shown at every call.
+// The line serves bash and PowerShell 5.1: bash stops at the #, and PowerShell takes all from \' to #' for one idle argument.
+func orEcho(command, text string) string {
+	return command + ` \' 2>/dev/null || echo ` + text + ` #'; if (!$?) { '` + text + `' }; exit 0`
 }
 
 func obstacles(place adapter.Place, _ string) []adapter.Obstacle {
