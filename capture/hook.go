@@ -19,13 +19,14 @@ type Answer struct {
 	Stops []*Stop
 	// Commit is set if the agent is about to make a commit that git's hooks will not see.
 	Commit *PlannedCommit
+	Start  *Start
 
 	quiet string
 }
 
-// Quiet returns what the hook must print for the agent to carry on. It is empty once a Stop has given a reply.
+// Quiet returns what the hook must print for the agent to carry on. It is empty once a Stop or the Start has given a reply.
 func (a Answer) Quiet() []byte {
-	if slices.ContainsFunc(a.Stops, (*Stop).Replied) {
+	if slices.ContainsFunc(a.Stops, (*Stop).Replied) || a.Start != nil && a.Start.replied {
 		return nil
 	}
 	return []byte(a.quiet)
@@ -86,6 +87,7 @@ func (s Store) Hook(agent, eventName string, payload io.Reader) (Answer, error) 
 	for _, r := range recorders {
 		events := r.events()
 		err = errors.Join(err, r.record(events))
+		answer.Start = cmp.Or(answer.Start, r.start())
 		if a.SkipsGitHooks && answer.Commit == nil {
 			answer.Commit = r.commitIn(events)
 		}

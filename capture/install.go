@@ -7,7 +7,7 @@ import (
 	"syscall"
 
 	"github.com/orunmila-dev/orunmila/capture/internal/adapter"
-	"github.com/orunmila-dev/orunmila/capture/internal/settings"
+	"github.com/orunmila-dev/orunmila/gitint"
 )
 
 // Setup says which agents' settings to edit.
@@ -17,9 +17,14 @@ type Setup struct {
 	// Root is the work tree. With Global, the user's own settings are edited in place of its.
 	Root   string
 	Global bool
-	// Program is how a shell starts orunmila.
+	// Program is how a shell starts orunmila on this machine.
 	Program string
+	// Team means that the work tree's settings are everyone's: Install names no path in them, and Uninstall edits committed ones too.
+	Team bool
 }
+
+// SharedProgram is how settings that are shared start orunmila.
+const SharedProgram = "orunmila"
 
 // Configured is one agent that Install or Uninstall looked at.
 type Configured struct {
@@ -27,19 +32,39 @@ type Configured struct {
 	// Path is its settings file, or "" if it has no hooks to register.
 	Path    string
 	Changed bool
+	// Personal means that Install wrote a path of this machine there, and Kept that Uninstall left committed hooks there.
+	Personal, Kept bool
 	// Advice is what the user still has to know or do for it to be recorded.
 	Advice string
 }
 
 // Install registers our hooks with agents. It goes on past a file that it cannot edit, and returns every error.
 func (s Store) Install(setup Setup) ([]Configured, error) {
-	place := placeOf(setup.Root, setup.Global)
-	return s.configure(setup, settings.Edit.Install, func(a adapter.Adapter) bool { return a.Found != nil && a.Found(place) })
+	isFound := func(a adapter.Adapter, place adapter.Place) bool { return a.Found != nil && a.Found(place) }
+	return configure(setup, isFound, func(a adapter.Adapter, place adapter.Place, result *Configured) (err error) {
+		program := setup.Program
+		if repo := repoOf(result.Path); setup.Team || repo != nil && !setup.Global && repo.Tracks(result.Path) {
+			program = SharedProgram
+		}
+		result.Personal = program != SharedProgram
+		result.Changed, err = a.Configure(place, hookCommand(program, a)).Install(s.undoDir())
+		return err
+	})
 }
 
 // Uninstall removes what Install added.
 func (s Store) Uninstall(setup Setup) ([]Configured, error) {
-	done, err := s.configure(setup, settings.Edit.Uninstall, func(adapter.Adapter) bool { return true })
+	all := func(adapter.Adapter, adapter.Place) bool { return true }
+	done, err := configure(setup, all, func(a adapter.Adapter, place adapter.Place, result *Configured) (err error) {
+		edit := a.Configure(place, "")
+		if repo := repoOf(edit.Path); repo != nil && !setup.Team && !setup.Global && edit.Program() != "" {
+			result.Kept = repo.Committed(edit.Path, edit.Marker)
+		}
+		if !result.Kept {
+			result.Changed, err = edit.Uninstall(s.undoDir())
+		}
+		return err
+	})
 	if os.Remove(s.undoDir()) == nil { // both fail unless the folder is empty
 		_ = syscall.Rmdir(s.Dir)
 	}
@@ -48,10 +73,13 @@ func (s Store) Uninstall(setup Setup) ([]Configured, error) {
 
 func (s Store) undoDir() string { return filepath.Join(s.Dir, "installs") }
 
-// applyEdit installs or uninstalls.
-type applyEdit func(edit settings.Edit, undoDir string) (changed bool, err error)
+func repoOf(file string) *gitint.Repo {
+	repo, _ := gitint.Find(filepath.Dir(file))
+	return repo
+}
 
-func (s Store) configure(setup Setup, apply applyEdit, byDefault func(adapter.Adapter) bool) (done []Configured, err error) {
+func configure(setup Setup, byDefault func(adapter.Adapter, adapter.Place) bool,
+	apply func(adapter.Adapter, adapter.Place, *Configured) error) (done []Configured, err error) {
 	place := placeOf(setup.Root, setup.Global)
 	var chosen []adapter.Adapter
 	for _, id := range setup.Agents {
@@ -62,7 +90,7 @@ func (s Store) configure(setup Setup, apply applyEdit, byDefault func(adapter.Ad
 		chosen = append(chosen, a)
 	}
 	for _, a := range adapters() {
-		if len(setup.Agents) == 0 && byDefault(a) {
+		if len(setup.Agents) == 0 && byDefault(a, place) {
 			chosen = append(chosen, a)
 		}
 	}
@@ -70,9 +98,8 @@ func (s Store) configure(setup Setup, apply applyEdit, byDefault func(adapter.Ad
 		result := Configured{Agent: a.ID, Advice: a.Advice}
 		var failure error
 		if a.Configure != nil {
-			edit := a.Configure(place, hookCommand(setup.Program, a))
-			result.Path = edit.Path
-			result.Changed, failure = apply(edit, s.undoDir())
+			result.Path = a.Configure(place, "").Path
+			failure = apply(a, place, &result)
 		}
 		if err = errors.Join(err, failure); failure == nil {
 			done = append(done, result)

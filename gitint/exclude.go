@@ -31,8 +31,8 @@ func (r *Repo) Unexclude(pattern string) error {
 		defer os.Remove(filepath.Dir(path))
 		return os.Remove(path)
 	}
-	if before, after, found := strings.Cut(string(old), "\n"+added); found {
-		return os.WriteFile(path, []byte(before+"\n"+after), 0o644)
+	if before, after, found := strings.Cut("\n"+string(old), "\n"+added); found {
+		return os.WriteFile(path, []byte(before + "\n" + after)[1:], 0o644)
 	}
 	return nil
 }

@@ -1,14 +1,19 @@
 package gitint
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/orunmila-dev/orunmila/gitint/internal/hookfile"
 )
+
+// The lines around ours in a hook.
+const BlockStart, BlockEnd = hookfile.BlockStart, hookfile.BlockEnd
 
 // ErrHookLeftAlone means that the gate cannot be added to the user's hook without changing what that does.
 var ErrHookLeftAlone = hookfile.ErrLeftAlone
@@ -16,7 +21,7 @@ var ErrHookLeftAlone = hookfile.ErrLeftAlone
 func (r *Repo) hooksDir() string { return filepath.Join(r.CommonDir, "hooks") }
 
 // HookPath returns the file that holds the user's own lines for a stage such as "pre-commit". That is the
-// file which git runs, unless husky or the pre-commit framework owns that one and runs another from it.
+// file which git runs, unless husky, prek or the pre-commit framework owns that one and runs another from it.
 func (r *Repo) HookPath(stage string) (string, error) {
 	own := r.hooksDir()
 	configured, _ := r.git("config", "--type=path", "core.hooksPath")
@@ -24,7 +29,7 @@ func (r *Repo) HookPath(stage string) (string, error) {
 		if path, ok := r.huskyFile(dir, stage); ok {
 			return path, nil
 		}
-		return filepath.Join(dir, stage), fmt.Errorf("core.hooksPath is set to %s", strings.TrimSpace(configured))
+		return hookfile.Own(filepath.Join(dir, stage)), fmt.Errorf("core.hooksPath is set to %s", strings.TrimSpace(configured))
 	}
 	return hookfile.Own(filepath.Join(own, stage)), nil
 }
@@ -52,8 +57,8 @@ func (r *Repo) InstallHook(stage, script string) (path string, changed bool, err
 }
 
 // UninstallHook undoes InstallHook, and reports whether there was anything to undo.
-// With keepShared, it spares the hooks that all work trees share.
-func (r *Repo) UninstallHook(stage string, keepShared bool) (path string, changed bool, err error) {
+// With keepShared, it spares the hooks that all work trees share, and with keepCommitted those that a team does.
+func (r *Repo) UninstallHook(stage string, keepShared, keepCommitted bool) (path string, changed bool, err error) {
 	dir := r.hooksDir()
 	path = filepath.Join(dir, stage)
 	var places []string
@@ -67,6 +72,9 @@ func (r *Repo) UninstallHook(stage string, keepShared bool) (path string, change
 		}
 	}
 	for _, place := range places {
+		if keepCommitted && r.Committed(place, BlockStart) {
+			continue
+		}
 		removed, failure := hookfile.Remove(place)
 		if err = errors.Join(err, failure); removed {
 			path, changed = place, true
@@ -87,3 +95,13 @@ func (r *Repo) RemoveHookFolders() error { return hookfile.RemoveFolders(r.hooks
 
 // WillRun reports whether the file that HookPath returned is in a state to be run.
 func WillRun(hookPath string) bool { return hookfile.WillRun(hookPath) }
+
+// RunScript runs shell lines in the shell that git has for hooks, which on Windows is not on the PATH. It returns what they print.
+func (r *Repo) RunScript(script, input string) string {
+	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
+	defer cancel()
+	cmd := r.command(ctx, "-c", "alias.orunmila-script=!"+script, "orunmila-script")
+	cmd.Stdin = strings.NewReader(input)
+	output, _ := cmd.CombinedOutput()
+	return string(output)
+}

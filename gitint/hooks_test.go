@@ -83,8 +83,8 @@ func TestAUsersHooksDoWhatTheyDidAndComeBackWhole(t *testing.T) {
 }
 
 func uninstallHooks(t *testing.T, repo *Repo) {
-	_, _, first := repo.UninstallHook("pre-commit", false)
-	_, _, second := repo.UninstallHook("commit-msg", false)
+	_, _, first := repo.UninstallHook("pre-commit", false, false)
+	_, _, second := repo.UninstallHook("commit-msg", false, false)
 	if err := errors.Join(first, second, repo.RemoveHookFolders()); err != nil {
 		t.Fatal(err)
 	}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/orunmila-dev/orunmila/capture"
@@ -32,7 +33,10 @@ func addKeepHomeFlag(flags *pflag.FlagSet, keepHome *bool) {
 	flags.BoolVar(keepHome, "no-redact-home", false, "show the home folder in full, not as ~")
 }
 
-func addSetupFlags(flags *pflag.FlagSet, wanted *capture.Setup) {
+func addSetupFlags(cmd *cobra.Command, wanted *capture.Setup, team string) {
+	flags := cmd.Flags()
 	flags.StringArrayVar(&wanted.Agents, "agent", nil, "the agent `ID`; may be repeated")
 	flags.BoolVar(&wanted.Global, "global", false, "use your own agent settings, which hold for every repository")
+	flags.BoolVar(&wanted.Team, "team", false, team)
+	cmd.MarkFlagsMutuallyExclusive("global", "team")
 }

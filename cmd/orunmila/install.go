@@ -14,11 +14,11 @@ func installCommand() *cobra.Command {
 		GroupID: groupStart,
 		Short:   "Record agents in this repository, and gate its commits",
 		Long: `Register orunmila's hooks with the agents found, and with git. Existing settings and hooks are kept.
-Running it again changes nothing; "orunmila uninstall" undoes it.`,
-		Example: "  orunmila install\n  orunmila install --agent claude-code --global",
+Running it again changes nothing; "orunmila uninstall" undoes it. It names the files to commit for a team.`,
+		Example: "  orunmila install\n  orunmila install --team\n  orunmila install --agent claude-code --global",
 		Args:    cobra.NoArgs,
 		RunE:    func(*cobra.Command, []string) error { return setup.Install(wanted) },
 	}
-	addSetupFlags(cmd.Flags(), &wanted)
+	addSetupFlags(cmd, &wanted, "also write a policy and a GitHub workflow, to commit for everyone")
 	return cmd
 }

@@ -16,6 +16,8 @@ func TestReceipts(t *testing.T) { testscript.Run(t, integrationParams(t, "testda
 
 func TestHookManagers(t *testing.T) { testscript.Run(t, integrationParams(t, "testdata/managers")) }
 
+func TestShells(t *testing.T) { testscript.Run(t, integrationParams(t, "testdata/shells")) }
+
 // integrationParams lets scripts build this module with the caller's Go caches, and no network.
 func integrationParams(t *testing.T, dir string) testscript.Params {
 	caches, err := exec.Command("go", "env", "GOCACHE", "GOMODCACHE", "GOROOT").Output()

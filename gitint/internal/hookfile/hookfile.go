@@ -11,10 +11,14 @@ import (
 	"strings"
 )
 
+// The lines around the block.
 const (
-	blockStart = "# >>> orunmila >>>"
-	blockEnd   = "# <<< orunmila <<<"
-	ownHeader  = "#!/bin/sh\n# Written by `orunmila install`.\n"
+	BlockStart = "# >>> orunmila >>>"
+	BlockEnd   = "# <<< orunmila <<<"
+)
+
+const (
+	ownHeader = "#!/bin/sh\n# Written by `orunmila install`.\n"
 	// ownFolderFile is a file that says that install made the hooks folder.
 	ownFolderFile = ".made-by-orunmila"
 )
@@ -24,7 +28,12 @@ var ErrLeftAlone = errors.New("was left alone")
 
 // Add makes a hook run script first. One that is no plain shell script is moved aside, if it lies in the repository's ownDir.
 func Add(path, script, ownDir string) (changed bool, err error) {
-	block := blockStart + "\n" + script + "\n" + blockEnd + "\n"
+	if generated, isBehind := strings.CutSuffix(path, FrameworkSuffix); isBehind {
+		if _, err := Remove(generated); err != nil { // a block there would run the script twice
+			return false, err
+		}
+	}
+	block := BlockStart + "\n" + script + "\n" + BlockEnd + "\n"
 	if SourcedByHusky(path) {
 		return addToHuskyFile(path, block)
 	}
@@ -158,8 +167,8 @@ func cutPreamble(script string) (preamble, body string) {
 }
 
 func cutBlock(script string) (before, after string, found bool) {
-	before, rest, _ := strings.Cut(script, blockStart)
-	_, rest, found = strings.Cut(rest, blockEnd)
+	before, rest, _ := strings.Cut(script, BlockStart)
+	_, rest, found = strings.Cut(rest, BlockEnd)
 	_, after, _ = strings.Cut(rest, "\n")
 	return before, after, found
 }

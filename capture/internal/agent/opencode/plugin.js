@@ -24,9 +24,11 @@ export const Orunmila = async ({ directory, client }) => {
 
   const finished = (part) => (part.type === "text" ? part.time?.end : part.type === "tool" && ["completed", "error"].includes(part.state?.status))
 
+  const show = (answer) => answer.systemMessage && client.tui.showToast({ body: { message: answer.systemMessage, variant: "warning", duration: 20000 } })
+
   const idle = async (id) => {
     const answer = send("idle", id, { sentBack: sentBack.has(id) })
-    if (answer.systemMessage) await client.tui.showToast({ body: { message: answer.systemMessage, variant: "warning", duration: 20000 } })
+    await show(answer)
     if (!answer.reason) return
     sentBack.add(id)
     await client.session.promptAsync({ path: { id }, body: { parts: [{ type: "text", text: answer.reason, synthetic: true }] } })
@@ -54,7 +56,7 @@ export const Orunmila = async ({ directory, client }) => {
     event: guarded(({ event: { type, properties } }) => {
       const { info, part, sessionID } = properties
       if (type === "session.created" && info.parentID) parents.set(info.id, info.parentID)
-      else if (type === "session.created") send("start", info.id)
+      else if (type === "session.created") return show(send("start", info.id))
       else if (type === "session.idle" && !parents.has(sessionID)) return idle(sessionID)
       else if (type === "message.part.updated" && finished(part) && !recorded.has(part.id)) {
         recorded.add(part.id)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/orunmila-dev/orunmila/capture"
 	"github.com/orunmila-dev/orunmila/cmd/orunmila/internal/console"
+	"github.com/orunmila-dev/orunmila/cmd/orunmila/internal/setup"
 )
 
 // Hook records an agent's payload and answers it. It never fails or prints a problem: the agent might act on it.
@@ -18,7 +19,7 @@ func Hook(args []string) {
 	var answer capture.Answer
 	err = console.Guarded(func() (err error) {
 		answer, err = store.Hook(args[0], strings.Join(args[1:], " "), os.Stdin)
-		err = errors.Join(err, endTurn(store, answer.Stops))
+		err = errors.Join(err, endTurn(store, answer.Stops), remind(answer.Start))
 		if answer.Commit != nil {
 			err = errors.Join(err, gateCall(answer.Commit))
 		}
@@ -30,4 +31,17 @@ func Hook(args []string) {
 	if err != nil {
 		_ = store.LogProblem("hook "+args[0], err)
 	}
+}
+
+func remind(start *capture.Start) error {
+	if start == nil {
+		return nil
+	}
+	text := setup.Reminder(start.Repo)
+	if text == "" {
+		return nil
+	}
+	reply, unmarked := start.Reply(text)
+	_, err := os.Stdout.Write(reply)
+	return errors.Join(unmarked, err)
 }

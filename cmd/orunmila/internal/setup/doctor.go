@@ -3,9 +3,6 @@ package setup
 import (
 	"fmt"
 	"os"
-	"os/exec"
-	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -13,7 +10,6 @@ import (
 	"github.com/orunmila-dev/orunmila/cmd/orunmila/internal/console"
 	"github.com/orunmila-dev/orunmila/cmd/orunmila/internal/pipeline"
 	"github.com/orunmila-dev/orunmila/gitint"
-	"github.com/orunmila-dev/orunmila/internal/shell"
 	"github.com/orunmila-dev/orunmila/reconcile"
 	"github.com/orunmila-dev/orunmila/report"
 )
@@ -98,22 +94,12 @@ func (c *checkup) agents() {
 	}
 }
 
-// gitHook reads the hook that git would run. Running it would also run the user's other hooks, which may change files.
 func (c *checkup) gitHook(stage string) {
 	link, install := "git "+stage, "run `orunmila install`"
 	path, managed := c.repo.HookPath(stage)
-	gated := gatedByUser(c.repo, path, stage)
-	if gated == "" && holds(path, `"$orunmila" gate `+stage) {
-		gated = path
-	}
-	if configs := append(lefthookConfigs(c.repo, ""), lefthookConfigs(c.repo, "-local")...); gated == "" && runsLefthook(c.repo, stage) {
-		if i := slices.IndexFunc(configs, func(config string) bool { return holds(config, " gate "+stage) }); i >= 0 {
-			gated = configs[i]
-		}
-	}
+	gated := wiring(c.repo, stage)
+	id := listedHook(gated, stage)
 	switch {
-	case gated == "" && stage == "pre-push":
-		c.line("note", link, "does not start orunmila, so receipts are not published with a push")
 	case gated == "" && managed != nil:
 		c.broken(link, "git does not reach the gate", notOursToEdit(managed, path, stage).Error())
 	case gated == "":
@@ -122,36 +108,16 @@ func (c *checkup) gitHook(stage string) {
 		c.broken(link, "skips this work tree since `orunmila uninstall`", install)
 	case gated == path && !gitint.WillRun(path):
 		c.broken(link, console.ShortPath(path)+" is not executable, so git skips it", "chmod +x "+console.ShortPath(path))
-	case !findsProgram(gated):
-		c.broken(link, console.ShortPath(gated)+" cannot find the orunmila program", "put orunmila on the PATH, or "+install)
+	case id != "" && !strings.HasSuffix(id, "-system"):
+		c.line("ok", link, console.ShortPath(gated)+" lists the gate; not run, since the hook manager builds its own copy")
 	default:
-		c.line("ok", link, "reaches the gate through "+console.ShortPath(gated))
-	}
-}
-
-// findsProgram reports whether the path that a hook names, or else the PATH, leads to a program.
-func findsProgram(hookFile string) bool {
-	script, _ := os.ReadFile(hookFile)
-	programs := []string{"orunmila"}
-	for line := range strings.Lines(string(script)) {
-		if strings.Contains(line, "id: orunmila") && !strings.Contains(line, "-system") {
-			return true // the pre-commit framework builds its own copy
-		}
-		command, named := strings.CutPrefix(line, "orunmila=")
-		if _, quoted, inLefthook := strings.Cut(strings.TrimSpace(line), "run: "); inLefthook && strings.Contains(line, " gate ") {
-			command, _ = strconv.Unquote(quoted)
-			command, _, _ = strings.Cut(strings.TrimPrefix(command, "orunmila="), "\n")
-		} else if !named || strings.HasPrefix(command, "$") {
-			continue
-		}
-		if steps, _ := shell.Parse(command); len(steps) == 1 {
-			programs = append(programs, steps[0].Args[0])
+		if err := tryGate(c.repo, gated, stage); err != nil {
+			c.broken(link, "ran "+console.ShortPath(gated)+", and "+err.Error(),
+				"remove what ends it before the gate, or put orunmila on the PATH and "+install)
+		} else {
+			c.line("ok", link, "ran, and reaches the gate through "+console.ShortPath(gated))
 		}
 	}
-	return slices.ContainsFunc(programs, func(program string) bool {
-		_, err := exec.LookPath(program)
-		return err == nil
-	})
 }
 
 func (c *checkup) hookErrors() {

@@ -9,8 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
-
 	"github.com/orunmila-dev/orunmila/gitint"
 	"github.com/orunmila-dev/orunmila/policy"
 )
@@ -20,9 +18,10 @@ var gitStages = []string{"pre-commit", "commit-msg", "pre-push"}
 const (
 	// A hook of this clone names the program by its path, since editors run git with a PATH of their own.
 	findOwnProgram = `orunmila=%s
-[ -x "$orunmila" ] || orunmila=$(command -v orunmila || true)
+[ -x "$orunmila" ] || orunmila=$(command -v orunmila || true)` + heedUninstall
+	findSharedProgram = `orunmila=$(command -v orunmila || true)` + heedUninstall
+	heedUninstall     = `
 [ ! -e "$(git rev-parse --git-dir)/` + gitint.UngatedFile + `" ] || orunmila=true`
-	findSharedProgram = `orunmila=$(command -v orunmila || true)`
 
 	// Without the program, the shell must read on_error: from the work tree's policy, or else HEAD's.
 	runGate = `if [ -n "$orunmila" ]; then
@@ -46,6 +45,8 @@ $orunmila_refs
 ORUNMILA_REFS
 fi`
 )
+
+func gateCall(stage string) string { return `"$orunmila" gate ` + stage }
 
 func hookScript(findProgram, stage string) string {
 	if stage == "pre-push" {
@@ -86,8 +87,7 @@ func installGitHook(repo *gitint.Repo, program, stage string) error {
 	if err != nil {
 		return notOursToEdit(err, path, stage)
 	}
-	shared := !strings.HasPrefix(path, repo.CommonDir+string(filepath.Separator))
-	findProgram := fmt.Sprintf(findOwnProgram, program)
+	shared, findProgram := isShared(repo, path), fmt.Sprintf(findOwnProgram, program)
 	if shared {
 		findProgram = findSharedProgram
 	}
@@ -108,6 +108,13 @@ func installGitHook(repo *gitint.Repo, program, stage string) error {
 	return nil
 }
 
+// isShared reports whether a hook lies among the project's files, also by way of a link.
+func isShared(repo *gitint.Repo, path string) bool {
+	dir, _ := filepath.EvalSymlinks(filepath.Dir(path))
+	isIn := func(folder string) bool { return strings.HasPrefix(dir, folder+string(filepath.Separator)) }
+	return isIn(repo.Root) && !isIn(repo.CommonDir)
+}
+
 func notOursToEdit(cause error, path, stage string) error {
 	if _, err := os.Stat(filepath.Dir(path)); err != nil {
 		return fmt.Errorf("%w, which does not exist, so git runs no %s hook here; "+
@@ -116,9 +123,25 @@ func notOursToEdit(cause error, path, stage string) error {
 	return fmt.Errorf("%w; add this line to the executable script %s: orunmila gate %s \"$@\" || exit", cause, path, stage)
 }
 
+// wiring returns the hook or the manager's config by which git starts the gate, or "".
+func wiring(repo *gitint.Repo, stage string) string {
+	path, _ := repo.HookPath(stage)
+	if own := gatedByUser(repo, path, stage); own != "" {
+		return own
+	} else if holds(path, gateCall(stage)) {
+		return path
+	}
+	for _, config := range append(lefthookConfigs(repo, ""), lefthookConfigs(repo, "-local")...) {
+		if holds(config, " gate "+stage) && runsLefthook(repo, stage) {
+			return config
+		}
+	}
+	return ""
+}
+
 // gatedByUser returns the file in which the user has wired the gate in by hand, if git reaches it.
 func gatedByUser(repo *gitint.Repo, hookPath, stage string) string {
-	if config := filepath.Join(repo.Root, ".pre-commit-config.yaml"); filepath.Ext(hookPath) == ".legacy" && listsHook(config, stage) {
+	if config := frameworkConfig(repo, hookPath); config != "" && listedHook(config, stage) != "" {
 		return config
 	}
 	if callsGate(hookPath, stage) && gitint.WillRun(hookPath) {
@@ -138,37 +161,17 @@ func callsGate(path, stage string) bool {
 	return false
 }
 
-// listsHook reports whether the pre-commit framework's config has one of the ids in .pre-commit-hooks.yaml for a stage.
-func listsHook(configPath, stage string) bool {
-	var config struct {
-		Repos []struct {
-			Hooks []struct {
-				ID     string
-				Stages []string
-			}
-		}
-	}
-	data, _ := os.ReadFile(configPath)
-	_ = yaml.Unmarshal(data, &config) // the framework reports its own config's errors
-	id := strings.TrimSuffix("orunmila-"+stage, "-pre-commit")
-	for _, source := range config.Repos {
-		for _, hook := range source.Hooks {
-			if strings.TrimSuffix(hook.ID, "-system") == id && (hook.Stages == nil || slices.Contains(hook.Stages, stage)) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
 // uninstallGitHooks only exempts this work tree from the shared hooks while another still relies on them.
-func uninstallGitHooks(repo *gitint.Repo, everywhere bool) error {
+func uninstallGitHooks(repo *gitint.Repo, everywhere, team bool) error {
 	trees := repo.WorkTrees()
 	keepShared := !everywhere && slices.ContainsFunc(trees[1:], (*gitint.Repo).Gated)
 	problems := errors.Join(uninstallFromLefthook(repo), repo.ForgetOrigin())
 	for _, stage := range gitStages {
-		path, changed, err := repo.UninstallHook(stage, keepShared)
-		if problems = errors.Join(problems, err); err == nil && (changed || !keepShared) {
+		path, changed, err := repo.UninstallHook(stage, keepShared, !team)
+		problems = errors.Join(problems, err)
+		if kept := sharedGitHook(repo, stage); kept != "" && err == nil {
+			say(false, "", "kept", "git "+stage, kept)
+		} else if err == nil && (changed || !keepShared) {
 			say(changed, "removed", "not there", "git "+stage, path)
 		}
 	}
@@ -176,12 +179,13 @@ func uninstallGitHooks(repo *gitint.Repo, everywhere bool) error {
 		return errors.Join(problems, exempt(repo))
 	}
 	for _, tree := range trees {
-		problems = errors.Join(problems, tree.SetGated(true))
+		keepsHooks := slices.ContainsFunc(gitStages, func(stage string) bool { return sharedGitHook(tree, stage) != "" })
+		problems = errors.Join(problems, tree.SetGated(!keepsHooks)) // a committed hook stays, and must skip this clone
 	}
 	if !slices.ContainsFunc(trees, func(tree *gitint.Repo) bool { return len(lefthookConfigs(tree, "-local")) > 0 }) {
 		problems = errors.Join(problems, repo.Unexclude("/"+lefthookLocal))
 	}
-	_, _, err := repo.UninstallHook(checkoutStage, false)
+	_, _, err := repo.UninstallHook(checkoutStage, false, !team)
 	return errors.Join(problems, err, repo.RemoveHookFolders())
 }
 
@@ -190,7 +194,7 @@ func exempt(repo *gitint.Repo) error {
 	shared := false
 	for _, stage := range gitStages {
 		path, _ := repo.HookPath(stage)
-		if !holds(path, `"$orunmila" gate `+stage) || err != nil {
+		if !holds(path, gateCall(stage)) || isShared(repo, path) || err != nil {
 			continue
 		}
 		if shared = true; !holds(path, gitint.UngatedFile) { // an older block would not heed the mark

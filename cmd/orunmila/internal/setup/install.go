@@ -4,11 +4,8 @@ package setup
 import (
 	"errors"
 	"fmt"
-	"os"
 	"os/exec"
-	"path/filepath"
-
-	"mvdan.cc/sh/v3/syntax"
+	"slices"
 
 	"github.com/orunmila-dev/orunmila/capture"
 	"github.com/orunmila-dev/orunmila/cmd/orunmila/internal/console"
@@ -51,7 +48,25 @@ func Install(setup capture.Setup) error {
 		fmt.Println("To gate a repository's commits, run `orunmila install --global` in it too.")
 		return err
 	}
-	return errors.Join(err, repo.SaveOrigin(), repo.SetGated(true), installGitHooks(repo))
+	err = errors.Join(err, repo.SaveOrigin(), repo.SetGated(true), installGitHooks(repo))
+	if setup.Team {
+		err = errors.Join(err, installForTeam(repo))
+	}
+	if setup.Global {
+		return err
+	}
+	err = errors.Join(err, keepPersonalFiles(repo, configured), checkPath(configured))
+	sayWhatToCommit(repo, configured, setup.Team)
+	return err
+}
+
+func checkPath(configured []capture.Configured) error {
+	shared := slices.IndexFunc(configured, func(file capture.Configured) bool { return file.Path != "" && !file.Personal })
+	if _, err := exec.LookPath(capture.SharedProgram); err == nil || shared < 0 {
+		return nil
+	}
+	return fmt.Errorf("%s is shared with your team, so it looks for orunmila on the PATH; "+
+		"it records nothing until you put orunmila there", configured[shared].Path)
 }
 
 func advise(configured []capture.Configured) {
@@ -64,6 +79,9 @@ func advise(configured []capture.Configured) {
 
 // Uninstall undoes Install in this work tree, or in all of the repository's.
 func Uninstall(setup capture.Setup, everywhere bool) error {
+	if agent, _, inside := capture.AgentShell(); inside {
+		return fmt.Errorf("uninstall is refused from an agent's shell (%s); a person must run it in their own terminal", agent)
+	}
 	store, repo, err := prepare(&setup)
 	if err != nil {
 		return err
@@ -79,15 +97,29 @@ func Uninstall(setup capture.Setup, everywhere bool) error {
 
 func uninstall(store capture.Store, setup capture.Setup, repo *gitint.Repo, everywhere bool) error {
 	configured, err := store.Uninstall(setup)
+	kept := false
 	for _, file := range configured {
-		if file.Changed || len(setup.Agents) > 0 && file.Path != "" {
+		if kept = kept || file.Kept; file.Kept {
+			say(false, "", "kept", file.Agent+" hooks", file.Path)
+		} else if file.Changed || len(setup.Agents) > 0 && file.Path != "" {
 			say(file.Changed, "removed", "not there", file.Agent+" hooks", file.Path)
 		}
 	}
-	if repo == nil || len(setup.Agents) > 0 {
+	if kept {
+		defer fmt.Println("\nCommitted files are your team's, and record agents here while orunmila is on the PATH. " +
+			"To remove the hooks for everyone, run `orunmila uninstall --team` and commit.")
+	}
+	if repo == nil {
 		return err
 	}
-	return errors.Join(err, uninstallGitHooks(repo, everywhere))
+	if err = errors.Join(err, keepPersonalFiles(repo, configured)); len(setup.Agents) > 0 {
+		return err
+	}
+	err = errors.Join(err, uninstallGitHooks(repo, everywhere, setup.Team), capture.RemoveSpareLosses(repo))
+	if setup.Team {
+		sayWhatIsLeft(repo)
+	}
+	return err
 }
 
 func say(changed bool, ifChanged, otherwise, what, path string) {
@@ -95,29 +127,4 @@ func say(changed bool, ifChanged, otherwise, what, path string) {
 		otherwise = ifChanged
 	}
 	fmt.Printf("%-13s  %-20s %s\n", otherwise, what, console.ShortPath(path))
-}
-
-// programForAgents is the bare name if that leads here, so that the settings can be shared with a team.
-func programForAgents() (string, error) {
-	self, err := os.Executable()
-	if err != nil {
-		return "", err
-	}
-	if found, err := exec.LookPath("orunmila"); err == nil {
-		a, errA := os.Stat(found)
-		b, errB := os.Stat(self)
-		if errA == nil && errB == nil && os.SameFile(a, b) {
-			return "orunmila", nil
-		}
-	}
-	return quotedProgram()
-}
-
-// quotedProgram is this program's path, ready for a shell.
-func quotedProgram() (string, error) {
-	self, err := os.Executable()
-	if err != nil {
-		return "", err
-	}
-	return syntax.Quote(filepath.ToSlash(self), syntax.LangPOSIX)
 }
