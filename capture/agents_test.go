@@ -16,8 +16,10 @@ import (
 )
 
 // agentVariables say where agents keep their files, and that one of them started this process.
-const agentVariables = "CLAUDE_CONFIG_DIR CLAUDE_PROJECT_DIR CLAUDECODE CLAUDE_CODE_SESSION_ID CODEX_HOME CODEX_SESSION_ID CODEX_THREAD_ID GEMINI_CLI_HOME GEMINI_CLI" +
-	" GEMINI_CLI_TRUST_WORKSPACE COPILOT_HOME COPILOT_CLI CURSOR_AGENT OPENCODE ANTIGRAVITY_AGENT CONTINUE_GLOBAL_DIR ORUNMILA_SESSION ORUNMILA_HOME"
+const agentVariables = "CLAUDE_CONFIG_DIR CLAUDE_PROJECT_DIR CLAUDECODE CLAUDE_CODE_SESSION_ID CODEX_HOME CODEX_SESSION_ID" +
+	" CODEX_THREAD_ID GEMINI_CLI_HOME GEMINI_CLI" +
+	" GEMINI_CLI_TRUST_WORKSPACE COPILOT_HOME COPILOT_CLI CURSOR_AGENT OPENCODE ANTIGRAVITY_AGENT CONTINUE_GLOBAL_DIR ORUNMILA_SESSION" +
+	" ORUNMILA_HOME"
 
 // stage is a work tree, a home and a ledger that share nothing with the user's.
 type stage struct {
@@ -37,7 +39,8 @@ func newStage(t testing.TB) stage {
 
 func (s stage) expand(text string) string {
 	now := time.Now()
-	return strings.NewReplacer("$ROOT", s.Root, "$HOME", os.Getenv("HOME"), "$SLUG", strings.NewReplacer("/", "-", "_", "-", ".", "-").Replace(s.Root[1:]),
+	return strings.NewReplacer("$ROOT", s.Root, "$HOME", os.Getenv("HOME"), "$SLUG",
+		strings.NewReplacer("/", "-", "_", "-", ".", "-").Replace(s.Root[1:]),
 		"$NOW", now.UTC().Format(time.RFC3339Nano), "$MS", strconv.FormatInt(now.UnixMilli(), 10), "␣␣", "  ").
 		Replace(text)
 }

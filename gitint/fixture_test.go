@@ -26,8 +26,10 @@ func TestMain(m *testing.M) {
 	path, temp := os.Getenv("PATH"), os.TempDir()
 	os.Clearenv()
 	for name, value := range map[string]string{
-		"PATH": path, "TMPDIR": temp, "GORACE": "atexit_sleep_ms=0", "GIT_CONFIG_NOSYSTEM": "1", "GIT_EDITOR": "true", "GIT_ALLOW_PROTOCOL": "file",
-		"GIT_AUTHOR_NAME": "Dev", "GIT_AUTHOR_EMAIL": "dev@example.com", "GIT_COMMITTER_NAME": "Dev", "GIT_COMMITTER_EMAIL": "dev@example.com",
+		"PATH": path, "TMPDIR": temp, "GORACE": "atexit_sleep_ms=0", "GIT_CONFIG_NOSYSTEM": "1", "GIT_EDITOR": "true",
+		"GIT_ALLOW_PROTOCOL": "file",
+		"GIT_AUTHOR_NAME":    "Dev", "GIT_AUTHOR_EMAIL": "dev@example.com", "GIT_COMMITTER_NAME": "Dev",
+		"GIT_COMMITTER_EMAIL": "dev@example.com",
 	} {
 		_ = os.Setenv(name, value)
 	}

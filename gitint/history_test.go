@@ -15,8 +15,10 @@ import (
 
 func TestRange(t *testing.T) {
 	const (
-		branched = "start; git checkout -q -b side; echo two >a; save Edit; git checkout -q main; echo later >b; save; git checkout -q side; "
-		cloned   = branched + `git config uploadpack.allowFilter true; cd ..; clone() { git clone -q --no-single-branch "$@" "file://$PWD/repo" copy; cd copy; git branch main origin/main; }; `
+		branched = "start; git checkout -q -b side; echo two >a; save Edit; git checkout -q main; echo later >b; save; " +
+			"git checkout -q side; "
+		cloned = branched + `git config uploadpack.allowFilter true; cd ..; ` +
+			`clone() { git clone -q --no-single-branch "$@" "file://$PWD/repo" copy; cd copy; git branch main origin/main; }; `
 	)
 	eachScenario(t, map[string]scenario{
 		"what main gained is left out": {branched + ":", "Edit\n" + editedA},

@@ -15,13 +15,16 @@ func parsed(text string) string { return summary(diff.Parse(strings.NewReader(te
 
 func TestADiffFromGitGivesTheStagedChange(t *testing.T) {
 	const change = oddNames + `seq 30 >long; seq 40 60 >'old name'; echo x >run; printf -- '-- sql\n\nend' >query; save Base
-		git mv 'old name' 'né name'; echo 61 >>'né name'; (echo top; seq 30; echo end) >long; chmod +x run; printf '++ c\n\nend' >query; rm b
+		git mv 'old name' 'né name'; echo 61 >>'né name'; (echo top; seq 30; echo end) >long; chmod +x run; ` +
+		`printf '++ c\n\nend' >query; rm b
 		printf 'PNG\000' >'lo go'; : >empty; for name in ./-rf 'a b' new?line quo* tab* ọ̀r*/*; do echo y >"$name"; done; git add -A; `
 	for _, command := range []string{
-		"git diff --cached", "git diff --cached -U0", "git diff --cached --binary", "git diff --cached --no-prefix", "git diff --cached --stat -p",
+		"git diff --cached", "git diff --cached -U0", "git diff --cached --binary", "git diff --cached --no-prefix",
+		"git diff --cached --stat -p",
 		"git diff --cached --color", "git diff --cached --src-prefix=before/ --dst-prefix=later_/",
 		"git -c diff.mnemonicPrefix=true -c core.quotePath=false diff --cached",
-		"git commit -qm Change -m '- a list' -m '@@ -1 +1 @@' -m 'Only in a: b'; git format-patch -1 --stdout >../patch; git reset -q --soft HEAD^; cat ../patch",
+		"git commit -qm Change -m '- a list' -m '@@ -1 +1 @@' -m 'Only in a: b'; git format-patch -1 --stdout >../patch; " +
+			"git reset -q --soft HEAD^; cat ../patch",
 	} {
 		t.Run(command, func(t *testing.T) {
 			t.Parallel()
@@ -34,7 +37,8 @@ func TestADiffFromGitGivesTheStagedChange(t *testing.T) {
 }
 
 func TestADiffFromDiff(t *testing.T) {
-	const trees = `git init -q; mkdir -p old/src new/src; echo one >old/src/a; echo two >new/src/a; echo x >old/gone; echo y >new/fresh; printf '\000' >new/logo; `
+	const trees = `git init -q; mkdir -p old/src new/src; echo one >old/src/a; echo two >new/src/a; echo x >old/gone; ` +
+		`echo y >new/fresh; printf '\000' >new/logo; `
 	eachScenario(t, map[string]scenario{
 		"two files": {`git init -q; echo one >a.orig; echo two >a; diff -u a.orig a >"$SEEN" || true`, editedA},
 		"folders far apart": {
@@ -54,10 +58,12 @@ func TestADiffFromDiff(t *testing.T) {
 }
 
 func TestASeriesGivesItsNetChange(t *testing.T) {
-	const series = `git init -q; seq 100 >long; seq 200 230 >first; echo x >undone; echo old >remade; seq 300 330 >doomed; save Base; git tag base
+	const series = `git init -q; seq 100 >long; seq 200 230 >first; echo x >undone; echo old >remade; seq 300 330 >doomed; save Base; ` +
+		`git tag base
 		echo y >brief; echo one >grown; echo y >undone; git mv first second; rm remade; (seq 50; echo debug; seq 51 100) >long; save One
 		git mv second third; git mv doomed moved; (seq 401 420; cat long) >new; mv new long; printf '\000' >logo; save Two
-		rm brief moved; echo two >>grown; echo x >undone; echo 231 >>third; echo new >remade; grep -v debug long >new; mv new long; save Three
+		rm brief moved; echo two >>grown; echo x >undone; echo 231 >>third; echo new >remade; grep -v debug long >new; mv new long; ` +
+		`save Three
 		`
 	for _, command := range []string{
 		"git format-patch --stdout base", "git format-patch --stdout -U0 base", "git log -p base..", "git log -p --reverse --stat base..",
@@ -78,7 +84,8 @@ const smallDiff = "diff --git a/a b/a\n--- a/a\n+++ b/a\n@@ -1,4 +1,4 @@ func f(
 func TestADiffAsPeopleSaveIt(t *testing.T) {
 	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(smallDiff)
 	for name, text := range map[string]string{
-		"CRLF": strings.ReplaceAll(smallDiff, "\n", "\r\n"), "CR": strings.ReplaceAll(smallDiff, "\n", "\r"), "a byte-order mark": "\ufeff" + smallDiff, "UTF-16": wide,
+		"CRLF": strings.ReplaceAll(smallDiff, "\n", "\r\n"), "CR": strings.ReplaceAll(smallDiff, "\n", "\r"),
+		"a byte-order mark": "\ufeff" + smallDiff, "UTF-16": wide,
 		"blank lines around": "\n\n" + smallDiff + "\n\n", "trimmed": strings.TrimSpace(smallDiff),
 		"spaces after headers": strings.ReplaceAll(smallDiff, "/a\n", "/a  \n"),
 	} {

@@ -41,7 +41,8 @@ func TestMain(m *testing.M) {
 func writeUntilFailure(path string) {
 	for n := range 100_000 {
 		text := fmt.Sprint(os.Getpid(), "-", n)
-		if err := Append(path, testHeader, event.Event{Kind: event.Message, Text: text, Output: os.Getenv("LEDGER_TEST_PADDING")}); err != nil {
+		if err := Append(path, testHeader,
+			event.Event{Kind: event.Message, Text: text, Output: os.Getenv("LEDGER_TEST_PADDING")}); err != nil {
 			fmt.Fprint(os.Stderr, err)
 			return
 		}
@@ -178,8 +179,9 @@ func TestANewerFormatIsLeftAlone(t *testing.T) {
 	s.must(os.WriteFile(s.path, newer, 0o600))
 	_, _, reading := Read(s.path, Whole)
 	_, verifying := Verify(s.dir)
-	for doing, err := range map[string]error{"read": reading, "verify": verifying, "append": Append(s.path, testHeader, event.Event{Kind: event.Message, Text: "b"}),
-		"seal": Replace(s.path, Whole/8, nil), "prune": Remove(s.path)} {
+	for doing, err := range map[string]error{"read": reading, "verify": verifying,
+		"append": Append(s.path, testHeader, event.Event{Kind: event.Message, Text: "b"}),
+		"seal":   Replace(s.path, Whole/8, nil), "prune": Remove(s.path)} {
 		if !errors.Is(err, ErrNewer) || !strings.Contains(err.Error(), s.path) {
 			t.Errorf("%s: %v", doing, err)
 		}

@@ -193,7 +193,8 @@ func TestARepeatedEntryIsFound(t *testing.T) {
 func TestOneInvalidEntryStopsThemAll(t *testing.T) {
 	s := newSession(t)
 	tooDeep := []byte(strings.Repeat("[", 9999) + strings.Repeat("]", 9999))
-	for field, bad := range map[string]Entry{"agent": {Agent: "a b"}, "action": {Agent: "a", Action: "-x"}, "detail": {Agent: "a", Detail: tooDeep},
+	for field, bad := range map[string]Entry{"agent": {Agent: "a b"}, "action": {Agent: "a", Action: "-x"},
+		"detail": {Agent: "a", Detail: tooDeep},
 		"tokens": {Agent: "a", Tokens: Tokens{Output: -1}}, "summary": {Agent: "a", Summary: strings.Repeat("x", MaxEntry+1)}} {
 		if _, err := AppendEntries(s.dir, []Entry{{Agent: "good"}, bad}); err == nil || !strings.HasPrefix(err.Error(), field) ||
 			exists(s.dir) {
@@ -233,7 +234,8 @@ func TestAPrunedSessionCanBeResumed(t *testing.T) {
 func FuzzSessionFile(f *testing.F) {
 	f.Add(
 		[]byte(
-			`{"v":1,"seq":0,"part":0,"session":{"id":"s"}}` + "\n" + `{"v":1,"seq":1,"event":{"kind":"write","changes":[{}]},"content":{"offset":-1,"size":9}}`,
+			`{"v":1,"seq":0,"part":0,"session":{"id":"s"}}` + "\n" +
+				`{"v":1,"seq":1,"event":{"kind":"write","changes":[{}]},"content":{"offset":-1,"size":9}}`,
 		),
 	)
 	f.Add([]byte(`{"v":1,"seq":2,"seal":{},"content":{"size":1}}` + "\n" + `{"v":1,"se`))

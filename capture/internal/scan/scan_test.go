@@ -27,21 +27,23 @@ func started(t *testing.T, script string) (treetest.Tree, Scanner) {
 
 func TestScanReportsWhatChangedSinceTheLastOne(t *testing.T) {
 	for name, c := range map[string]struct{ script, want string }{
-		"nothing":                      {"touch clean dirty; git add dirty", ""},
-		"a clean file edited":          {"echo two >clean", "modified clean -one +two"},
-		"a dirty file edited again":    {"echo PENDING >dirty", "modified dirty -pending +PENDING"},
-		"a revert":                     {"git checkout -q dirty", "modified dirty -pending +one"},
-		"a rename":                     {"mv dirty moved", "deleted dirty -pending; added moved +pending"},
-		"an empty file":                {": >new", "added new"},
-		"line endings alone":           {`printf 'one\r\n' >clean`, ""},
-		"ignored files":                {"echo x >out; echo x >skipped", ""},
-		"a binary file":                {`printf '\000' >logo`, "added logo opaque"},
-		"a huge file":                  {"dd of=big bs=1 seek=200G count=0 2>/dev/null", "added big opaque"},
-		"a symbolic link":              {"ln -s dirty link", "added link +dirty"},
-		"a pipe":                       {"rm clean; mkfifo clean pipe", "deleted clean -one"},
-		"odd names":                    {`for name in -n 'a b' "$(printf 'c\nd')" 文; do echo x >"./$name"; done`, "added -n +x; added a b +x; added c\nd +x; added 文 +x"},
-		"a commit of what was there":   {"commit", ""},
-		"an edit and a commit at once": {"echo two >clean; echo more >dirty; commit", "modified clean -one +two; modified dirty -pending +more"},
+		"nothing":                   {"touch clean dirty; git add dirty", ""},
+		"a clean file edited":       {"echo two >clean", "modified clean -one +two"},
+		"a dirty file edited again": {"echo PENDING >dirty", "modified dirty -pending +PENDING"},
+		"a revert":                  {"git checkout -q dirty", "modified dirty -pending +one"},
+		"a rename":                  {"mv dirty moved", "deleted dirty -pending; added moved +pending"},
+		"an empty file":             {": >new", "added new"},
+		"line endings alone":        {`printf 'one\r\n' >clean`, ""},
+		"ignored files":             {"echo x >out; echo x >skipped", ""},
+		"a binary file":             {`printf '\000' >logo`, "added logo opaque"},
+		"a huge file":               {"dd of=big bs=1 seek=200G count=0 2>/dev/null", "added big opaque"},
+		"a symbolic link":           {"ln -s dirty link", "added link +dirty"},
+		"a pipe":                    {"rm clean; mkfifo clean pipe", "deleted clean -one"},
+		"odd names": {`for name in -n 'a b' "$(printf 'c\nd')" 文; do echo x >"./$name"; done`,
+			"added -n +x; added a b +x; added c\nd +x; added 文 +x"},
+		"a commit of what was there": {"commit", ""},
+		"an edit and a commit at once": {"echo two >clean; echo more >dirty; commit",
+			"modified clean -one +two; modified dirty -pending +more"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			tree, s := started(t, committed)

@@ -33,12 +33,13 @@ func TestUnexplained(t *testing.T) {
 		calls, seen events
 		want        string
 	}{
-		"no call at all":                 {nil, during, reported},
-		"before the prompt":              {nil, events{edit(5, "1", "2")}, ""},
-		"between turns":                  {nil, events{edit(55, "1", "2")}, ""},
-		"after the last word":            {nil, events{edit(75, "1", "2")}, ""},
-		"written by a tool":              {events{at(20, event.Event{Kind: event.Write, Target: "a", Status: event.OK})}, during, ""},
-		"a write that was denied":        {events{at(20, event.Event{Kind: event.Write, Target: "a", Status: event.Denied})}, during, reported},
+		"no call at all":      {nil, during, reported},
+		"before the prompt":   {nil, events{edit(5, "1", "2")}, ""},
+		"between turns":       {nil, events{edit(55, "1", "2")}, ""},
+		"after the last word": {nil, events{edit(75, "1", "2")}, ""},
+		"written by a tool":   {events{at(20, event.Event{Kind: event.Write, Target: "a", Status: event.OK})}, during, ""},
+		"a write that was denied": {events{at(20, event.Event{Kind: event.Write, Target: "a", Status: event.Denied})}, during,
+			reported},
 		"already seen by a hook's scan":  {events{edit(45, "1", "2")}, during, ""},
 		"a command that may write":       {events{command("make", event.OK)}, during, ""},
 		"before that command":            {events{command("make", event.OK)}, events{edit(15, "1", "2")}, reported},

@@ -179,7 +179,9 @@ func TestMissesNoFinalStateInABurst(t *testing.T) {
 	write := func(name, text string) {
 		want[name] = text
 		path := filepath.Join(tree.Root, name)
-		if err := cmp.Or(os.MkdirAll(filepath.Dir(path), 0o755), os.RemoveAll(path), os.Link(filepath.Join(contents, text), path)); err != nil {
+		link := filepath.Join(contents, "link") // renamed into place, so that no look can find the file gone for a moment
+		err := cmp.Or(os.MkdirAll(filepath.Dir(path), 0o755), os.Link(filepath.Join(contents, text), link), os.Rename(link, path))
+		if err != nil {
 			t.Fatal(err)
 		}
 	}

@@ -27,9 +27,11 @@ func witnessed(t *testing.T, steps ...string) string {
 		verb, name, _ := strings.Cut(step, " ")
 		e, isEvent := map[string]event.Event{
 			"prompt": {Kind: event.Prompt}, "other": {Kind: event.Prompt}, "stop": {Kind: event.TurnEnd},
-			"start": {Kind: event.Command, Text: "make", CallID: name, Status: event.Started}, "end": {Kind: event.Command, Text: "make", CallID: name, Status: event.OK},
-			"write": {Kind: event.Write, Status: event.OK, Changes: []diff.File{diff.Compare(name, diff.Modified, []byte("0"), []byte("1"))}},
-			"git":   {Kind: event.Command, Text: step, CallID: "git", Status: event.OK},
+			"start": {Kind: event.Command, Text: "make", CallID: name, Status: event.Started},
+			"end":   {Kind: event.Command, Text: "make", CallID: name, Status: event.OK},
+			"write": {Kind: event.Write, Status: event.OK,
+				Changes: []diff.File{diff.Compare(name, diff.Modified, []byte("0"), []byte("1"))}},
+			"git": {Kind: event.Command, Text: step, CallID: "git", Status: event.OK},
 		}[verb]
 		if !isEvent || verb == "git" {
 			tree.Sh("pause() { sleep 0.02; mkdir -p " + scansDir(dir) + "; touch " + scansDir(dir) + "/paused; }; " + step)
@@ -71,16 +73,20 @@ func TestScansSayWhoseEachChangeWas(t *testing.T) {
 		"calls side by side":         {[]string{"prompt", "start 1", edit, "start 2", "end 1", "end 2"}, "command1" + edited},
 		"a call that never ended":    {[]string{"prompt", "start 1", edit, "prompt"}, "disk" + withheld},
 		"another session at work":    {[]string{"prompt", "other", "start 1", edit, "end 1"}, "command1 overlapped" + edited},
-		"a person's revert":          {[]string{"prompt", edit, "write a", "stop", "echo 0 >a", "prompt"}, "disk by a person: modified a -1 +0"},
+		"a person's revert": {[]string{"prompt", edit, "write a", "stop", "echo 0 >a", "prompt"},
+			"disk by a person: modified a -1 +0"},
 		"a line of the last session's": {
-			[]string{"prompt", edit, "write a", "stop", "other", "other start 1", "echo 2 >a", "other end 1"}, "command1: modified a -1 +2"},
+			[]string{"prompt", edit, "write a", "stop", "other", "other start 1", "echo 2 >a", "other end 1"},
+			"command1: modified a -1 +2"},
 		"what a stash brings": {[]string{edit, "prompt", "git stash -q", "git stash pop -q"},
 			"commandgit" + withheld + " | commandgit" + withheld},
 		"scans paused in a turn": {
-			[]string{"prompt", "pause", "start 1", edit, "end 1", "sleep 0.02; echo 1 >b; sleep 0.02", "start 2", "echo 1 >c", "end 2", "stop"},
+			[]string{"prompt", "pause", "start 1", edit, "end 1", "sleep 0.02; echo 1 >b; sleep 0.02", "start 2", "echo 1 >c", "end 2",
+				"stop"},
 			"1" + edited + " | 2: added c +1 | disk: added b opaque"},
 		"paused from the start": {[]string{"echo 1 >b", "pause", "prompt", "start 1", edit, "end 1", "stop"}, "1" + edited},
-		"the ignore list":       {[]string{"prompt", "start 1", "echo x >b.snap; echo x >.orunmila/c.snap", "end 1"}, "command1: added .orunmila/c.snap +x"},
+		"the ignore list": {[]string{"prompt", "start 1", "echo x >b.snap; echo x >.orunmila/c.snap", "end 1"},
+			"command1: added .orunmila/c.snap +x"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			if got := witnessed(t, c.steps...); got != c.want {
