@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/orunmila-dev/orunmila/internal/diff"
 	"github.com/orunmila-dev/orunmila/policy"
 	"github.com/orunmila-dev/orunmila/reconcile"
 	"github.com/orunmila-dev/orunmila/report/internal/mask"
@@ -67,10 +68,15 @@ type sarifLocation struct {
 		Artifact struct {
 			URI string `json:"uri"`
 		} `json:"artifactLocation"`
-		Region struct {
-			StartLine int `json:"startLine"`
-		} `json:"region"`
+		Region sarifRegion `json:"region"`
 	} `json:"physicalLocation"`
+}
+
+type sarifRegion struct {
+	StartLine   int `json:"startLine"`
+	StartColumn int `json:"startColumn"`
+	EndLine     int `json:"endLine"`
+	EndColumn   int `json:"endColumn"`
 }
 
 // SARIF writes the errors, warnings and notes as SARIF 2.1.0, for code scanning. version is orunmila's own.
@@ -88,10 +94,10 @@ func SARIF(w io.Writer, v policy.Verdict, version string) error {
 	for _, spot := range v.Coverage.BlindSpots {
 		notes = append(notes, sarifNote{reconcile.Warning, sarifMessage("Not seen: " + blindLine(spot))})
 	}
-	fallback := placeOfChange(v)
+	added := addedPlacesOf(v.Files)
 	for _, f := range v.Findings {
 		if f.Level != reconcile.None {
-			run.Results = append(run.Results, sarifResultOf(f, fallback))
+			run.Results = append(run.Results, sarifResultOf(f, added.nearest(f)))
 		}
 	}
 	if extra := len(run.Results) - mostSARIFResults; extra > 0 {
@@ -102,7 +108,7 @@ func SARIF(w io.Writer, v policy.Verdict, version string) error {
 	return writeJSON(w, sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{run}})
 }
 
-func sarifResultOf(f reconcile.Finding, fallback place) sarifResult {
+func sarifResultOf(f reconcile.Finding, at place) sarifResult {
 	text := f.Summary
 	if f.Quote != "" {
 		text = `"` + f.Quote + `" but ` + text
@@ -115,10 +121,11 @@ func sarifResultOf(f reconcile.Finding, fallback place) sarifResult {
 	if f.Next != "" {
 		text += ". Next: " + f.Next
 	}
-	at := cmp.Or(placeOf(f), fallback)
 	var location sarifLocation
-	location.Physical.Artifact.URI, location.Physical.Region.StartLine = (&url.URL{Path: at.path}).String(), max(1, at.line)
-	return sarifResult{f.Outcome, sarifNote{f.Level, sarifMessage(text + ". Finding " + f.ID + ".")}, []sarifLocation{location}, map[string]string{"orunmilaFinding/v1": f.ID}}
+	location.Physical.Artifact.URI, location.Physical.Region = (&url.URL{Path: at.path}).String(), sarifRegion{at.line, 1, at.line, 2}
+	// GitHub tells alerts apart by the first of these alone. Left to itself it would hash the line, which findings may share.
+	fingerprints := map[string]string{"primaryLocationLineHash": f.ID + ":1", "orunmilaFinding/v1": f.ID}
+	return sarifResult{f.Outcome, sarifNote{f.Level, sarifMessage(text + ". Finding " + f.ID + ".")}, []sarifLocation{location}, fingerprints}
 }
 
 // sarifMessage breaks up what SARIF would read as a link.
@@ -149,14 +156,40 @@ func placeOf(f reconcile.Finding) place {
 	return place{}
 }
 
-// placeOfChange stands in for a finding about no file, since GitHub shows a result only on a changed line.
-func placeOfChange(v policy.Verdict) place {
-	for _, file := range v.Files {
-		if canPointAt(file.Path) && len(file.Added()) > 0 {
-			return place{file.Path, firstChanged(file.Hunks[0].NewStart, file.Hunks[0].Lines)}
+// addedPlaces holds the lines that a change adds, by file. GitHub shows a result in a pull request only on one of those.
+type addedPlaces struct {
+	lines map[string][]int
+	first place
+}
+
+func addedPlacesOf(files []diff.File) addedPlaces {
+	added := addedPlaces{lines: map[string][]int{}}
+	for _, file := range files {
+		for _, hunk := range file.Hunks {
+			number := max(1, hunk.NewStart)
+			for _, line := range hunk.Lines {
+				if strings.HasPrefix(line, "+") && canPointAt(file.Path) {
+					added.lines[file.Path], added.first = append(added.lines[file.Path], number), cmp.Or(added.first, place{file.Path, number})
+				}
+				if !strings.HasPrefix(line, "-") {
+					number++
+				}
+			}
 		}
 	}
-	return place{policy.Path, 1}
+	return added
+}
+
+// nearest returns the added line of a finding's file that is next after its own, or else the change's first.
+func (a addedPlaces) nearest(f reconcile.Finding) place {
+	own := placeOf(f)
+	for _, path := range append([]string{own.path}, f.Paths...) {
+		if lines := a.lines[path]; len(lines) > 0 {
+			next, _ := slices.BinarySearch(lines, own.line)
+			return place{path, lines[min(next, len(lines)-1)]}
+		}
+	}
+	return cmp.Or(a.first, own, place{policy.Path, 1})
 }
 
 func firstChanged(start int, lines []string) int {
