@@ -25,6 +25,8 @@ type Arbiter struct {
 
 	// Calls, Cached and Failed count the claims that were sent, answered from the cache, and left without an answer.
 	Calls, Cached, Failed int
+	// NoSuchModel is set if the service has retired the model, or never had it. It says what to do.
+	NoSuchModel error
 
 	deadline time.Time
 	// halted is a failure that any further call would meet too.
@@ -81,7 +83,12 @@ func (a *Arbiter) ask(request []byte) (string, error) {
 	if errors.Is(err, context.DeadlineExceeded) {
 		err = fmt.Errorf("the time allowed (%s) ran out", a.Timeout)
 	}
-	if refusal := new(statusError); err != nil && (!errors.As(err, &refusal) || !refusal.aboutRequest()) {
+	refusal, isRefusal := errors.AsType[*statusError](err)
+	if isRefusal && refusal.lacksModel() {
+		err = fmt.Errorf("%s does not serve %s (%w); set ORUNMILA_DEEP_MODEL to a model that it does", a.Host(), a.Model, err)
+		a.NoSuchModel = err
+	}
+	if err != nil && (!isRefusal || !refusal.aboutRequest() || a.NoSuchModel != nil) {
 		a.halted = err
 	}
 	if err != nil {

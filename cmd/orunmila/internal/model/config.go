@@ -63,13 +63,15 @@ func (c *Config) useOpenAI(get func(string) string) error {
 	if err := c.locate("OPENAI_BASE_URL", cmp.Or(get("OPENAI_BASE_URL"), "https://api.openai.com/v1"), "chat/completions"); err != nil {
 		return err
 	}
-	original := strings.HasSuffix(c.endpoint.Hostname(), ".openai.com")
-	c.protocol, c.key = openAI{original}, get("OPENAI_API_KEY")
+	isUnder := func(domain string) bool { return strings.HasSuffix(c.endpoint.Hostname(), domain) }
+	original := isUnder(".openai.com")
+	onAzure := isUnder(".azure.com") || isUnder(".azure.us") || isUnder(".azure.cn") || isUnder(".azure-api.net")
+	c.protocol, c.key = openAI{original || onAzure}, get("OPENAI_API_KEY")
 	switch {
 	case original && c.key == "":
 		return errors.New("set OPENAI_API_KEY")
 	case original:
-		c.Model = cmp.Or(c.Model, "gpt-5-mini")
+		c.Model = cmp.Or(c.Model, "gpt-5.6-luna")
 	case c.Model == "":
 		return fmt.Errorf("set ORUNMILA_DEEP_MODEL to a model that %s serves", c.Host())
 	}

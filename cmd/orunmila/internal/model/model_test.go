@@ -130,6 +130,9 @@ func TestFailures(t *testing.T) {
 			"proxy":           {reply{status: 502, body: "<h1>Bad\nGateway</h1>"}, "502: <h1>Bad Gateway", 3, true},
 			"told not to":     {reply{500, "", []string{"X-Should-Retry", "false"}}, "500", 1, true},
 			"no quota":        {reply{status: 429, body: `{"error":{"code":"insufficient_quota","message":"spent"}}`}, "429: spent", 1, true},
+			"monthly cap":     {reply{status: 429, body: `{"error":{"details":{"error_code":"enforced_spend_limit_reached"}}}`}, "429", 1, true},
+			"rate limit":      {reply{status: 429}, "429", 3, true},
+			"retired":         {reply{status: 400, body: `{"error":{"code":"model_not_found"}}`}, "set ORUNMILA_DEEP_MODEL", 1, true},
 			"too long a wait": {reply{429, "", []string{"Retry-After", "3600"}}, "429", 1, true},
 			"redirect":        {reply{307, "", []string{"Location", "/elsewhere"}}, "307", 1, true},
 			"broken off":      {reply{200, "{", []string{"Content-Length", "100"}}, "unexpected EOF", 3, true},
@@ -157,11 +160,6 @@ func TestRetriesWaitAsTold(t *testing.T) {
 		a, s := serve(t, provider, reply{429, "", []string{"Retry-After", "7"}}, reply{529, "", []string{"Retry-After-Ms", "250", "Retry-After", "1"}}, answerOf(provider, verdict, "end_turn"))
 		if _, err := a.Weigh(question("one")); err != nil || !slices.Equal(s.waits, []time.Duration{7 * time.Second, 250 * time.Millisecond}) {
 			t.Errorf("%v after waiting %v", err, s.waits)
-		}
-		// From Anthropic, a 429 with no time to wait is a monthly cap.
-		a, s = serve(t, provider, reply{status: 429})
-		if _, err := a.Weigh(question("one")); err == nil || len(s.requests) != map[string]int{"anthropic": 1, "openai": 3}[provider] {
-			t.Errorf("%v after %d requests", err, len(s.requests))
 		}
 	})
 }
@@ -200,11 +198,12 @@ func TestConfiguration(t *testing.T) {
 		"":                                     "no model to ask",
 		"ANTHROPIC_API_KEY=a OPENAI_API_KEY=b": "https://api.anthropic.com/v1/messages max_tokens",
 		"OPENAI_API_KEY=b":                     "https://api.openai.com/v1/chat/completions max_completion_tokens",
-		"OPENAI_BASE_URL=http://localhost:11434/v1":                       "set ORUNMILA_DEEP_MODEL",
-		"OPENAI_BASE_URL=http://localhost:11434/v1 ORUNMILA_DEEP_MODEL=m": "http://localhost:11434/v1/chat/completions max_tokens",
-		"OPENAI_BASE_URL=localhost:11434":                                 "OPENAI_BASE_URL must be",
-		"ORUNMILA_DEEP_PROVIDER=openai ANTHROPIC_API_KEY=a":               "set OPENAI_API_KEY",
-		"ORUNMILA_DEEP_PROVIDER=other":                                    "ORUNMILA_DEEP_PROVIDER is",
+		"OPENAI_BASE_URL=http://localhost:11434/v1":                        "set ORUNMILA_DEEP_MODEL",
+		"OPENAI_BASE_URL=http://localhost:11434/v1 ORUNMILA_DEEP_MODEL=m":  "http://localhost:11434/v1/chat/completions max_tokens",
+		"OPENAI_BASE_URL=https://a.openai.azure.com ORUNMILA_DEEP_MODEL=m": "https://a.openai.azure.com/chat/completions max_completion_tokens",
+		"OPENAI_BASE_URL=localhost:11434":                                  "OPENAI_BASE_URL must be",
+		"ORUNMILA_DEEP_PROVIDER=openai ANTHROPIC_API_KEY=a":                "set OPENAI_API_KEY",
+		"ORUNMILA_DEEP_PROVIDER=other":                                     "ORUNMILA_DEEP_PROVIDER is",
 	} {
 		config, err := FromEnvironment(func(name string) string {
 			_, value, _ := strings.Cut(" "+variables, " "+name+"=")

@@ -22,9 +22,21 @@ const (
 
 // statusError is a reply other than 200.
 type statusError struct {
-	status        int
-	header        http.Header
-	code, message string
+	status  int
+	header  http.Header
+	message string
+	// codes are all that the providers' forms give to tell errors of one status apart.
+	codes string
+}
+
+// lacksModel cannot tell a missing model from a wrong address: both are 404.
+func (e *statusError) lacksModel() bool {
+	return e.status == http.StatusNotFound || e.status == http.StatusGone || strings.Contains(e.codes, "model_not_found")
+}
+
+// isSpent reports whether an allowance has run out, which waiting does not restore.
+func (e *statusError) isSpent() bool {
+	return strings.Contains(e.codes, "insufficient_quota") || strings.Contains(e.codes, "spend_limit")
 }
 
 func (e *statusError) Error() string {
@@ -76,14 +88,19 @@ func (a *Arbiter) postOnce(ctx context.Context, body []byte) ([]byte, error) {
 
 func (a *Arbiter) failureOf(response *http.Response, reply []byte) *statusError {
 	var body struct {
-		Error struct{ Code, Message string }
+		Error struct {
+			Type, Code, Message string
+			Details             struct {
+				Code string `json:"error_code"`
+			}
+		}
 	}
 	_ = json.Unmarshal(reply, &body) // a proxy answers in HTML, and some servers give a numeric code
 	message := strings.Join(strings.Fields(cmp.Or(body.Error.Message, string(reply))), " ")
 	if a.key != "" {
 		message = strings.ReplaceAll(message, a.key, "[key]")
 	}
-	return &statusError{response.StatusCode, response.Header, body.Error.Code, message}
+	return &statusError{response.StatusCode, response.Header, message, body.Error.Type + " " + body.Error.Code + " " + body.Error.Details.Code}
 }
 
 func (a *Arbiter) retryAfter(failure error, attempt int) (wait time.Duration, worthIt bool) {
@@ -99,8 +116,8 @@ func (a *Arbiter) retryAfter(failure error, attempt int) (wait time.Duration, wo
 	if advice, err := strconv.ParseBool(e.header.Get("X-Should-Retry")); err == nil {
 		return wait, advice
 	}
-	if e.status == http.StatusTooManyRequests { // waiting does not restore a spent allowance
-		return wait, e.code != "insufficient_quota" && (told || a.protocol != anthropic{})
+	if e.status == http.StatusTooManyRequests {
+		return wait, !e.isSpent()
 	}
 	return wait, e.status == http.StatusRequestTimeout || e.status == http.StatusConflict || e.status >= http.StatusInternalServerError
 }

@@ -59,7 +59,7 @@ func (anthropic) answer(data []byte) (string, error) {
 }
 
 // openAI is also spoken by other servers, which know only the older name for the limit on tokens.
-type openAI struct{ original bool }
+type openAI struct{ newerLimit bool }
 
 func (o openAI) request(model, question string) ([]byte, error) {
 	body := struct {
@@ -70,7 +70,7 @@ func (o openAI) request(model, question string) ([]byte, error) {
 		Format              json.RawMessage `json:"response_format"`
 	}{Model: model, MaxTokens: mostTokens, Messages: []message{{"system", instructions}, {"user", question}},
 		Format: json.RawMessage(`{"type":"json_schema","json_schema":{"name":"verdict","strict":true,"schema":` + answerSchema + `}}`)}
-	if o.original {
+	if o.newerLimit {
 		body.MaxTokens, body.MaxCompletionTokens = 0, mostTokens
 	}
 	return json.Marshal(body)

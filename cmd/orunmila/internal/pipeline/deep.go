@@ -42,6 +42,9 @@ func JudgeDeeply(r Request) (Judgement, error) {
 	shown.Files = redactor.Files(j.Files)
 	hidesFiles := slices.ContainsFunc(j.Files, func(file diff.File) bool { return redactor.Hides(file.Path) })
 	deepened := reconcile.Deepen(shown, discreet{arbiter, redactor, hidesFiles})
+	if arbiter.NoSuchModel != nil && os.Getenv("ORUNMILA_DEEP_MODEL") == "" {
+		return j, fmt.Errorf("--deep: %w", arbiter.NoSuchModel)
+	}
 	deepened.Files = j.Files
 	j.Verdict = j.Policy.Apply(deepened)
 	sent := fmt.Sprintf("orunmila: --deep sent %s to %s at %s; %d answered from the cache, %d left without an answer",
