@@ -13,8 +13,11 @@ func ackCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "ack ID --reason TEXT",
 		GroupID: groupGate,
-		Short:   "Accept a finding, with a reason that reviewers will see",
-		Long:    "Accept a finding, so that it no longer blocks. The reason is recorded and shown in reports.\nOnly a person can do this: it is refused from an agent's shell.",
+		Short:   "Accept a finding, with a reason",
+		Long:    `Accept a finding, so that it no longer blocks on this machine. The reason is kept in your ledger and shown in your reports.
+Reviewers and CI learn of it only from the receipt of a commit that you make afterwards, under "receipts: true" in the policy.
+For a commit that is made already, waive the finding in the pull request.
+Only a person can do this: it is refused from an agent's shell.`,
 		Example: `  orunmila ack a3f9c1 --reason "ran the suite in the container"`,
 		Args:    cobra.ExactArgs(1),
 		RunE:    func(_ *cobra.Command, args []string) error { return gate.Acknowledge(r, args[0], reason) },

@@ -34,9 +34,20 @@ func Acknowledge(r pipeline.Request, id, reason string) error {
 		err = store.AddOwn(j.Repo, event.Event{Kind: event.Ack, Target: f.ID, Text: reason})
 	}
 	if err == nil {
-		fmt.Printf("Acknowledged %s (%s).\n", f.ID, f.Outcome)
+		fmt.Printf("Acknowledged %s (%s).\n%s\n", f.ID, f.Outcome, whoWillSee(r, j))
 	}
 	return err
+}
+
+func whoWillSee(r pipeline.Request, j pipeline.Judgement) string {
+	const waive = "If CI raises it, waive it in the pull request."
+	switch {
+	case !j.Policy.Receipts:
+		return "The reason stays on this machine, since the policy does not have `receipts: true`. " + waive
+	case r.Range != "":
+		return "The reason stays on this machine, since those commits have their receipts already. " + waive
+	}
+	return "Reviewers will see the reason only if it goes into a receipt: that of a commit, still to be made, which this finding is about."
 }
 
 // acknowledgeLoss reports false if no loss has the id.
