@@ -5,16 +5,24 @@ import (
 	"strings"
 
 	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/lazy"
 	"github.com/orunmila-dev/orunmila/reconcile"
 )
 
 // The marks that agents leave on a pull request, in lower case. Each can be switched off, so their absence proves nothing.
 // Addresses are whole, because people work at these domains too.
 const (
-	agentAccounts  = "copilot copilot-swe-agent[bot] claude[bot] cursor[bot] devin-ai-integration[bot] google-labs-jules[bot]"
+	agentAccounts = "copilot copilot-swe-agent[bot] claude[bot] cursor[bot] devin-ai-integration[bot] google-labs-jules[bot] " +
+		"chatgpt-codex-connector[bot] factory-droid[bot] opencode-agent[bot]"
 	agentBranches  = "copilot codex claude cursor devin"
-	agentAddresses = "copilot@github.com noreply@openai.com codex@openai.com noreply@anthropic.com cursoragent@cursor.com"
+	agentAddresses = "copilot@github.com noreply@openai.com codex@openai.com noreply@anthropic.com cursoragent@cursor.com " +
+		"aider@aider.chat noreply@aider.chat amp@ampcode.com noreply@opencode.ai"
+	agentTrailers = "claude-session copilot-session amp-thread-id"
 )
+
+// agentFooter matches a line that an agent signs a description or a message with, and not a sentence that speaks of one.
+var agentFooter = lazy.Regexp(`(?im)^[^\pL>\n]*(generated (with|by) \[(claude code|opencode)\]|made with \[cursor\]|made-with: cursor|` +
+	`pr created automatically by jules|codex task\]\(https://chatgpt\.com/codex/)`)
 
 func among(list, word string) bool {
 	return slices.Contains(strings.Fields(list), strings.ToLower(word))
@@ -24,7 +32,7 @@ func among(list, word string) bool {
 func (e githubEvent) showsAgent(commits []gitint.Commit) bool {
 	branch := strings.TrimPrefix(e.Ref, "refs/heads/")
 	if pr := e.PullRequest; pr != nil {
-		if branch = pr.Head.Ref; among(agentAccounts, pr.User.Login) || strings.Contains(pr.Body, "Generated with [Claude Code]") {
+		if branch = pr.Head.Ref; among(agentAccounts, pr.User.Login) || agentFooter().MatchString(pr.Body) {
 			return true
 		}
 	}
@@ -36,11 +44,11 @@ func byAgent(commit gitint.Commit) bool {
 	for line := range strings.Lines(strings.ToLower(commit.Message)) {
 		key, value, isTrailer := strings.Cut(strings.TrimSpace(line), ":")
 		_, address, _ := strings.Cut(strings.TrimSuffix(value, ">"), "<")
-		if isTrailer && key == "claude-session" || key == "co-authored-by" && isAgentAddress(address) {
+		if isTrailer && among(agentTrailers, key) || key == "co-authored-by" && isAgentAddress(address) {
 			return true
 		}
 	}
-	return isAgentAddress(commit.AuthorEmail) || len(reconcile.ReceiptIDs(commit.Message)) > 0
+	return isAgentAddress(commit.AuthorEmail) || agentFooter().MatchString(commit.Message) || len(reconcile.ReceiptIDs(commit.Message)) > 0
 }
 
 func isAgentAddress(address string) bool {
