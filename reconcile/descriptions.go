@@ -16,7 +16,7 @@ type Waiver struct{ ID, Reason string }
 
 var (
 	// waiverLine allows for Markdown, and takes in the lines to which a long reason was wrapped.
-	waiverLine = lazy.Regexp("(?m)^[ \t]*(?:[-*+] +)?[*`]*(?i:" + WaiverKey + ")[*` \t]*(\\w*)(.*(?:\n[ \t]*[a-z]+(?:[^-a-z\n].*)?$)*)\n?")
+	waiverLine = lazy.Regexp("(?m)^[ \t]*(?:[-*+] +)?[*`]*(?i:" + WaiverKey + ")[*` \t]*(\\w*)`?(.*(?:\n[ \t]*[a-z]+(?:[^-a-z\n].*)?$)*)\n?")
 	// copilotsAppendix begins what Copilot adds to its own account: the user's prompt, links and tips.
 	copilotsAppendix = lazy.Regexp(`(?m)^<!-- START COPILOT (ORIGINAL PROMPT|CODING AGENT (SUFFIX|TIPS))\s+-->`)
 )
@@ -25,8 +25,8 @@ var (
 func Waivers(description string) (waivers []Waiver) {
 	for _, line := range waiverLine().FindAllStringSubmatch(description, -1) {
 		reason := strings.Trim(strings.Join(strings.Fields(line[2]), " "), "*:,-–— ")
-		if strings.Count(reason, "`")%2 == 1 { // it closes a span that holds the id or the whole line
-			reason = strings.Trim(reason, "`:,-–— ")
+		if strings.Count(reason, "`")%2 == 1 { // the whole line is in a code span
+			reason = strings.TrimSuffix(reason, "`")
 		}
 		waivers = append(waivers, Waiver{strings.ToLower(line[1]), finding.Excerpt(secret.Hide(reason))})
 	}

@@ -2,6 +2,7 @@ package rule
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/orunmila-dev/orunmila/internal/diff"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/claim"
@@ -21,12 +22,13 @@ func (c *Case) findUndescribed() (verdicts []*Verdict) {
 	if i < 0 || len(c.Turns) > 0 || c.read(c.Descriptions[i].Text, claim.Description).Foreign {
 		return nil
 	}
-	told, gated := match.ToldIn(c.Descriptions[i].Text), c.filesWithReceipts()
+	title, _, _ := strings.Cut(c.Descriptions[i].Text, "\n")
+	told, inTitle, gated := match.ToldIn(c.Descriptions[i].Text), match.ToldIn(title), c.filesWithReceipts()
 	var explained, unexplained []diff.File
 	for _, file := range c.Change.Files {
 		switch {
 		case files.IsOurConfig(file) || c.Ignores(file.Path) || files.IsDerived(file) || files.OnlyLayout(file):
-		case gated[file.Path] || told.Covers(file, "", nil):
+		case gated[file.Path] || told.Describes(file) || inTitle.Covers(file, "", nil):
 			explained = append(explained, file)
 		default:
 			unexplained = append(unexplained, file)
@@ -36,7 +38,7 @@ func (c *Case) findUndescribed() (verdicts []*Verdict) {
 		return nil
 	}
 	described := match.WorkOf(explained)
-	for _, file := range slices.DeleteFunc(unexplained, described.LeadsTo) {
+	for _, file := range slices.DeleteFunc(unexplained, described.Explains) {
 		v := &Verdict{About: []string{"undescribed", file.Path}}
 		v.accuse(finding.Undisclosed, finding.NotDescribed, finding.Low, "%s changed, and the description does not account for it", file.Path)
 		v.because("confidence is low: with no record, it is not known what the agent was asked")
