@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -50,10 +51,13 @@ func (s Store) WatchDisk(ctx context.Context, repo *gitint.Repo, how DiskWatch) 
 		Tell:        how.Tell,
 		Quiet:       300 * time.Millisecond,
 		Poll:        2 * time.Second,
-		MostFolders: 30_000, // watches are shared with the user's editor and other tools
+		MostWatches: 30_000, // watches are shared with the user's editor and other tools
+	}
+	if runtime.GOOS != "linux" && runtime.GOOS != "windows" { // kqueue holds each file open, and macOS may allow a process 10,240
+		watch.MostWatches, watch.WatchesFiles = 8_000, true
 	}
 	if how.Poll {
-		watch.MostFolders = 0
+		watch.MostWatches = 0
 	}
 	if how.Tell == nil {
 		watch.Tell = func(string) {}

@@ -19,8 +19,9 @@ var errCannotWatch = errors.New("the folders cannot be watched")
 
 // folders watches each folder of a work tree that is not ignored: fsnotify does not descend by itself.
 type folders struct {
-	repo *gitint.Repo
-	most int
+	repo      *gitint.Repo
+	most      int
+	withFiles bool
 	// stale means that folders or ignore rules may have changed since the last refresh.
 	stale bool
 
@@ -63,15 +64,18 @@ func (f *folders) watch(name string) error {
 	if _, err := os.Lstat(filepath.Join(full, ".git")); err == nil && name != "." {
 		return nil // another repository
 	}
-	if f.count++; f.count > f.most {
-		return fmt.Errorf("there are more than %d", f.most)
-	}
 	if err := f.watcher.Add(full); errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission) {
 		return nil
 	} else if err != nil {
 		return fmt.Errorf("the system has run out of watches (%w)", err)
 	}
 	entries, _ := os.ReadDir(full) // if it has just gone, its parent's watch says so
+	if f.count++; f.withFiles {
+		f.count += len(entries)
+	}
+	if f.count > f.most {
+		return fmt.Errorf("that takes more than %d watches", f.most)
+	}
 	for _, entry := range entries {
 		if child := path.Join(name, entry.Name()); entry.IsDir() && !f.skipped(child+"/") {
 			if err := f.watch(child); err != nil {

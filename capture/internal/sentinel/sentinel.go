@@ -43,8 +43,10 @@ type Sentinel struct {
 	Quiet time.Duration
 	// Poll is the time between looks when the tree cannot be watched, or after a look that failed.
 	Poll time.Duration
-	// MostFolders is how many folders may be watched. A tree with more is polled.
-	MostFolders int
+	// MostWatches is how many watches may be taken. A tree that needs more is polled.
+	MostWatches int
+	// WatchesFiles means that each file of a watched folder takes a watch too.
+	WatchesFiles bool
 
 	folders *folders // nil while polling
 	looked  time.Time
@@ -59,8 +61,8 @@ func (s *Sentinel) Run(ctx context.Context) error {
 	}
 	defer os.RemoveAll(s.Dir)
 	defer s.stopWatching()
-	if s.MostFolders > 0 {
-		s.folders = &folders{repo: s.Repo, most: s.MostFolders, stale: true}
+	if s.MostWatches > 0 {
+		s.folders = &folders{repo: s.Repo, most: s.MostWatches, withFiles: s.WatchesFiles, stale: true}
 	}
 	if _, err := s.look(ctx); ctx.Err() != nil {
 		return nil

@@ -41,7 +41,7 @@ func start(t *testing.T, tree treetest.Tree, s Sentinel) *running {
 	r := &running{t: t, looked: make(chan struct{}, 1), records: make(chan []event.Event), ended: make(chan error, 1), stop: stop}
 	lines := make(chan string, 16)
 	s.Repo, s.Dir = tree.Repo, filepath.Join(t.TempDir(), "state")
-	s.Quiet, s.Poll, s.MostFolders = cmp.Or(s.Quiet, 20*time.Millisecond), cmp.Or(s.Poll, never), cmp.Or(s.MostFolders, 1000)
+	s.Quiet, s.Poll, s.MostWatches = cmp.Or(s.Quiet, 20*time.Millisecond), cmp.Or(s.Poll, never), cmp.Or(s.MostWatches, 1000)
 	s.Tell = func(line string) { lines <- line }
 	s.Record = func(events []event.Event) error { r.records <- events; return nil }
 	s.Ignored = func() (func(string) bool, error) {
@@ -215,12 +215,22 @@ func TestSleepsWhileOnlyIgnoredFilesChange(t *testing.T) {
 
 func TestPollsWhenWatchesRunOut(t *testing.T) {
 	tree := treetest.New(t, "mkdir a b c")
-	r := start(t, tree, Sentinel{MostFolders: 2, Poll: 10 * time.Millisecond})
-	if want := "Polling, since the folders cannot be watched: there are more than 2"; r.told[0] != want {
+	r := start(t, tree, Sentinel{MostWatches: 2, Poll: 10 * time.Millisecond})
+	if want := "Polling, since the folders cannot be watched: that takes more than 2 watches"; r.told[0] != want {
 		t.Errorf("told %q, want %q", r.told, want)
 	}
 	tree.Sh("echo 1 >c/file")
 	r.await(map[string]string{"c/file": "1"})
+}
+
+func TestFilesCountWhereEachTakesAWatch(t *testing.T) {
+	tree := treetest.New(t, "touch a b c")
+	for _, watchesFiles := range []bool{false, true} {
+		r := start(t, tree, Sentinel{MostWatches: 2, WatchesFiles: watchesFiles})
+		if polls := strings.HasPrefix(r.told[0], "Polling"); polls != watchesFiles {
+			t.Errorf("with WatchesFiles %v, told %q", watchesFiles, r.told)
+		}
+	}
 }
 
 func TestAFailedLookLosesNothing(t *testing.T) {
