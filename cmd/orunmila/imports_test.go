@@ -73,9 +73,9 @@ func TestReconcileIsPureAllTheWayDown(t *testing.T) {
 	}
 }
 
-// Without --deep nothing is sent to a model, and nothing is ever sent to us.
-func TestOnlyTheModelClientCanSpeakHTTP(t *testing.T) {
-	const client = "cmd/orunmila/internal/model"
+// Without --deep nothing is sent to a model, and nothing is ever sent to us. The action reads waivers from the job's own GitHub.
+func TestOnlyTheModelClientAndTheActionCanSpeakHTTP(t *testing.T) {
+	const client, action = "cmd/orunmila/internal/model", "cmd/orunmila/internal/github"
 	imports := importsByPackage(t)
 	if !slices.Contains(imports[client], "net/http") {
 		t.Fatalf("%s no longer imports net/http, so this test looks in the wrong place", client)
@@ -84,7 +84,7 @@ func TestOnlyTheModelClientCanSpeakHTTP(t *testing.T) {
 	for name, imported := range imports {
 		for _, each := range imported {
 			switch {
-			case name == client:
+			case name == client, name == action && each == "net/http":
 			case each == "net" || each == "net/http" || each == module+client && name != "cmd/orunmila/internal/pipeline":
 				t.Errorf("%s imports %s", name, each)
 			case !strings.HasPrefix(each, module):
