@@ -8,7 +8,8 @@ import (
 )
 
 func exportCommand() *cobra.Command {
-	var vault, inbox string
+	var vault journal.Vault
+	var inbox string
 	var days int
 	cmd := &cobra.Command{
 		Use:     "export (--vault DIR | --inbox FILE)",
@@ -20,7 +21,8 @@ If a plugin writes that ledger, send to the plugin's inbox instead: two writers 
 		Args:    cobra.NoArgs,
 		RunE:    withStore(func(store capture.Store, _ []string) error { return journal.Export(store, vault, inbox, days) }),
 	}
-	cmd.Flags().StringVar(&vault, "vault", "", "write to the vault in `DIR`, which is made if it is missing")
+	cmd.Flags().StringVar(&vault.Dir, "vault", "", "write to the vault in `DIR`, which is made if it is missing")
+	cmd.Flags().StringVar(&vault.Folder, "folder", journal.DefaultFolder, "the `FOLDER` of the vault that holds its ledger")
 	cmd.Flags().StringVar(&inbox, "inbox", "", "send to the OM-1 inbox `FILE`")
 	cmd.Flags().IntVar(&days, "days", 1, "let the vault's digest cover the last `N` times 24 hours")
 	return cmd

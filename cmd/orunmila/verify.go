@@ -8,7 +8,7 @@ import (
 )
 
 func verifyCommand() *cobra.Command {
-	var vault string
+	var vault journal.Vault
 	cmd := &cobra.Command{
 		Use:     "verify",
 		GroupID: groupJournal,
@@ -21,6 +21,7 @@ Exits 0 if it is whole, 1 if it is not, and 2 if it could not be read.`,
 		Args:    cobra.NoArgs,
 		RunE:    withStore(func(store capture.Store, _ []string) error { return journal.Verify(store, vault) }),
 	}
-	cmd.Flags().StringVar(&vault, "vault", "", "check the audit.v1 ledger of the vault in `DIR` instead")
+	cmd.Flags().StringVar(&vault.Dir, "vault", "", "check the audit.v1 ledger of the vault in `DIR` instead")
+	cmd.Flags().StringVar(&vault.Folder, "folder", journal.DefaultFolder, "the `FOLDER` of the vault that holds its ledger")
 	return cmd
 }

@@ -10,8 +10,8 @@ import (
 )
 
 // Export copies the journal's metadata to a vault or to an inbox.
-func Export(store capture.Store, vault, inbox string, days int) error {
-	if (vault == "") == (inbox == "") {
+func Export(store capture.Store, vault Vault, inbox string, days int) error {
+	if (vault.Dir == "") == (inbox == "") {
 		return errors.New("give one of --vault DIR and --inbox FILE")
 	}
 	journal, err := maskedJournal(store)
@@ -20,7 +20,7 @@ func Export(store capture.Store, vault, inbox string, days int) error {
 	} else if inbox != "" {
 		return exportToInbox(store, inbox, journal)
 	}
-	return exportToVault(store, vaultFolder(vault), journal, days)
+	return exportToVault(store, vault.folder(), journal, days)
 }
 
 func maskedJournal(store capture.Store) (entrySource, error) {

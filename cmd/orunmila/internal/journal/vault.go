@@ -12,11 +12,19 @@ import (
 	"github.com/orunmila-dev/orunmila/capture"
 )
 
-// vaultFolder is the folder of an Obsidian vault.
+// Vault is an Obsidian vault, and the folder in it that holds the ledger. The plugin has a setting for that.
+type Vault struct{ Dir, Folder string }
+
+// DefaultFolder is the plugin's own default.
+const DefaultFolder = "Audit"
+
+// vaultFolder is the path of that folder.
 type vaultFolder string
 
+func (v Vault) folder() vaultFolder { return vaultFolder(filepath.Join(v.Dir, v.Folder)) }
+
 func (v vaultFolder) path(names ...string) string {
-	return filepath.Join(append([]string{string(v), "Audit"}, names...)...)
+	return filepath.Join(append([]string{string(v)}, names...)...)
 }
 
 // days returns the days that have a file in the ledger, oldest first.

@@ -42,7 +42,7 @@ func (v vaultFolder) Verify() (capture.Verification, error) {
 		numbers := slices.Sorted(maps.Keys(c.seqs[agent]))
 		for i := 1; i < len(numbers); i++ {
 			if numbers[i] != numbers[i-1]+1 {
-				c.flaw(c.seqs[agent][numbers[i]], "sequence gap: %s goes from seq %d to %d", agent, numbers[i-1], numbers[i])
+				c.warn(c.seqs[agent][numbers[i]], "sequence gap, which pruning also leaves: %s goes from seq %d to %d", agent, numbers[i-1], numbers[i])
 			}
 		}
 	}
@@ -51,6 +51,12 @@ func (v vaultFolder) Verify() (capture.Verification, error) {
 
 func (c *vaultCheck) flaw(at place, format string, args ...any) {
 	c.Flaws = append(c.Flaws, capture.Flaw{File: at.file, Line: at.line, Message: fmt.Sprintf(format, args...)})
+}
+
+// warn notes a flaw that the format does not count as an error.
+func (c *vaultCheck) warn(at place, format string, args ...any) {
+	c.flaw(at, format, args...)
+	c.Flaws[len(c.Flaws)-1].Explained = true
 }
 
 func (c *vaultCheck) checkDay(path string, blocks []block) {
@@ -62,7 +68,7 @@ func (c *vaultCheck) checkDay(path string, blocks []block) {
 		here := place{path, b.line}
 		e, recorded, err := parseVaultEntry(b)
 		if err != nil {
-			c.flaw(here, "malformed block: %v", err)
+			c.warn(here, "malformed block: %v", err)
 			continue
 		}
 		if c.seqs[e.Agent] == nil {
@@ -76,7 +82,7 @@ func (c *vaultCheck) checkDay(path string, blocks []block) {
 		case seqTaken:
 			c.flaw(here, "repeated seq %d of %s, also at %s", *e.Seq, e.Agent, sameSeq)
 		case recorded.Before(latest) || *e.Seq < lastSeq[e.Agent]:
-			c.flaw(here, "out of order: it was recorded before the block above it")
+			c.warn(here, "out of order: it was recorded before the block above it")
 		}
 		c.ids[e.ID], c.seqs[e.Agent][*e.Seq], latest, lastSeq[e.Agent] = here, here, recorded, *e.Seq
 	}
