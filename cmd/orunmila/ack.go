@@ -14,7 +14,7 @@ func ackCommand() *cobra.Command {
 		Use:     "ack ID --reason TEXT",
 		GroupID: groupGate,
 		Short:   "Accept a finding, with a reason",
-		Long:    `Accept a finding, so that it no longer blocks on this machine. The reason is kept in your ledger and shown in your reports.
+		Long: `Accept a finding, so that it no longer blocks on this machine. The reason is kept in your ledger and shown in your reports.
 Reviewers and CI learn of it only from the receipt of a commit that you make afterwards, under "receipts: true" in the policy.
 For a commit that is made already, waive the finding in the pull request.
 Only a person can do this: it is refused from an agent's shell.`,
