@@ -101,6 +101,9 @@ func (t *TrailTurn) stepOf(e *event.Event, read map[string]bool) TrailStep {
 
 // readsAndHosts returns the files that a command line prints, and the hosts that it calls.
 func readsAndHosts(e *event.Event) (reads, hosts []string) {
+	if !strings.Contains(e.Text, "://") && !mayPrintFile(e.Text) { // parsing is slow, and most lines do neither
+		return nil, nil
+	}
 	steps, _ := shell.Parse(e.Text)
 	for _, step := range steps {
 		switch step.Program() {
@@ -117,6 +120,14 @@ func readsAndHosts(e *event.Event) (reads, hosts []string) {
 		}
 	}
 	return reads, slices.Compact(hosts)
+}
+
+// mayPrintFile is false for a line that ends in "| head -20": a count is no file.
+func mayPrintFile(line string) bool {
+	return slices.ContainsFunc([]string{"cat ", "sed -n", "nl ", "head ", "tail "}, func(cue string) bool {
+		_, rest, _ := strings.Cut(line, cue)
+		return strings.Trim(rest, " -n0123456789") != ""
+	})
 }
 
 func hostsIn(addresses ...string) (hosts []string) {

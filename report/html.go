@@ -19,7 +19,7 @@ const (
 	largestPage = 9_500_000
 	findingRoom = 1_200_000
 	diffRoom    = 1_000_000
-	turnRoom    = 1_500_000
+	turnRoom    = 800_000
 )
 
 var (

@@ -51,7 +51,7 @@ func packTrail(trail reconcile.Trail, r *Redactor, room int) trailData {
 		known: map[string]int{"": 0}}
 	slots := p.addTurns(trail)
 	// The more there is to show, the shorter each piece. Outputs always get a share.
-	longest, forOutputs := min(8000, max(200, room/(1+len(slots)))), room/5
+	longest, forOutputs := min(8000, max(200, room/(1+len(slots)))), room/10
 	stepsLeftOut, outputsLeftOut := 0, 0
 	for _, s := range slots {
 		if p.room > forOutputs {
