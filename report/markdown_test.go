@@ -17,9 +17,12 @@ import (
 // verdictSaying has the text wherever an agent, a user or a file name can put one.
 func verdictSaying(text string) (v policy.Verdict) {
 	source := reconcile.Source{Description: text}
-	v.Findings = []reconcile.Finding{{ID: "abc123", Outcome: reconcile.Phantom, Level: reconcile.Error, State: reconcile.Open, Quote: "said " + text, Summary: text, Next: "do " + text, Source: source,
-		Paths: []string{text}, Evidence: []reconcile.Evidence{{Kind: "run", Command: text, Output: text}, {Kind: "hunk", Path: text, Line: 3, Lines: []string{" a", "+" + text}}}}}
-	v.Coverage = reconcile.Coverage{Change: "range " + text, BlindSpots: []reconcile.BlindSpot{{Reason: "unknown_tool", Detail: text, Source: source}}}
+	v.Findings = []reconcile.Finding{{ID: "abc123", Outcome: reconcile.Phantom, Level: reconcile.Error, State: reconcile.Open,
+		Quote: "said " + text, Summary: text, Next: "do " + text, Source: source,
+		Paths: []string{text}, Evidence: []reconcile.Evidence{{Kind: "run", Command: text, Output: text},
+			{Kind: "hunk", Path: text, Line: 3, Lines: []string{" a", "+" + text}}}}}
+	v.Coverage = reconcile.Coverage{Change: "range " + text,
+		BlindSpots: []reconcile.BlindSpot{{Reason: "unknown_tool", Detail: text, Source: source}}}
 	return v
 }
 
@@ -34,7 +37,8 @@ func markdownOf(t *testing.T, v policy.Verdict) string {
 // liveParts renders as GitHub does, and returns the elements, and what GitHub would go on to make a link or an emoji of.
 func liveParts(t *testing.T, markdown string) string {
 	var page strings.Builder
-	if err := goldmark.New(goldmark.WithExtensions(extension.GFM), goldmark.WithRendererOptions(html.WithUnsafe())).Convert([]byte(markdown), &page); err != nil {
+	renderer := goldmark.New(goldmark.WithExtensions(extension.GFM), goldmark.WithRendererOptions(html.WithUnsafe()))
+	if err := renderer.Convert([]byte(markdown), &page); err != nil {
 		t.Fatal(err)
 	}
 	outsideCode := regexp.MustCompile(`<code[^>]*>[^<]*</code>`).ReplaceAllString(page.String(), " ")
@@ -42,7 +46,8 @@ func liveParts(t *testing.T, markdown string) string {
 }
 
 func FuzzMarkdownKeepsTextInert(f *testing.F) {
-	for _, text := range []string{"<img src=x onerror=alert(1)>", "[a](https://x.example) ![b](c)", "@octocat fixes #12 GH-3 :tada:", "www.x.example a@x.example",
+	for _, text := range []string{"<img src=x onerror=alert(1)>", "[a](https://x.example) ![b](c)",
+		"@octocat fixes #12 GH-3 :tada:", "www.x.example a@x.example",
 		"a | b \\| c", "`` ` ```\n```\n# title", "</details><!--", "**bold** _it_ ~~no~~ $x$", "`a` `b c`d", "&#64;octocat \\", "(`x`)."} {
 		f.Add(text)
 	}
@@ -64,7 +69,8 @@ func TestMarkdownDropsTheLeastImportantFirst(t *testing.T) {
 		v.Findings = append(v.Findings, f)
 	}
 	page := markdownOf(t, v)
-	if len(page) >= 1<<20 || !strings.Contains(page, "| `id1999` |") || !strings.Contains(page, "<code>id0000</code>") || strings.Contains(page, "id2000") {
+	if len(page) >= 1<<20 || !strings.Contains(page, "| `id1999` |") || !strings.Contains(page, "<code>id0000</code>") ||
+		strings.Contains(page, "id2000") {
 		t.Errorf("a page of %d bytes kept the wrong parts", len(page))
 	}
 	if !regexp.MustCompile(`Left out to stay under 1 MiB: [\d,]+ evidence sections and 1,000 verified`).MatchString(page) {

@@ -54,7 +54,9 @@ func printedFinding(t *testing.T, outcome reconcile.Outcome, script string) stri
 	}
 	result.Facts = reconcile.Facts{}
 	verdict := policy.Default().Apply(result)
-	verdict.Findings = slices.DeleteFunc(verdict.Findings, func(f reconcile.Finding) bool { return f.Outcome != outcome && string(f.Reason) != string(outcome) })
+	verdict.Findings = slices.DeleteFunc(verdict.Findings, func(f reconcile.Finding) bool {
+		return f.Outcome != outcome && string(f.Reason) != string(outcome)
+	})
 	if len(verdict.Findings) != 1 {
 		t.Fatalf("the example of %s gives %d such findings", outcome, len(verdict.Findings))
 	}

@@ -102,7 +102,8 @@ func SARIF(w io.Writer, v policy.Verdict, version string) error {
 	}
 	if extra := len(run.Results) - mostSARIFResults; extra > 0 {
 		run.Results = run.Results[:mostSARIFResults]
-		notes = append(notes, sarifNote{reconcile.Warning, sarifText{"Left out to stay within GitHub's limit: " + counted(extra, "finding") + "."}})
+		notes = append(notes, sarifNote{reconcile.Warning,
+			sarifText{"Left out to stay within GitHub's limit: " + counted(extra, "finding") + "."}})
 	}
 	run.Invocations = []sarifInvocation{{true, notes}}
 	return writeJSON(w, sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{run}})
@@ -125,7 +126,8 @@ func sarifResultOf(f reconcile.Finding, at place) sarifResult {
 	location.Physical.Artifact.URI, location.Physical.Region = (&url.URL{Path: at.path}).String(), sarifRegion{at.line, 1, at.line, 2}
 	// GitHub tells alerts apart by the first of these alone. Left to itself it would hash the line, which findings may share.
 	fingerprints := map[string]string{"primaryLocationLineHash": f.ID + ":1", "orunmilaFinding/v1": f.ID}
-	return sarifResult{f.Outcome, sarifNote{f.Level, sarifMessage(text + ". Finding " + f.ID + ".")}, []sarifLocation{location}, fingerprints}
+	return sarifResult{f.Outcome, sarifNote{f.Level, sarifMessage(text + ". Finding " + f.ID + ".")},
+		[]sarifLocation{location}, fingerprints}
 }
 
 // sarifMessage breaks up what SARIF would read as a link.
@@ -169,7 +171,8 @@ func addedPlacesOf(files []diff.File) addedPlaces {
 			number := max(1, hunk.NewStart)
 			for _, line := range hunk.Lines {
 				if strings.HasPrefix(line, "+") && canPointAt(file.Path) {
-					added.lines[file.Path], added.first = append(added.lines[file.Path], number), cmp.Or(added.first, place{file.Path, number})
+					added.lines[file.Path] = append(added.lines[file.Path], number)
+					added.first = cmp.Or(added.first, place{file.Path, number})
 				}
 				if !strings.HasPrefix(line, "-") {
 					number++

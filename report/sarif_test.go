@@ -61,14 +61,17 @@ func validSARIF(t *testing.T, v policy.Verdict) *sarif.Run {
 func TestSARIFPointsEveryResultAtAnAddedLine(t *testing.T) {
 	v := verdictSaying("src/a b#[x](y).py")
 	v.Files = []diff.File{{Path: "[redacted]"},
-		{Path: "cart.py", Hunks: []diff.Hunk{{NewStart: 2, Lines: []string{" a", "-b", " c"}}, {NewStart: 7, Lines: []string{" a", "-x", " b", "+c"}}}},
+		{Path: "cart.py", Hunks: []diff.Hunk{{NewStart: 2, Lines: []string{" a", "-b", " c"}},
+			{NewStart: 7, Lines: []string{" a", "-x", " b", "+c"}}}},
 		{Path: "src/a b#[x](y).py", Hunks: []diff.Hunk{{NewStart: 1, Lines: []string{"+a", " b", " c", "+d", "+e"}}}}}
 	v.Findings = append(v.Findings,
-		reconcile.Finding{ID: "b", Outcome: reconcile.Undisclosed, Level: reconcile.Warning, Summary: "changed", Paths: []string{"[redacted]"}},
+		reconcile.Finding{ID: "b", Outcome: reconcile.Undisclosed, Level: reconcile.Warning, Summary: "changed",
+			Paths: []string{"[redacted]"}},
 		reconcile.Finding{ID: "d", Outcome: reconcile.Phantom, Level: reconcile.Note, Summary: "untouched", Paths: []string{"legacy.py"}},
 		reconcile.Finding{ID: "c", Outcome: reconcile.Verified, Level: reconcile.None})
 	results := validSARIF(t, v).Results
-	if len(results) != 3 || results[0].Level != "error" || results[1].Level != "warning" || strings.Contains(*results[0].Message.Text, "](") {
+	if len(results) != 3 || results[0].Level != "error" || results[1].Level != "warning" ||
+		strings.Contains(*results[0].Message.Text, "](") {
 		t.Fatalf("got %d results, the first saying %q", len(results), *results[0].Message.Text)
 	}
 	for i, want := range []place{{"src/a%20b%23%5Bx%5D%28y%29.py", 4}, {"cart.py", 9}, {"cart.py", 9}} {

@@ -21,7 +21,9 @@ type TextOptions struct {
 	Gate string
 }
 
-var levelColors = map[reconcile.Level]color.Attribute{reconcile.Error: color.FgRed, reconcile.Warning: color.FgYellow, reconcile.Note: color.FgCyan, reconcile.None: color.FgGreen}
+var levelColors = map[reconcile.Level]color.Attribute{
+	reconcile.Error: color.FgRed, reconcile.Warning: color.FgYellow, reconcile.Note: color.FgCyan, reconcile.None: color.FgGreen,
+}
 
 // page is text for a terminal.
 type page struct {
@@ -45,7 +47,8 @@ func (p *page) field(label, text string) {
 }
 
 func (p *page) finding(f reconcile.Finding) {
-	fmt.Fprintf(p, "%s  %s  %s  %s\n", p.paint(standing(f), levelColors[f.Level], color.Bold), p.paint(string(f.Outcome), color.Bold), f.ID, Harmless(f.Source.String()))
+	fmt.Fprintf(p, "%s  %s  %s  %s\n", p.paint(standing(f), levelColors[f.Level], color.Bold),
+		p.paint(string(f.Outcome), color.Bold), f.ID, Harmless(f.Source.String()))
 	if label := "said"; f.Quote != "" {
 		if f.Outcome == reconcile.SilentlyDropped {
 			label = "asked"

@@ -109,7 +109,8 @@ func basis(c reconcile.Coverage) string {
 		if len(session.Turns) == 0 {
 			what = "the runs"
 		}
-		parts = append(parts, fmt.Sprintf("%s of %s session %.8s (%s)", what, session.Agent, session.ID, strings.Join(session.Sources, ", ")))
+		sources := strings.Join(session.Sources, ", ")
+		parts = append(parts, fmt.Sprintf("%s of %s session %.8s (%s)", what, session.Agent, session.ID, sources))
 	}
 	if len(c.Descriptions) > 2 {
 		parts = append(parts, counted(len(c.Descriptions), "description"))
