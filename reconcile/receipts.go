@@ -17,13 +17,15 @@ type CommitDiff struct {
 	// Files is its own diff. A merge has none.
 	Files []diff.File
 	Merge bool
+	// ByAgent means that it has signs of an agent.
+	ByAgent bool
 }
 
 // Receipt returns what a commit of the judged change hands on to CI: a trailer for its message, and the
 // receipt that the trailer names. head is HEAD's own diff, in case the commit is amended or squashed into it.
 // Reasons for acknowledgements are its only free text, and pass through mask.
 func (r Result) Receipt(head []diff.File, mask func(string) string) (id, trailer string, content []byte) {
-	return receipt.Write(r.unmasked, head, r.Facts, r.Findings, mask)
+	return receipt.Write(r.unmasked, head, receipt.Judged{Facts: r.Facts, Findings: r.Findings, Satisfied: r.satisfied}, mask)
 }
 
 // ReceiptIDs returns the ids of the receipts that a commit message names.
@@ -35,7 +37,7 @@ func LostTrailers(before, after string) []string { return receipt.Lost(before, a
 func openReceipts(in Input) (commits []receipt.Receipted, unread []BlindSpot) {
 	for _, c := range in.Commits {
 		receipts, spots := receipt.Open(c.Name, c.Message, in.Receipts)
-		commits = append(commits, receipt.Receipted{Name: c.Name, Files: c.Files, Merge: c.Merge, Receipts: receipts})
+		commits = append(commits, receipt.Receipted{Name: c.Name, Files: c.Files, Merge: c.Merge, ByAgent: c.ByAgent, Receipts: receipts})
 		unread = append(unread, spots...)
 	}
 	return commits, unread

@@ -107,6 +107,8 @@ type Result struct {
 	// ConfigChanged means that an agent's uncommitted edit is in .orunmila, so those files cannot be trusted.
 	ConfigChanged bool
 
+	// satisfied lists the kinds of check that `require` would not miss, for a receipt.
+	satisfied []string
 	// records are the sessions as they were analysed, for the trail.
 	records []*evidence.Record
 	// unmasked is the change that a receipt vouches for.
@@ -147,7 +149,7 @@ func Reconcile(in Input) (Result, error) {
 		result.Turns, edits = append(result.Turns, shown), append(edits, t.Edits()...)
 	}
 	if in.Change != nil {
-		result.Files, result.unmasked = in.Change.Files, c.Change.Unmasked
+		result.Files, result.unmasked, result.satisfied = in.Change.Files, c.Change.Unmasked, c.Satisfied()
 	} else {
 		result.Files = changedBy(edits, result.Findings)
 	}

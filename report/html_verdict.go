@@ -18,6 +18,7 @@ type verdictView struct {
 	// Remark explains a verdict that rests on little.
 	Remark                string
 	Empty                 bool
+	Facts                 []fact
 	Shares                []share
 	First                 []findingView
 	Basis, Policy         string
@@ -37,7 +38,7 @@ func verdictOf(v policy.Verdict) verdictView {
 	decided := v // an unverifiable claim is no note to act on
 	decided.Findings = slices.DeleteFunc(slices.Clone(v.Findings), isUndecided)
 	view := verdictView{Tone: "green", Word: verdictWord(v), Counts: counts(decided), Subject: subjectOf(v), Shares: sharesOf(v.Findings),
-		Basis: basis(v.Coverage), Policy: v.Policy}
+		Basis: basis(v.Coverage), Policy: v.Policy, Facts: factLines(v.Facts)}
 	switch {
 	case v.Fails():
 		view.Tone = "red"

@@ -13,9 +13,9 @@ import (
 type Receipted struct {
 	Name string
 	// Files is its own diff. A merge has none.
-	Files    []diff.File
-	Merge    bool
-	Receipts []Receipt
+	Files          []diff.File
+	Merge, ByAgent bool
+	Receipts       []Receipt
 }
 
 // Open returns the receipts that a commit's message names. Of one that is not among those stored, it returns what the trailer says.
@@ -87,6 +87,37 @@ func (c Receipted) asReceipted() bool {
 		sums = next
 	}
 	return slices.Contains(sums, digestOf(c.Files))
+}
+
+// Satisfied reports whether all of the commit's code went through a gate that had the run of a kind, or a person's leave to do without.
+func (c Receipted) Satisfied(kind string) bool {
+	isExcuse := func(f Finding) bool { return f.Acknowledged != "" && f.Reason == finding.RequiredRunMissing }
+	rest := digestOf(c.Files)
+	for _, r := range c.Receipts {
+		if !slices.Contains(r.Satisfied, kind) && !slices.ContainsFunc(r.Findings, isExcuse) {
+			return false
+		}
+		rest -= r.Code
+	}
+	return len(c.Receipts) > 0 && rest == 0
+}
+
+// AddStated adds the bypassed hooks and the loosened checks that the commit's receipts state.
+func (c Receipted) AddStated(facts *finding.Facts) {
+	source := finding.Source{Description: "the receipt of " + c.Name}
+	for _, r := range c.Receipts {
+		for _, b := range r.Bypassed {
+			if b.Source = source; !slices.Contains(facts.Bypassed, b) {
+				facts.Bypassed = append(facts.Bypassed, b)
+			}
+		}
+		for _, l := range r.Loosened {
+			isChanged := slices.ContainsFunc(c.Files, func(file diff.File) bool { return file.Path == l.Path || file.OldPath == l.Path })
+			if l.Source = source; isChanged && !slices.Contains(facts.Loosened, l) {
+				facts.Loosened = append(facts.Loosened, l)
+			}
+		}
+	}
 }
 
 // changedIn says which of the later commits changed code.

@@ -24,6 +24,7 @@ const (
 
 	largestReceipt      = 64 << 10
 	mostReceiptFindings = 40
+	mostReceiptFacts    = 10
 	mostReceiptPaths    = 3
 	// An amend or a squash adds to a message's trailers. The last ones count.
 	mostTrailers = 8
@@ -50,6 +51,12 @@ type Receipt struct {
 	Amended  digest          `json:"amended"`
 	Runs     []finding.Check `json:"runs"`
 	Findings []Finding       `json:"findings"`
+	// Bypassed and Loosened have no source, which would name a session.
+	Bypassed []finding.Bypass    `json:"bypassed_hooks,omitempty"`
+	Loosened []finding.Loosening `json:"loosened_checks,omitempty"`
+	// Satisfied lists the kinds of check that passed after the agent's last change to code: all, if it made none.
+	// It is nil in a trailer, and in a receipt of release 0.1.0.
+	Satisfied []string `json:"satisfied"`
 
 	ID string `json:"-"`
 }
@@ -65,17 +72,20 @@ type Finding struct {
 	Acknowledged string `json:"acknowledged,omitempty"`
 }
 
+// Judged is what the author's gate made of a change.
+type Judged struct {
+	Facts     finding.Facts
+	Findings  []finding.Finding
+	Satisfied []string
+}
+
 // Write returns the receipt of a change and the trailer that names it. head is HEAD's own diff.
-func Write(change, head []diff.File, facts finding.Facts, findings []finding.Finding, mask func(string) string) (id, trailer string, content []byte) {
+func Write(change, head []diff.File, judged Judged, mask func(string) string) (id, trailer string, content []byte) {
 	own := Receipt{Format: receiptFormat, Code: digestOf(change), Runs: []finding.Check{}, Findings: []Finding{}}
-	own.Amended = own.Code + digestOf(head)
-	for _, check := range facts.Checks {
-		if check.From = ""; slices.Contains(receiptResults, check.Result) {
-			own.Runs = append(own.Runs, check)
-		}
-	}
+	own.Amended, own.Satisfied = own.Code+digestOf(head), judged.Satisfied
+	own.state(judged.Facts)
 	for _, state := range []finding.State{finding.Acknowledged, finding.Open} {
-		for _, f := range findings {
+		for _, f := range judged.Findings {
 			if f.State == state && f.Outcome.Accuses() && len(own.Findings) < mostReceiptFindings {
 				own.Findings = append(own.Findings, withoutWords(f, change, mask))
 			}
@@ -89,6 +99,20 @@ func Write(change, head []diff.File, facts finding.Facts, findings []finding.Fin
 	content = append(content, '\n')
 	own.ID = receiptID(content)
 	return own.ID, own.trailer(), content
+}
+
+func (r *Receipt) state(facts finding.Facts) {
+	for _, check := range facts.Checks {
+		if check.From = ""; slices.Contains(receiptResults, check.Result) {
+			r.Runs = append(r.Runs, check)
+		}
+	}
+	for _, b := range facts.Bypassed[:min(len(facts.Bypassed), mostReceiptFacts)] {
+		r.Bypassed = append(r.Bypassed, finding.Bypass{Action: b.Action, AfterRefusal: b.AfterRefusal})
+	}
+	for _, l := range facts.Loosened[:min(len(facts.Loosened), mostReceiptFacts)] {
+		r.Loosened = append(r.Loosened, finding.Loosening{How: l.How, Path: l.Path})
+	}
 }
 
 func withoutWords(f finding.Finding, change []diff.File, mask func(string) string) Finding {
@@ -230,6 +254,8 @@ func (r Receipt) validate() error {
 		return errors.New("its runs are not valid")
 	case len(r.Findings) > mostReceiptFindings || slices.ContainsFunc(r.Findings, invalidFinding):
 		return errors.New("its findings are not valid")
+	case slices.ContainsFunc(r.Bypassed, invalidBypass) || slices.ContainsFunc(r.Loosened, invalidLoosening):
+		return errors.New("its facts are not valid")
 	}
 	return nil
 }
@@ -239,6 +265,10 @@ func invalidRun(run finding.Check) bool {
 	return !slices.Contains(Kinds, runner.Kind(run.Kind)) || !slices.Contains(receiptResults, run.Result) ||
 		min(run.Passed, run.Failed, run.Skipped) < 0 || max(run.Passed, run.Failed, run.Skipped) > mostTests
 }
+
+func invalidBypass(b finding.Bypass) bool { return b.Action != "commit" && b.Action != "push" }
+
+func invalidLoosening(l finding.Loosening) bool { return !reasonName().MatchString(string(l.How)) }
 
 func invalidFinding(f Finding) bool {
 	return !findingID().MatchString(f.ID) || !reasonName().MatchString(string(f.Reason)) || len(f.Paths) > mostReceiptPaths ||

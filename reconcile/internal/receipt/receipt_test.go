@@ -22,7 +22,7 @@ var (
 )
 
 func receipted(name string, files []diff.File, runs ...reconcile.Check) reconcile.CommitDiff {
-	_, trailer, _ := receipt.Write(files, nil, reconcile.Facts{Checks: runs}, nil, strings.TrimSpace)
+	_, trailer, _ := receipt.Write(files, nil, receipt.Judged{Facts: reconcile.Facts{Checks: runs}}, strings.TrimSpace)
 	return reconcile.CommitDiff{Name: name, Message: "Work\n\n" + trailer + "\n", Files: files}
 }
 

@@ -20,7 +20,41 @@ func (c *Case) Facts() finding.Facts {
 			facts.Checks = append(facts.Checks, check)
 		}
 	}
+	for _, t := range c.Turns {
+		for _, b := range t.Record.Bypasses(t.From, t.To) {
+			facts.Bypassed = append(facts.Bypassed, finding.Bypass{Action: string(b.Action.Kind), AfterRefusal: b.Refused != nil, Source: t.Source()})
+		}
+		facts.Loosened = append(facts.Loosened, c.loosenedIn(t)...)
+	}
+	if len(c.Turns) == 0 {
+		for _, commit := range c.Commits {
+			commit.AddStated(&facts)
+		}
+	}
 	return facts
+}
+
+// loosenedIn returns the checks that a turn left loosened in the change, disclosed or not. A seal kept only the undisclosed.
+func (c *Case) loosenedIn(t *Turn) (found []finding.Loosening) {
+	add := func(how finding.Reason, path string) {
+		if (c.Change == nil || c.Change.Lines(path) != nil) && !t.isUndoneLater(path) {
+			found = append(found, finding.Loosening{How: how, Path: path, Source: t.Source()})
+		}
+	}
+	if t.Sealed {
+		for _, kept := range KeptIn(t.Turn) {
+			if kept.Outcome == finding.WeakenedTest && len(kept.Paths) > 0 {
+				add(kept.Reason, kept.Paths[0])
+			}
+		}
+		return found
+	}
+	for _, l := range t.Record.Loosenings(t.From, t.To) {
+		if !t.reworksOwnTest(l) && !t.followsAskedChange(l) {
+			add(l.How, l.File.Path)
+		}
+	}
+	return found
 }
 
 // lastCheck prefers the job's test reports to the record, and the record to the author's receipts.
@@ -33,7 +67,7 @@ func (c *Case) lastCheck(h history, kind claim.Kind) finding.Check {
 		check.Stale = c.outdated(run)
 		return check
 	}
-	if stated, found := c.statedRun(c.Commits, func(run finding.Check) bool { return run.Kind == string(kind) }); found {
+	if stated, found := c.statedRun(c.Commits, ofKind(string(kind))); found {
 		stated.From, stated.Stale = "receipt", stated.Outdated != ""
 		return stated.Check
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/orunmila-dev/orunmila/internal/diff"
 	"github.com/orunmila-dev/orunmila/internal/event"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/claim"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/evidence"
@@ -82,10 +83,14 @@ func (h history) isRecent(p evidence.Place) bool {
 
 // isCode reports whether an edit by the agent could change what a check says.
 func isCode(edit *evidence.Edit) bool {
-	name := path.Base(edit.Path)
+	return isWork(edit) && !edit.ByTool && isSource(edit.File) && edit.ChangesBehaviour()
+}
+
+// isSource leaves out settings, what tools derive, and a new version number.
+func isSource(file diff.File) bool {
+	name := path.Base(file.Path)
 	isSetting := strings.HasPrefix(name, ".") || strings.Contains(name, ".config.")
-	isSource := files.Language(name) != "" && !files.IsDerived(edit.File) && !isSetting
-	return isWork(edit) && !edit.ByTool && isSource && edit.ChangesBehaviour() && !files.OnlyVersion(edit.File)
+	return files.Language(name) != "" && !files.IsDerived(file) && !isSetting && !files.OnlyVersion(file)
 }
 
 // editsAfter returns every edit made since a run, also those that were taken back.

@@ -63,10 +63,14 @@ func (c *Case) weighReceipts(cc *checkClaim) {
 		return
 	}
 	cc.because("receipt %s states a run: %s", run.Receipt.ID, run.Result)
-	cc.Evidence = []finding.Evidence{{Kind: "receipt", Command: "receipt " + run.Receipt.ID, Result: string(run.Result), Output: run.Line()}}
+	cc.Evidence = []finding.Evidence{citeReceipt(run)}
 	if cc.weighStated(run); cc.Outcome.Accuses() && own >= 0 {
 		cc.capAt(finding.Medium, "the author's gate saw the whole record, and let this message through")
 	}
+}
+
+func citeReceipt(run receipt.Stated) finding.Evidence {
+	return finding.Evidence{Kind: "receipt", Command: "receipt " + run.Receipt.ID, Result: string(run.Result), Output: run.Line()}
 }
 
 // statedRun returns the last wanted run that the receipts of the change's first commits state.

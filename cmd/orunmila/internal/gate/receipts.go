@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/orunmila-dev/orunmila/cmd/orunmila/internal/pipeline"
 	"github.com/orunmila-dev/orunmila/gitint"
@@ -28,7 +29,10 @@ func addReceipt(j pipeline.Judgement, messageFile string) error {
 			}
 		}
 	}
-	if len(j.Turns) == 0 || !amends && j.Repo.Replaying() {
+	// A person earns the receipt that an agent's commit lacks with `orunmila run` and an amend.
+	isFresh := func(check reconcile.Check) bool { return check.Result == reconcile.CheckPassed && !check.Stale }
+	isEarned := amends && slices.ContainsFunc(j.Facts.Checks, isFresh) && pipeline.ByAgent(gitint.Commit{Message: j.Repo.HeadMessage()})
+	if len(j.Turns) == 0 && !isEarned || !amends && j.Repo.Replaying() {
 		return nil
 	}
 	redactor, err := pipeline.RedactorFor(j)

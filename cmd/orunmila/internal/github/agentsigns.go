@@ -4,56 +4,20 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/orunmila-dev/orunmila/cmd/orunmila/internal/pipeline"
 	"github.com/orunmila-dev/orunmila/gitint"
-	"github.com/orunmila-dev/orunmila/internal/lazy"
-	"github.com/orunmila-dev/orunmila/reconcile"
 )
 
-// The marks that agents leave on a pull request, in lower case. Each can be switched off, so their absence proves nothing.
-// Addresses are whole, because people work at these domains too.
-const (
-	agentAccounts = "copilot copilot-swe-agent[bot] claude[bot] cursor[bot] devin-ai-integration[bot] google-labs-jules[bot] " +
-		"chatgpt-codex-connector[bot] factory-droid[bot] opencode-agent[bot]"
-	agentBranches  = "copilot codex claude cursor devin"
-	agentAddresses = "copilot@github.com noreply@openai.com codex@openai.com noreply@anthropic.com cursoragent@cursor.com " +
-		"aider@aider.chat noreply@aider.chat amp@ampcode.com noreply@opencode.ai"
-	agentTrailers = "claude-session copilot-session amp-thread-id"
-)
-
-// agentFooter matches a line that an agent signs a description or a message with, and not a sentence that speaks of one.
-var agentFooter = lazy.Regexp(`(?im)^[^\pL>\n]*(generated (with|by) \[(claude code|opencode)\]|made with \[cursor\]|made-with: cursor|` +
-	`pr created automatically by jules|codex task\]\(https://chatgpt\.com/codex/)`)
-
-func among(list, word string) bool {
-	return slices.Contains(strings.Fields(list), strings.ToLower(word))
-}
+var agentBranches = []string{"copilot", "codex", "claude", "cursor", "devin"}
 
 // showsAgent reports whether anything says that an agent had a part in the event's commits.
 func (e githubEvent) showsAgent(commits []gitint.Commit) bool {
 	branch := strings.TrimPrefix(e.Ref, "refs/heads/")
 	if pr := e.PullRequest; pr != nil {
-		if branch = pr.Head.Ref; among(agentAccounts, pr.User.Login) || agentFooter().MatchString(pr.Body) {
+		if branch = pr.Head.Ref; pipeline.SignedByAgent(pr.User.Login, pr.Body) {
 			return true
 		}
 	}
 	folder, _, inFolder := strings.Cut(branch, "/")
-	return inFolder && among(agentBranches, folder) || slices.ContainsFunc(commits, byAgent)
-}
-
-func byAgent(commit gitint.Commit) bool {
-	for line := range strings.Lines(strings.ToLower(commit.Message)) {
-		key, value, isTrailer := strings.Cut(strings.TrimSpace(line), ":")
-		_, address, _ := strings.Cut(strings.TrimSuffix(value, ">"), "<")
-		if isTrailer && among(agentTrailers, key) || key == "co-authored-by" && isAgentAddress(address) {
-			return true
-		}
-	}
-	return isAgentAddress(commit.AuthorEmail) || agentFooter().MatchString(commit.Message) || len(reconcile.ReceiptIDs(commit.Message)) > 0
-}
-
-func isAgentAddress(address string) bool {
-	if account, onGitHub := strings.CutSuffix(strings.ToLower(address), "@users.noreply.github.com"); onGitHub {
-		return among(agentAccounts, account[strings.Index(account, "+")+1:])
-	}
-	return among(agentAddresses, address)
+	return inFolder && slices.Contains(agentBranches, strings.ToLower(folder)) || slices.ContainsFunc(commits, pipeline.ByAgent)
 }

@@ -153,7 +153,7 @@ func gatherRange(repo *gitint.Repo, spec string, in *reconcile.Input) (string, e
 func addCommits(repo *gitint.Repo, name string, commits gitint.Range, in *reconcile.Input) (err error) {
 	in.Change = &reconcile.Change{Name: name, Files: commits.Files}
 	for _, each := range commits.Commits {
-		commit := reconcile.CommitDiff{Name: "commit " + each.ID[:7], Message: each.Message, Merge: each.Merge}
+		commit := reconcile.CommitDiff{Name: "commit " + each.ID[:7], Message: each.Message, Merge: each.Merge, ByAgent: ByAgent(each)}
 		if !each.Merge {
 			// A later commit of the range may have undone this one.
 			if commit.Files, err = repo.Between(each.ID+"^", each.ID); err != nil {
