@@ -100,7 +100,7 @@ func WillRun(hookPath string) bool { return hookfile.WillRun(hookPath) }
 func (r *Repo) RunScript(script, input string) string {
 	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
 	defer cancel()
-	cmd := r.command(ctx, "-c", "alias.orunmila-script=!"+script, "orunmila-script")
+	cmd := r.command(ctx, "-c", "alias.orunmila-script=!sh -c", "orunmila-script", script, "hook")
 	cmd.Stdin = strings.NewReader(input)
 	output, _ := cmd.CombinedOutput()
 	return string(output)
