@@ -17,6 +17,3 @@ func (s Store) Losses(repo *gitint.Repo, base string, files []diff.File, judged 
 func (s Store) HasLoss(repo *gitint.Repo, id string) bool {
 	return loss.Exists(repo, s.treeDir(repo), id)
 }
-
-// RemoveSpareLosses removes what hooks noted in git's folder when they could not write to the ledger.
-func RemoveSpareLosses(repo *gitint.Repo) error { return loss.RemoveSpareNotes(repo) }

@@ -1,6 +1,7 @@
 package gitint
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -22,6 +23,17 @@ func (r *Repo) WorkTrees() []*Repo {
 
 // Gated is false once SetGated has exempted the work tree.
 func (r *Repo) Gated() bool { return !r.hasState(UngatedFile) }
+
+// RemoveNotes removes what hooks have left in the work tree's git folder.
+func (r *Repo) RemoveNotes() error {
+	entries, err := os.ReadDir(r.GitDir)
+	for _, entry := range entries {
+		if name := entry.Name(); strings.HasPrefix(name, "orunmila-") && name != UngatedFile && name != originFile {
+			err = errors.Join(err, os.RemoveAll(filepath.Join(r.GitDir, name)))
+		}
+	}
+	return err
+}
 
 // SetGated says whether the hooks that the work trees share are to check this one.
 func (r *Repo) SetGated(gated bool) error {

@@ -48,11 +48,6 @@ func (n note) name() string {
 	return strings.Join([]string{string(n.cause), n.session, n.head, n.call, n.path, from}, "+")
 }
 
-// RemoveSpareNotes takes the notes out of git's folder.
-func RemoveSpareNotes(repo *gitint.Repo) error {
-	return os.RemoveAll(filepath.Join(repo.GitDir, spareNotesDir))
-}
-
 func notesDirs(repo *gitint.Repo, treeDir string) []string {
 	return []string{filepath.Join(treeDir, notesDir), filepath.Join(repo.GitDir, spareNotesDir)}
 }

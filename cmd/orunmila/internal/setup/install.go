@@ -115,7 +115,7 @@ func uninstall(store capture.Store, setup capture.Setup, repo *gitint.Repo, ever
 	if err = errors.Join(err, keepPersonalFiles(repo, configured)); len(setup.Agents) > 0 {
 		return err
 	}
-	err = errors.Join(err, uninstallGitHooks(repo, everywhere, setup.Team), capture.RemoveSpareLosses(repo))
+	err = errors.Join(err, uninstallGitHooks(repo, everywhere, setup.Team), repo.RemoveNotes())
 	if setup.Team {
 		sayWhatIsLeft(repo)
 	}

@@ -72,22 +72,30 @@ func harmlessPart(script string) (kept string) {
 		if name := programOf(call); name == "exit" || name == "exec" && len(call.Args) > 1 {
 			return kept + "exit\n"
 		}
-		if isWhole = isWhole && isHarmless(statement); isWhole {
-			kept += script[statement.Pos().Offset():statement.End().Offset()] + "\n"
+		if programOf(call) == "set" { // its options may be bash's, and the trial runs in sh
+			continue
+		}
+		text := script[statement.Pos().Offset():statement.End().Offset()]
+		if isWhole = isWhole && isHarmless(text); isWhole {
+			kept += text + "\n"
 		}
 	}
 	return kept
 }
 
-func isHarmless(statement *syntax.Stmt) bool {
+func isHarmless(statement string) bool {
+	file, err := syntax.NewParser(syntax.Variant(syntax.LangPOSIX)).Parse(strings.NewReader(statement), "")
+	if err != nil {
+		return false
+	}
 	harmless := true
-	syntax.Walk(statement, func(node syntax.Node) bool {
+	syntax.Walk(file, func(node syntax.Node) bool {
 		switch node := node.(type) {
 		case *syntax.CallExpr:
-			isBuiltin := slices.Contains([]string{"[", "test", "true", "false", ":", "echo", "exit"}, programOf(node))
+			isBuiltin := slices.Contains([]string{"[", "test", "true", "false", ":", "echo", "export", "exit"}, programOf(node))
 			harmless = harmless && (len(node.Args) == 0 || isBuiltin)
-		case *syntax.Redirect, *syntax.WhileClause, *syntax.FuncDecl, *syntax.TestClause, *syntax.ArrayExpr, *syntax.ArithmCmd:
-			harmless = false // it may write or never end, or sh may not know it
+		case *syntax.Redirect, *syntax.WhileClause, *syntax.FuncDecl:
+			harmless = false // it may write or never end
 		}
 		return harmless
 	})
