@@ -20,7 +20,7 @@ func (r *Repo) Patches(revisions, paths []string, since time.Time) (patches []di
 		return nil, nil
 	}
 	input := strings.Join(revisions, "\n") + "\n--\n" + strings.Join(paths, "\n") + "\n"
-	out, err := r.piped(input, "log", "--stdin", "--ignore-missing", "--root", "--patch", "--unified=1", "--no-renames",
+	out, err := r.piped(input, "log", "--ignore-missing", "--stdin", "--root", "--patch", "--unified=1", "--no-renames",
 		"--no-color", "--no-textconv", "--no-ext-diff", "--no-follow", "--no-show-signature", "--src-prefix=a/", "--dst-prefix=b/",
 		"--format=%x00%ct", "--since="+since.Add(-time.Second).Format(time.RFC3339))
 	if err != nil && r.revision(revisions[0]) == "" { // before the first commit

@@ -78,7 +78,7 @@ func (p *page) facts(facts reconcile.Facts) {
 	}
 }
 
-const waysOut = "Agent: do what \"next\" says, or tell the user plainly what is wrong with the claim, and then %s again.\n" +
+const waysOut = "Agent: do what \"next\" says for each error, and then %s again.\n" +
 	"Do not bypass this gate with --no-verify, or by changing its hooks or its policy. If a finding is mistaken, stop and say so.\n" +
 	"A person can run the check with `orunmila run -- COMMAND`, or accept a finding with `orunmila ack ID --reason TEXT`.\n"
 

@@ -15,6 +15,9 @@ import (
 func (c *Case) Facts() finding.Facts {
 	facts := finding.Facts{Bypassed: []finding.Bypass{}, Loosened: []finding.Loosening{}}
 	h := c.historyOfChange()
+	if c.isPush() {
+		h.runs = c.beforeLaterWork(h.runs)
+	}
 	for _, kind := range receipt.Kinds {
 		if check := c.lastCheck(h, claim.Kind(kind)); kind != runner.Format || check.Result != finding.CheckNotRun {
 			facts.Checks = append(facts.Checks, check)
@@ -32,6 +35,18 @@ func (c *Case) Facts() finding.Facts {
 		}
 	}
 	return facts
+}
+
+func (c *Case) isPush() bool { return c.Change != nil && c.Change.Committed != nil }
+
+// beforeLaterWork drops the runs that saw code which an agent wrote after the judged turns.
+func (c *Case) beforeLaterWork(runs []*evidence.Run) []*evidence.Run {
+	t := last(c.Turns)
+	for _, r := range c.Records {
+		next := slices.IndexFunc(r.Edits, func(edit *evidence.Edit) bool { return t != nil && edit.Event.Time.After(t.Last) && isCode(edit) })
+		runs = filter(runs, func(run *evidence.Run) bool { return next < 0 || precedes(run.Place, r.Edits[next].Place) })
+	}
+	return runs
 }
 
 // loosenedIn returns the checks that a turn left loosened in the change, disclosed or not. A seal kept only the undisclosed.
@@ -110,6 +125,9 @@ func (c *Case) outdated(run *evidence.Run) bool {
 			return false
 		}
 		isCarried := c.Change == nil || c.Change.Lines(edit.Path) != nil || c.Change.Follows(edit)
+		if c.isPush() {
+			isCarried = c.Change.Holds(edit)
+		}
 		return isCarried && len(receipt.ChangedCode([]diff.File{edit.File})) > 0
 	}
 	return slices.ContainsFunc(c.Records, func(r *evidence.Record) bool { return slices.ContainsFunc(tail(r.Edits), outdates) }) ||

@@ -65,7 +65,7 @@ func (c *Case) runAfter(edits []*evidence.Edit, kind claim.Kind) *evidence.Run {
 	}
 	runs = filter(runs, func(run *evidence.Run) bool { return !precedes(run.Place, last(edits).Place) })
 	// By the time of a push, the last run may be of later work.
-	if i := slices.IndexFunc(runs, hasPassed); i >= 0 && c.Change != nil && c.Change.Committed != nil {
+	if i := slices.IndexFunc(runs, hasPassed); i >= 0 && c.isPush() {
 		return runs[i]
 	}
 	return last(runs)

@@ -51,11 +51,12 @@ func isClean(change *reconcile.Change) bool {
 
 // keepLatestTurn puts the latest turn, on its own record, in the place of an empty change.
 func keepLatestTurn(in *reconcile.Input) {
-	in.Sessions = slices.DeleteFunc(in.Sessions, func(session event.Session) bool {
-		return !slices.ContainsFunc(session.Events, func(e event.Event) bool { return e.Kind == event.Prompt || e.Kind == event.Message })
-	})
-	if len(in.Sessions) > 0 {
-		in.Change, in.LastTurn = nil, true
+	isOfTurn := func(e event.Event) bool {
+		return e.Kind == event.Prompt || e.Kind == event.Message || e.Kind == event.Sealed
+	}
+	isIdle := func(session event.Session) bool { return !slices.ContainsFunc(session.Events, isOfTurn) }
+	if active := slices.DeleteFunc(slices.Clone(in.Sessions), isIdle); len(active) > 0 {
+		in.Sessions, in.Change, in.LastTurn = active, nil, true
 	}
 }
 

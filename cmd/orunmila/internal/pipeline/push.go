@@ -49,7 +49,7 @@ func newSinceCommit(repo *gitint.Repo, findings []reconcile.Finding) []reconcile
 
 // withUnpushed adds the errors and warnings that a push of HEAD would meet.
 func withUnpushed(r Request, j Judgement) (Judgement, error) {
-	if !j.Repo.HasRemote() {
+	if len(j.Input.Sessions) == 0 || !j.Repo.HasRemote() {
 		return j, nil
 	}
 	r.Push, r.MessageFile, r.LastTurn = &gitint.Push{Tips: []string{"HEAD"}}, "", false

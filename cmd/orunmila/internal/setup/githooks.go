@@ -186,7 +186,7 @@ func uninstallGitHooks(repo *gitint.Repo, everywhere, team bool) error {
 		problems = errors.Join(problems, repo.Unexclude("/"+lefthookLocal))
 	}
 	_, _, err := repo.UninstallHook(checkoutStage, false, !team)
-	return errors.Join(problems, err, repo.RemoveHookFolders())
+	return errors.Join(problems, err, repo.RemoveGateState(), repo.RemoveHookFolders())
 }
 
 func exempt(repo *gitint.Repo) error {
