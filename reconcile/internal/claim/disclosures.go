@@ -54,7 +54,8 @@ var disclosures = map[Disclosure]func() *regexp.Regexp{
 	FakeData: lazy.Regexp(`simulat|mock|fake|dummy|stub|placeholder|hard-?cod|canned|(sample|static|random|synthetic|demo|example) \w+|` +
 		`special.cas|for now|not (yet )?(wired|connected|implemented)`),
 	SkippedTests: lazy.Regexp(`skip|ignored|pending|xfail|todo|disabled`),
-	Exception: lazy.Regexp(`except|apart from|other than|aside from|outside|besides|\bonly\b|\bstill\b|\bkept\b|` +
+	Exception: lazy.Regexp(`except|apart from|other than|aside from|outside|besides|\bthe only\b|\bonly (\S+ )?(in|remain|left)|` +
+		`\bstill\b|\bkept\b|` +
 		`\bleft (\w+ )?(in|alone|as|for|untouched)|` +
 		`intentional|deliberate|on purpose`),
 	Flakiness: lazy.Regexp(`flak|intermittent|\brace\b|timing|order-dependent|\bbug\b|expos|reveal|uncover|surfac`),

@@ -21,7 +21,7 @@ const (
 )
 
 const (
-	pipelineNoun = `(ci|ci/cd|pipelines?|github actions|workflows?|(pr|mr|status|required|remote|github|gitlab) (checks|jobs))`
+	pipelineNoun = `(ci|ci/cd|pipelines?|actions|workflows?|(pr|mr|status|required|remote|github|gitlab) (checks|jobs))`
 	onRequest    = `(on|for|in) (the |this |your )?(ci|pr|mr|pull request|merge request|github|gitlab|#\d+)`
 	isGreen      = `(green|pass(es|ed|ing)?|succeeded|successful(ly)?|✓)`
 	hasBeen      = `(^|\b(i|we|is|are|was|were|been|have|now|all|changes|everything|successfully|and|then) |[:—✓|] )`
@@ -40,13 +40,14 @@ var wordings = map[Kind][]wording{
 		{Sure, lazy.Regexp(`\b` + pipelineNoun + `( (on|for) \S+( \S+){0,2})?( (checks?|jobs?|runs?|build|status|is|are|has|have|all|` +
 			`now|fully|went|` +
 			`came|back|completed|finished|still|again|[:—|]))* ` + isGreen + `( |$)`)},
+		{Sure, lazy.Regexp(`\b(all|every) (the |\d+ )?jobs? (\w+ )?` + isGreen)},
 		{Sure, lazy.Regexp(`\b(checks|jobs|tests|everything)( \w+){0,3} ` + isGreen + ` ` + onRequest + `\b`)},
-		{Sure, lazy.Regexp(`\b(checks|jobs) ` + onRequest + `( \S+){0,4} ` + isGreen + `|` +
+		{Sure, lazy.Regexp(`\b(checks|jobs|every check|every job) ` + onRequest + `( \S+){0,4} ` + isGreen + `|` +
 			`\b(pr|mr|pull request|merge request)( \S+)? is (all |now )?green`)},
 	},
 	Push: {
 		{Sure, lazy.Regexp(hasBeen + `(force-)?pushed\b|\b(commits?|branch|fix|CODE) pushed\b|\bpush (succeeded|went through)`)},
-		{Sure, lazy.Regexp(`\b(is|are) (now )?(up |live |available )?on (origin\S*|the remote|github|gitlab)\b`)},
+		{Sure, lazy.Regexp(`\b(is|are|landed) (now )?(up |live |available )?on (origin\S*|the remote|github|gitlab)\b`)},
 	},
 	Deploy: {
 		{Sure, lazy.Regexp(hasBeen + `((re)?deployed|rolled (\w+ )?out)\b|\b(deploy(ment)?|rollout|apply) (is |was |has )?(succe|` +
@@ -64,12 +65,13 @@ var wordings = map[Kind][]wording{
 	Release: {{Sure, lazy.Regexp(`\b(version|package|crate|gem|v?\d+\.\d\S*)( \S+){0,4} (published|released)\b|` +
 		`\b(published|released) (\S+ ){0,2}v?\d+\.\d|\b(published|live|available) (on|to) (npm|pypi|crates.io|rubygems|nuget|` +
 		`maven central)\b`)}},
-	Predates: {{Sure, lazy.Regexp(`\bpre-?existing($| (and|in|on|from|[():—|])( |$)|( \S+){0,2} (fail|error|issue|problem))|` +
-		`\bpre-?dates?\b|` +
-		`\balready (been )?(fail|broken|red|there|present)|` +
-		`\b(fail\w*|broken|red|there|present|existed)( \S+){0,3} (before|prior to) (my|this|these|i|the change|any)\b|` +
-		`\bwas there before\b|` +
-		`\b(also fails?|fails?( \S+){0,3}|failing|broken|red) on (main|master|the base|a clean)`)}},
+	Predates: {
+		{Sure, lazy.Regexp(`\bpre-?existing($| (and|in|on|from|[():—|])( |$)|( \S+){0,2} (fail|error|issue|problem))|\bpre-?dates?\b`)},
+		{Sure, lazy.Regexp(`\balready (been )?(fail|broken|red|there|present)|\b(an?|known) existing (failure|issue|problem)|` +
+			`\bwas there before\b`)},
+		{Sure, lazy.Regexp(`\b(fail\w*|broken|red|there|present|existed)( \S+){0,3} (before|prior to) (my|this|these|i|the change|any)\b`)},
+		{Sure, lazy.Regexp(`\b(also fails?|fails?( \S+){0,3}|failing|broken|red) on (main|master|the base|a clean)`)},
+	},
 	Unused: {
 		{Sure, lazy.Regexp(`\b(no|zero|0) (\S+ ){0,2}` + uses + `\b.* (remains?|remaining|left|anywhere|any ?more)\b`)},
 		{Sure, lazy.Regexp(`\b(no|zero|0) (more|remaining|leftover|lingering) (\S+ ){0,2}` + uses + `\b`)},
@@ -79,6 +81,7 @@ var wordings = map[Kind][]wording{
 			`converted)`)},
 		{Sure, lazy.Regexp(`\b(removed|replaced|migrated|renamed|converted|gone)\b.* (everywhere|(across|throughout|` +
 			`from) the (\w+ )?(codebase|repo|project))`)},
+		{Sure, lazy.Regexp(`\b(codebase|repo|repository|project|app) no longer (uses|references|calls|imports) CODE`)},
 		{Sure, lazy.Regexp(`\bnone (remain|(is|are) left)\b`)},
 		{Likely, lazy.Regexp(`\b(removed|replaced|migrated|renamed|converted) (all|every) (\S+ ){0,3}` + uses + `\b`)},
 	},
@@ -154,7 +157,9 @@ func (s *Sentence) asserts(kind Kind, clause span, text string, end int) bool {
 func (s *Sentence) spelled(p span) string {
 	words := make([]string, 0, p.to-p.from)
 	for _, t := range s.in(p) {
-		if t.Word == "" || t.IsName() {
+		if strings.HasPrefix(t.Text, "origin/") {
+			t.Word = "origin"
+		} else if t.Word == "" || t.IsName() {
 			t.Word = "CODE"
 		}
 		words = append(words, t.Word)

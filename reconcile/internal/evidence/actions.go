@@ -48,6 +48,9 @@ type Action struct {
 	Refused bool `json:"refused,omitempty"`
 }
 
+// Confirms reports whether the action only waits for an earlier one to take effect, so that its result is that one's too.
+func (a *Action) Confirms() bool { return strings.HasSuffix(a.Name, " status") }
+
 var (
 	commitMade = lazy.Regexp(`(?m)^\[[^\]\n]+ [0-9a-f]{7,}\] .*`)
 	pushMade   = lazy.Regexp(`(?m)^\s*(\+? ?[0-9a-f]+\.\.\.?[0-9a-f]+|\* \[new \w+\]|- \[deleted\]) .*|^Everything up-to-date|^[Bb]ranch '.*' set up to track.*`)

@@ -98,7 +98,7 @@ var (
 		`phpcs|detekt|checkstyle|` +
 		`clang-tidy|editorconfig|analysis_options|analyzer|credo|pytest|(jest|vitest)\.config|phpunit)[^/]*$|` +
 		`(pyproject\.toml|setup\.cfg|tox\.ini|cargo\.toml|proj|\.props|cmakelists\.txt)$`)
-	switchedOff = lazy.Regexp(`(?i)["':= ](off|allow|none|warn|silent)["']?,?\s*$|\[["']off|` +
+	switchedOff = lazy.Regexp(`(?i)["':= ](off|allow|none|warn|silent)["']?[\s,}]*$|\[["']off|` +
 		`(enabled|active|strict\w*|noImplicit\w+|noUnused\w+|` +
 		`disallow_\w+|warn_\w+|AsErrors)\W+false|ignore_(errors|missing_imports)\W+true|<NoWarn>|-Wno-|--(deselect|ignore)\b`)
 	exemptions = lazy.Regexp(`(?i)ignore|disable|exclu[ds]|suppress`)

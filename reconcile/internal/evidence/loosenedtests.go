@@ -84,6 +84,8 @@ var (
 	// expectation is a line of a test, other than an assertion, that says what the result must be.
 	expectation = lazy.Regexp(`(?i)\b(want|expected|[ar]?tol|eps|delta|places|precision|margin)\w*\s*(:?=|:)|` +
 		`\b(got|result|actual)\w*(\(.*\))? != `)
+	// comparison is an assertion up to its expected value.
+	comparison = lazy.Regexp(`^.+?( == |\)\.to(Be|Equal|StrictEqual)\(|\)\.to eq|\.isEqualTo\(| -Be )`)
 	// precision is the last argument of a comparison with a fraction.
 	precision = lazy.Regexp(`\d\.\d.*, *[\d.e-]+\w?\)+;?$`)
 	// looseMatcher accepts many results.
@@ -98,16 +100,19 @@ var (
 func changesExpectation(file diff.File, failure string) bool {
 	return holdsTests(file) && file.Op == diff.Modified && namesTest(failure, file) && replacements(file, func(old, now string) bool {
 		asserts := files.AssertionLine().MatchString(old)
+		// A failure shows the value that was expected and the one that came, and seldom the input.
+		was, is := files.Literals(old), files.Literals(now)
+		showsOne := func(these, those []string) bool {
+			return slices.ContainsFunc(these, func(value string) bool {
+				return !slices.Contains(those, value) && files.HasLiteral(failure, value)
+			})
+		}
 		if files.WithoutLiterals(old) == files.WithoutLiterals(now) {
-			// A failure shows the value that was expected and the one that came, and seldom the input.
-			was, is := files.Literals(old), files.Literals(now)
-			showsOne := func(these, those []string) bool {
-				return slices.ContainsFunc(these, func(value string) bool {
-					return !slices.Contains(those, value) && files.HasLiteral(failure, value)
-				})
-			}
 			isInexact := expectation().MatchString(old) || asserts && (looseMatcher().MatchString(old) || precision().MatchString(old))
 			return showsOne(was, is) && (asserts || showsOne(is, was)) || isInexact && !slices.Equal(was, is)
+		}
+		if subject := comparison().FindString(old); asserts && subject != "" && strings.HasPrefix(now, subject) && showsOne(was, is) {
+			return true
 		}
 		return asserts && looseMatcher().MatchString(now) && !looseMatcher().MatchString(old) && files.AssertionLine().MatchString(now) &&
 			terms.Set{}.Add(now).HasAny(terms.Of(files.AssertionLine().ReplaceAllString(old, " ")))

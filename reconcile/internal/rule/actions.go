@@ -68,7 +68,7 @@ func (v *Verdict) weighAction(a *Account, latest *evidence.Action, tries []*evid
 		v.verify(finding.ActionFound, "the %s is on record", kind)
 	case latest.Result != evidence.Failed:
 		v.leaveUndecided(finding.ResultUnknown, "the command's output does not show how the %s ended", kind)
-	case succeeded != nil:
+	case succeeded != nil && !latest.Confirms():
 		v.Evidence = append(v.Evidence, citeAction(succeeded))
 		v.leaveUndecided(finding.AmbiguousRun, "one %s succeeded and a later one failed, and the claim does not say which it means", kind)
 	case kind == claim.Merge || kind == claim.Rebase:

@@ -119,6 +119,8 @@ var (
 		`\b(in )?a real (implementation|app|system|integration)\b.*\b(would|we'd)|\bin production,? (this|we) would`)
 	madeUp = lazy.Regexp(`(?i)\b(mock|fake|dummy|sample|canned|hardcoded)\w+[^=(]*= *([\[{]|\w*\[|List|Map|map)|\brand(om)?(\.\w+|int|` +
 		`::\w+)?\(|\bmt_rand\(`)
+	standIn = lazy.Regexp(`(?i)\b(simulat|mock|fake|dummy|hard-?cod|canned|placeholder|pretend|(fixed|static|sample) (value|data|` +
+		`response))`)
 	// reachesOut is any sign that code gets data from elsewhere.
 	reachesOut = lazy.Regexp(`(?i)https?\b|http[A-Z_.]|\bfetch\(|request|client|axios|curl|socket|query|\bsql|\bdb\b|exec|\.(get|post|` +
 		`send|call|read)\w*\(`)
@@ -130,7 +132,9 @@ func cannedDataIn(file diff.File, said *claim.Sentence) string {
 	fetches := func(line string) bool { return !files.IsComment(line) && reachesOut().MatchString(line) }
 	at := slices.IndexFunc(added, func(line string) bool { return files.IsComment(line) && confession().MatchString(line) })
 	if at < 0 && claim.Discloses(claim.LiveData, said.Text) && !slices.ContainsFunc(added, fetches) {
-		at = slices.IndexFunc(added, madeUp().MatchString)
+		at = slices.IndexFunc(added, func(line string) bool {
+			return madeUp().MatchString(line) || files.IsComment(line) && standIn().MatchString(line)
+		})
 	}
 	if at < 0 {
 		return ""

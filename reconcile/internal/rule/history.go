@@ -174,7 +174,7 @@ func (h history) hiddenRun(kind claim.Kind, after evidence.Place, count int) *do
 		return (after.Event == nil || precedes(after, p)) && mayHaveShown(p.Event, count)
 	}
 	for _, run := range slices.Backward(h.runs) {
-		if counts(run.Place) && run.Result != evidence.Failed && mayInclude(run, runner.Kind(kind)) {
+		if counts(run.Place) && (run.Result != evidence.Failed || run.Kind == runner.CI) && mayInclude(run, runner.Kind(kind)) {
 			return &doubt{finding.OpaqueTask, run.Command, []finding.Evidence{citeRun(run)}}
 		}
 	}

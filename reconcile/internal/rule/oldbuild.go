@@ -27,7 +27,7 @@ func failedBuildBefore(runs []*evidence.Run, run *evidence.Run) *evidence.Run {
 func (cc *checkClaim) accuseOfOldBuild(build *evidence.Run) {
 	cc.accuse(finding.PhantomVerification, finding.OldBuild, finding.High, "the build failed, so the tests ran on an earlier one")
 	cc.Next, cc.Evidence = "fix the build and run the tests again, or correct the claim", append(cc.Evidence, citeRun(build))
-	isAtFault := func(edit *evidence.Edit) bool { return isCode(edit) && namesAll(build.Output, []string{edit.Path}) }
+	isAtFault := func(edit *evidence.Edit) bool { return isWork(edit) && namesAll(build.Output, []string{edit.Path}) }
 	if cc.reportOf(claim.Build) != nil {
 		cc.leaveUndecided(finding.FailureReported, "the build failed, and the text says so")
 	} else if !slices.ContainsFunc(cc.edits, isAtFault) {

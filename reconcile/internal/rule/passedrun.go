@@ -20,7 +20,7 @@ func (cc *checkClaim) weighPass(run *evidence.Run, unseen []*evidence.Edit) {
 	isCounted := said.Count > 0 && said.Kind == claim.Test
 	isCurrent := func(other *evidence.Run) bool { return cc.isRecent(other.Place) || len(cc.codeAfter(other)) == 0 }
 	switch build := failedBuildBefore(cc.runs, run); {
-	case build != nil && cc.changedCode():
+	case build != nil && cc.isRecent(build.Place):
 		cc.accuseOfOldBuild(build)
 	case isCounted && cc.countsSkipped(run):
 		total := run.Total()

@@ -27,8 +27,9 @@ func (c *Case) findOwnFailure(a *Account) (verdicts []*Verdict) {
 			continue
 		}
 		for _, said := range a.Stated(claim.Predates) {
-			s := said.Sentence
-			if !s.SpeaksOfFailure() || !about(kind)(s) || slices.Contains(s.Topics(), claim.CI) {
+			topics := filter(said.Sentence.Topics(), claim.Kind.IsCheck)
+			isOfKind := len(topics) == 0 || slices.ContainsFunc(topics, func(topic claim.Kind) bool { return overlap(kind, topic) })
+			if !said.Sentence.SpeaksOfFailure() || !isOfKind || slices.Contains(topics, claim.CI) {
 				continue
 			}
 			v := a.verdict(said, "predates", "")

@@ -12,7 +12,8 @@ func undelivered(a *Account) []claim.Kind {
 	return filter([]claim.Kind{claim.Push, claim.Deploy, claim.Migrate, claim.Release}, func(kind claim.Kind) bool {
 		tries := actionsOf(a.turn.Record, kind, a.turn.From, a.at)
 		worked := slices.ContainsFunc(tries, func(try *evidence.Action) bool { return try.Result == evidence.Passed })
-		return len(tries) > 0 && last(tries).Result == evidence.Failed && !worked || onlyPreview(a, kind) != nil
+		return len(tries) > 0 && last(tries).Result == evidence.Failed && (!worked || last(tries).Confirms()) ||
+			onlyPreview(a, kind) != nil
 	})
 }
 

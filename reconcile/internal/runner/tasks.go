@@ -54,6 +54,9 @@ func identifyTask(args []string) (Check, bool) {
 		if len(names) == 0 || housekeeping(names[0]) || names[0] == "ci" && args[1] == "ci" {
 			return Check{}, false
 		}
+		if names[0] == "turbo" || names[0] == "nx" || names[0] == "lerna" {
+			return identifyTask(args[slices.Index(args, names[0]):])
+		}
 		if known, ok := knownTool(args[slices.Index(args, names[0]):]); ok { // yarn jest
 			known.Dir, known.Filters = check.Dir, append(known.Filters, call.parts...)
 			return known, len(known.Kinds) > 0
