@@ -32,6 +32,9 @@ func (r *Repo) Range(spec string) (Range, error) {
 	if !ok {
 		return Range{}, fmt.Errorf("range %q: write it as A..B, such as main..HEAD", spec)
 	}
+	if from == to+"^" && r.revision(from) == "" && r.revision(to+"^{commit}") != "" {
+		return r.firstCommit(to)
+	}
 	var ends [2]string
 	for i, name := range []string{cmp.Or(from, "HEAD"), cmp.Or(to, "HEAD")} {
 		if ends[i] = r.revision(name + "^{commit}"); ends[i] == "" {
@@ -42,12 +45,27 @@ func (r *Repo) Range(spec string) (Range, error) {
 	if err != nil {
 		return Range{}, fmt.Errorf("range %q: its ends share no history here (in a shallow clone, fetch more of it)", spec)
 	}
-	result := Range{Base: strings.TrimSpace(base), Head: ends[1]}
+	return r.readRange(Range{Base: strings.TrimSpace(base), Head: ends[1]}, ends[0]+".."+ends[1])
+}
+
+// firstCommit reads the range C^..C of a commit that has no parent.
+func (r *Repo) firstCommit(name string) (Range, error) {
+	if object, _ := r.git("cat-file", "commit", name); strings.Contains(strings.SplitN(object, "\n\n", 2)[0], "\nparent ") {
+		return Range{}, fmt.Errorf("the parent of %s is not here (in a shallow clone, fetch more of it)", name)
+	}
+	empty, err := r.treeOrEmpty(name + "^")
+	if err != nil {
+		return Range{}, err
+	}
+	head := r.revision(name + "^{commit}")
+	return r.readRange(Range{Base: empty, Head: head}, head)
+}
+
+func (r *Repo) readRange(result Range, revisions string) (_ Range, err error) {
 	if result.Files, err = r.Between(result.Base, result.Head); err != nil {
 		return Range{}, err
 	}
-	log, err := r.git("log", "-z", "--reverse", "--no-show-signature", "--encoding=UTF-8", "--format=%H%n%P%n%ae%n%B",
-		ends[0]+".."+ends[1], "--")
+	log, err := r.git("log", "-z", "--reverse", "--no-show-signature", "--encoding=UTF-8", "--format=%H%n%P%n%ae%n%B", revisions, "--")
 	for record := range strings.SplitSeq(log, "\x00") {
 		if f := strings.SplitN(record, "\n", 4); len(f) == 4 {
 			result.Commits = append(result.Commits, Commit{ID: f[0], Merge: strings.Contains(f[1], " "), AuthorEmail: f[2], Message: f[3]})

@@ -79,5 +79,11 @@ const (
 // NotDescribed is the reason for a file that the description of an agent's pull request does not account for.
 const NotDescribed = finding.NotDescribed
 
+// The reasons of blind spots that stand for damaged input.
+const (
+	UnreadableRecord  = finding.UnreadableRecord
+	UnreadableReceipt = finding.UnreadableReceipt
+)
+
 // Outcomes returns every outcome, worst first.
 func Outcomes() []Outcome { return finding.Outcomes() }

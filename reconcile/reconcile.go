@@ -111,6 +111,8 @@ type Result struct {
 	satisfied []string
 	// records are the sessions as they were analysed, for the trail.
 	records []*evidence.Record
+	// judged is what the rules read, for an audit.
+	judged *rule.Case
 	// unmasked is the change that a receipt vouches for.
 	unmasked []diff.File
 }
@@ -136,7 +138,7 @@ func Reconcile(in Input) (Result, error) {
 	acknowledge(verdicts, in.Own)
 
 	result := Result{Findings: []Finding{}, Coverage: coverageOf(in, c, verdicts, unread), ConfigChanged: configChanged(c)}
-	result.Facts, result.records = c.Facts(), c.Records
+	result.Facts, result.records, result.judged = c.Facts(), c.Records, c
 	for _, v := range verdicts {
 		result.Findings = append(result.Findings, v.Finding)
 	}

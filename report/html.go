@@ -38,13 +38,25 @@ var pageTemplate = sync.OnceValue(func() *template.Template {
 	}).ParseFS(templates, "page/*.html"))
 })
 
-// htmlPage is what the templates show.
-type htmlPage struct {
+// assets are what every page embeds.
+type assets struct {
 	Style  template.CSS
 	Script template.JS
 	// Allowed is the content security policy.
 	Allowed string
+}
 
+func pageAssets() assets {
+	// Git may have checked the assets out with CRLF, which a browser takes out before it hashes them.
+	style, script := strings.ReplaceAll(pageStyle, "\r", ""), strings.ReplaceAll(pageScript, "\r", "")
+	allowed := "default-src 'none'; img-src data:; base-uri 'none'; form-action 'none'; " +
+		"style-src " + hashSource(style) + "; script-src " + hashSource(script)
+	return assets{Style: template.CSS(style), Script: template.JS(script), Allowed: allowed}
+}
+
+// htmlPage is what the templates show.
+type htmlPage struct {
+	assets
 	Verdict      verdictView
 	Findings     findingLists
 	Folders      []folderView
@@ -62,11 +74,7 @@ func TrailHTML(w io.Writer, v policy.Verdict, trail reconcile.Trail, r *Redactor
 }
 
 func writePage(w io.Writer, v policy.Verdict, trail func(room int) trailData) error {
-	// Git may have checked the assets out with CRLF, which a browser takes out before it hashes them.
-	style, script := strings.ReplaceAll(pageStyle, "\r", ""), strings.ReplaceAll(pageScript, "\r", "")
-	allowed := "default-src 'none'; img-src data:; base-uri 'none'; form-action 'none'; " +
-		"style-src " + hashSource(style) + "; script-src " + hashSource(script)
-	p := htmlPage{Style: template.CSS(style), Script: template.JS(script), Allowed: allowed,
+	p := htmlPage{assets: pageAssets(),
 		Verdict: verdictOf(v), Findings: findingListsOf(v), Folders: foldersOf(v), HasTrail: trail != nil}
 	p.Turns, p.TurnsLeftOut = turnViews(v)
 
@@ -75,7 +83,7 @@ func writePage(w io.Writer, v policy.Verdict, trail func(room int) trailData) er
 		return err
 	}
 	if trail != nil {
-		if err := pageTemplate().ExecuteTemplate(out, "trail-data", trail(largestPage-out.Len()-len(script))); err != nil {
+		if err := pageTemplate().ExecuteTemplate(out, "trail-data", trail(largestPage-out.Len()-len(p.Script))); err != nil {
 			return err
 		}
 	}

@@ -54,6 +54,9 @@ func (r *Redactor) Hidden() string {
 	return inProse(parts)
 }
 
+// Count adds what another Redactor has hidden to this one's count.
+func (r *Redactor) Count(other *Redactor) { r.masker.Count(other.masker) }
+
 // Files redacts a diff. A hidden file keeps neither its name nor its lines.
 func (r *Redactor) Files(files []diff.File) []diff.File { return mapped(files, r.masker.File) }
 

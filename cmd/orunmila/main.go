@@ -46,7 +46,8 @@ func rootCommand() *cobra.Command {
 		Short: "Check whether a coding agent did what it said",
 		Long: "orunmila records a coding agent's work, sets its claims against that record and the git diff,\n" +
 			"and stops a commit whose claims have no evidence.",
-		Example: "  orunmila check      judge the latest agent work in this repository\n" +
+		Example: "  orunmila audit      see what it would have told you about past agent work here\n" +
+			"  orunmila check      judge the latest agent work in this repository\n" +
 			"  orunmila install    record agents here, and gate commits",
 		Version:       pipeline.Version,
 		SilenceUsage:  true,
@@ -57,7 +58,7 @@ func rootCommand() *cobra.Command {
 		&cobra.Group{ID: groupHooks, Title: "Called by hooks and CI:"})
 	cobra.EnableCommandSorting = false
 	root.AddCommand(
-		demoCommand(), checkCommand(), installCommand(), uninstallCommand(),
+		demoCommand(), auditCommand(), checkCommand(), installCommand(), uninstallCommand(),
 		explainCommand(), runCommand(), ackCommand(),
 		statusCommand(), htmlCommand(), trailCommand(), watchCommand(), watchFSCommand(), doctorCommand(), agentsCommand(),
 		debugTranscriptCommand(),

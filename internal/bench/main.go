@@ -26,11 +26,11 @@ type section struct {
 }
 
 var sections = []section{{"hooks", (*bench).hooks}, {"repositories", (*bench).repositories}, {"sessions", (*bench).sessions},
-	{"transcript", (*bench).transcript}, {"pages", (*bench).pages}, {"growth", (*bench).growth}}
+	{"transcript", (*bench).transcript}, {"audit", (*bench).audit}, {"pages", (*bench).pages}, {"growth", (*bench).growth}}
 
 func main() {
 	log.SetFlags(0)
-	only := flag.String("only", "", "run one `section`: hooks, repositories, sessions, transcript, pages or growth")
+	only := flag.String("only", "", "run one `section`: hooks, repositories, sessions, transcript, audit, pages or growth")
 	keep := flag.Bool("keep", false, "keep the scratch folder, to profile on its inputs")
 	fill := flag.Int("fill", 0, "internal: record `N` events in the current folder's session, and exit")
 	busy := flag.Int("fill-busy", 0, "internal: the same for `N` busy turns")

@@ -20,7 +20,8 @@ import (
 
 const (
 	receiptFormat = 1
-	trailerKey    = "Orunmila-Receipt"
+	// TrailerKey begins the line of a commit message that names a receipt.
+	TrailerKey = "Orunmila-Receipt"
 
 	largestReceipt      = 64 << 10
 	mostReceiptFindings = 40
@@ -37,7 +38,7 @@ var (
 	Kinds          = []runner.Kind{runner.Test, runner.Build, runner.Lint, runner.Types, runner.Format}
 	receiptResults = []finding.CheckResult{finding.CheckPassed, finding.CheckRed, finding.CheckEmpty}
 
-	trailerLine  = lazy.Regexp(`(?m)^[ \t]*` + trailerKey + `: *(.{0,400})`)
+	trailerLine  = lazy.Regexp(`(?m)^[ \t]*` + TrailerKey + `: *(.{0,400})`)
 	trailerStart = lazy.Regexp(`^v(\d{1,4}) ([0-9a-f]{12})\b`)
 	findingID    = lazy.Regexp(`^[0-9a-f]{6,64}$`)
 	reasonName   = lazy.Regexp(`^[a-z_]{1,40}$`)
@@ -135,7 +136,7 @@ func receiptID(content []byte) string {
 
 // trailer reads "Orunmila-Receipt: v1 3f2a9c1b7d4e code=9c1b7d4e:0a1b2c3d test=passed:214 lint=passed:stale".
 func (r Receipt) trailer() string {
-	line := fmt.Sprintf("%s: v%d %s code=%s:%s", trailerKey, r.Format, r.ID, r.Code, r.Amended)
+	line := fmt.Sprintf("%s: v%d %s code=%s:%s", TrailerKey, r.Format, r.ID, r.Code, r.Amended)
 	for _, run := range r.Runs {
 		field := " " + run.Kind + "=" + string(run.Result)
 		if run.Passed > 0 {
@@ -171,14 +172,14 @@ func Lost(before, after string) (trailers []string) {
 		return nil
 	}
 	for _, value := range values {
-		trailers = append(trailers, trailerKey+": "+value)
+		trailers = append(trailers, TrailerKey+": "+value)
 	}
 	return trailers
 }
 
 // trailersIn searches the whole message, since a squash indents trailers and leaves them in the middle.
 func trailersIn(message string) (values []string) {
-	if !strings.Contains(message, trailerKey) {
+	if !strings.Contains(message, TrailerKey) {
 		return nil
 	}
 	for _, match := range trailerLine().FindAllStringSubmatch(message, -1) {

@@ -59,6 +59,13 @@ func New(homes []string, hidden pathlist.List, sessions []event.Session, files [
 // Tally returns what has been hidden so far.
 func (m *Masker) Tally() Tally { return Tally{len(m.secrets), len(m.paths), m.hidHome} }
 
+// Count adds what another Masker has hidden to the tally.
+func (m *Masker) Count(other *Masker) {
+	maps.Copy(m.secrets, other.secrets)
+	maps.Copy(m.paths, other.paths)
+	m.hidHome = m.hidHome || other.hidHome
+}
+
 func (m *Masker) foundSecret(fingerprint string) { m.secrets[fingerprint] = true }
 
 // Text hides whatever it recognises in free text.

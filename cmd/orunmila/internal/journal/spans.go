@@ -27,10 +27,10 @@ func parseSpan(text string) (time.Duration, error) {
 
 // parsePeriod reads --since and --until. An empty one gives the zero time.
 func parsePeriod(sinceText, untilText string, now time.Time) (since, until time.Time, err error) {
-	if since, err = parseMoment("--since", sinceText, now); err != nil {
+	if since, err = ParseMoment("--since", sinceText, now); err != nil {
 		return since, until, err
 	}
-	if until, err = parseMoment("--until", untilText, now); err != nil {
+	if until, err = ParseMoment("--until", untilText, now); err != nil {
 		return since, until, err
 	}
 	if _, notDate := time.Parse(time.DateOnly, untilText); notDate == nil {
@@ -42,7 +42,8 @@ func parsePeriod(sinceText, untilText string, now time.Time) (since, until time.
 	return since, until, err
 }
 
-func parseMoment(flag, text string, now time.Time) (time.Time, error) {
+// ParseMoment reads a flag that names a time, or a span back from now.
+func ParseMoment(flag, text string, now time.Time) (time.Time, error) {
 	if text == "" {
 		return time.Time{}, nil
 	}

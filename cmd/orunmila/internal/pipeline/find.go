@@ -26,6 +26,9 @@ func Find(r Request, id string) (Judgement, reconcile.Finding, error) {
 		}
 		if i == 0 && r.judgesNextCommit() {
 			attempts = append(attempts, widened(r, j)...)
+		} else if i == 0 && r.Range != "" { // an audit shows what a receipt states, whatever sessions are at hand
+			r.WithoutSessions = true
+			attempts = append(attempts, r)
 		}
 	}
 	return Judgement{}, reconcile.Finding{}, fmt.Errorf("no finding has the id %q; `orunmila check --all` lists them", id)

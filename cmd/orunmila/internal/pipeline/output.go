@@ -31,7 +31,7 @@ func (o Output) Write(j Judgement) error {
 
 // Render writes the redacted verdict. Standard error says what was hidden.
 func (o Output) Render(w io.Writer, j Judgement) error {
-	redactor, err := newRedactor(j, o.KeepHome)
+	redactor, err := NewRedactor(j, o.KeepHome)
 	if err != nil {
 		return err
 	}
@@ -79,7 +79,7 @@ func (o Output) asText(v policy.Verdict) string {
 
 // RenderTrail writes the trail of the judged sessions as text, json or html.
 func (o Output) RenderTrail(w io.Writer, j Judgement) error {
-	redactor, err := newRedactor(j, o.KeepHome)
+	redactor, err := NewRedactor(j, o.KeepHome)
 	if err != nil {
 		return err
 	}

@@ -46,6 +46,10 @@ type Request struct {
 	Shelved *gitint.Shelved
 	// Read is a session that has been read already, and is judged on its own record. It needs no Repo.
 	Read *event.Session
+	// Listed is where Session is recorded, if the caller has looked already.
+	Listed []capture.Ref
+	// WithoutSessions judges a change on its messages and receipts alone, as another machine would.
+	WithoutSessions bool
 }
 
 // Proposal is a pull request or a push. Its base's settings apply, so that it cannot loosen its own gate.

@@ -19,9 +19,10 @@ import (
 const redactPath = ".orunmila/redact"
 
 // RedactorFor hides secrets, the home folder and the paths in .orunmila/redact.
-func RedactorFor(j Judgement) (*report.Redactor, error) { return newRedactor(j, false) }
+func RedactorFor(j Judgement) (*report.Redactor, error) { return NewRedactor(j, false) }
 
-func newRedactor(j Judgement, keepHome bool) (*report.Redactor, error) {
+// NewRedactor is RedactorFor with a choice about the home folder.
+func NewRedactor(j Judgement, keepHome bool) (*report.Redactor, error) {
 	paths, err := redactedPaths(j)
 	if err != nil {
 		return nil, fmt.Errorf("cannot tell what to hide: %w", err)

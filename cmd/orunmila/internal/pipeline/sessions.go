@@ -30,7 +30,7 @@ func gatherSessions(r Request, bases []string, in *reconcile.Input) error {
 		}
 	}
 	sendsNothing := r.Push != nil && len(in.Change.Files) == 0
-	if repo == nil || sendsNothing || r.Session == "" && (r.Transcript != "" || r.DiffFile != "") {
+	if repo == nil || sendsNothing || r.WithoutSessions || r.Session == "" && (r.Transcript != "" || r.DiffFile != "") {
 		return nil
 	}
 	store, err := capture.DefaultStore()
@@ -38,15 +38,15 @@ func gatherSessions(r Request, bases []string, in *reconcile.Input) error {
 		return err
 	}
 	var refs []capture.Ref
-	if r.Session != "" {
-		refs, err = namedSession(store, repo, r.Session)
-	} else if r.Read == nil {
+	if r.Session == "" && r.Read == nil {
 		refs, err = candidateSessions(store, r, bases, in.Change)
 	}
-	if err != nil {
-		return err
+	if err == nil && r.Session != "" {
+		err = addNamedSession(r, store, in)
+	} else if err == nil {
+		err = addSessions(store, repo, refs, in)
 	}
-	if err := addSessions(store, repo, refs, in); err != nil || in.Change == nil || r.DiffFile != "" {
+	if err != nil || in.Change == nil || r.DiffFile != "" {
 		return err
 	}
 	addWritten(repo, in)
@@ -128,22 +128,52 @@ func addHistory(r Request, bases []string, in *reconcile.Input) (err error) {
 	return err
 }
 
+// Sessions lists the sessions of all a repository's work trees. One may be listed under several, and then this tree comes first.
+func Sessions(store capture.Store, repo *gitint.Repo) (sessions [][]capture.Ref, err error) {
+	places := map[[2]string]int{}
+	for _, tree := range repo.WorkTrees() {
+		refs, err := store.Sessions(tree)
+		if err != nil {
+			return nil, err
+		}
+		for _, ref := range refs {
+			if i, isListed := places[[2]string{ref.Agent, ref.ID}]; isListed {
+				sessions[i] = append(sessions[i], ref)
+			} else {
+				places[[2]string{ref.Agent, ref.ID}], sessions = len(sessions), append(sessions, []capture.Ref{ref})
+			}
+		}
+	}
+	return sessions, nil
+}
+
+// addNamedSession reads it as the first work tree that knows anything of it has it.
+func addNamedSession(r Request, store capture.Store, in *reconcile.Input) (err error) {
+	if r.Listed == nil {
+		r.Listed, err = namedSession(store, r.Repo, r.Session)
+	}
+	for i, before := 0, len(in.Sessions); err == nil && i < len(r.Listed) && len(in.Sessions) == before; i++ {
+		err = addSessions(store, r.Repo, r.Listed[i:i+1], in)
+	}
+	return err
+}
+
 func namedSession(store capture.Store, repo *gitint.Repo, id string) ([]capture.Ref, error) {
-	refs, err := store.Sessions(repo)
+	sessions, err := Sessions(store, repo)
 	if err != nil {
 		return nil, err
 	}
-	if i := slices.IndexFunc(refs, func(ref capture.Ref) bool { return ref.ID == id }); i >= 0 {
-		return refs[i : i+1], nil
+	if i := slices.IndexFunc(sessions, func(refs []capture.Ref) bool { return refs[0].ID == id }); i >= 0 {
+		return sessions[i], nil
 	}
-	refs = slices.DeleteFunc(refs, func(ref capture.Ref) bool { return !strings.HasPrefix(ref.ID, id) })
-	switch len(refs) {
+	sessions = slices.DeleteFunc(sessions, func(refs []capture.Ref) bool { return !strings.HasPrefix(refs[0].ID, id) })
+	switch len(sessions) {
 	case 0:
 		return nil, fmt.Errorf("this repository has no session %q", id)
 	case 1:
-		return refs, nil
+		return sessions[0], nil
 	}
-	return nil, fmt.Errorf("%d sessions start with %q; give more of the id", len(refs), id)
+	return nil, fmt.Errorf("%d sessions start with %q; give more of the id", len(sessions), id)
 }
 
 // candidateSessions returns the sessions that may bear on a change, newest first.
