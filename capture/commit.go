@@ -30,7 +30,7 @@ func (r recorder) commitIn(events []event.Event) *PlannedCommit {
 		return nil
 	}
 	call := events[i]
-	plan, commits := gitcall.Foresee(call.Text, event.Relative(cmp.Or(call.Dir, r.delivery.Dir, "."), r.repo.Root, ""))
+	plan, commits := gitcall.Foresee(call.CommandLine(), event.Relative(cmp.Or(call.Dir, r.delivery.Dir, "."), r.repo.Root, ""))
 	if repo, err := gitint.Find(plan.Dir); !commits || err != nil || repo.Root != r.repo.Root {
 		return nil
 	}

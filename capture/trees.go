@@ -46,7 +46,7 @@ func treesAtWork(delivery adapter.Delivery) workTrees {
 				trees = trees.with(pathFrom(from, change.Path), anyTree)
 			}
 		case event.Command:
-			trees = trees.withCommand(e.Text, from)
+			trees = trees.withCommand(e.CommandLine(), from)
 		}
 	}
 	return trees

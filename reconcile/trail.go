@@ -104,7 +104,7 @@ func readsAndHosts(e *event.Event) (reads, hosts []string) {
 	if !strings.Contains(e.Text, "://") && !mayPrintFile(e.Text) { // parsing is slow, and most lines do neither
 		return nil, nil
 	}
-	steps, _ := shell.Parse(e.Text)
+	steps, _ := shell.Parse(e.CommandLine())
 	for _, step := range steps {
 		switch step.Program() {
 		case "cat", "sed", "nl", "head", "tail":

@@ -5,9 +5,11 @@ package event
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"strings"
 	"time"
 
 	"github.com/orunmila-dev/orunmila/internal/diff"
+	"github.com/orunmila-dev/orunmila/internal/shell"
 )
 
 // Kind says what an Event records.
@@ -66,6 +68,8 @@ type Event struct {
 	// Text is a prompt, a message, a command line as typed, a subagent's title and below it its task, or another call's input.
 	Text   string `json:"text,omitempty"`
 	Output string `json:"output,omitempty"`
+	// PowerShell means that a command is in that language, whatever the tool is called.
+	PowerShell bool `json:"powershell,omitempty"`
 	// Clipped means that the end of Output is missing.
 	Clipped bool        `json:"clipped,omitempty"`
 	Changes []diff.File `json:"changes,omitempty"`
@@ -118,3 +122,11 @@ func HashOf(content []byte) string {
 
 // EndsTurn reports whether the agent handed back here. A seal stands for that too.
 func (e Event) EndsTurn() bool { return e.Kind == TurnEnd && e.Subagent == "" || e.Kind == Sealed }
+
+// CommandLine returns a command's text in the form that package shell reads.
+func (e Event) CommandLine() string {
+	if e.PowerShell || strings.EqualFold(e.Tool, "powershell") {
+		return shell.FromPowerShell(e.Text)
+	}
+	return e.Text
+}

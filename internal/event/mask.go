@@ -17,7 +17,7 @@ func (e *Event) Mask(m *secret.Masker) {
 	case e.Kind == Network:
 		e.Target = m.Text(e.Target)
 	case e.Kind == Command && namesSecretFile(e.Text):
-		steps, _ := shell.Parse(e.Text)
+		steps, _ := shell.Parse(e.CommandLine())
 		e.Text, e.Output = maskWritten(m, e.Text, steps), maskPrinted(m, e.Output, steps)
 	case e.Output != "" && (secret.File(e.Target) || e.Kind != Delegate && namesSecretFile(e.Text)):
 		e.Output = m.Settings(e.Output)

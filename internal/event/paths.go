@@ -58,6 +58,9 @@ func slashed(name string) string {
 
 // Relativize rewrites the paths that an agent reported. It must run only once on an event.
 func (e *Event) Relativize(roots ...string) {
+	// On Windows, a shell tool that is not named after bash starts PowerShell.
+	onWindows := len(roots) > 0 && len(roots[0]) > 2 && roots[0][1] == ':'
+	e.PowerShell = e.Kind == Command && onWindows && !e.ByPerson && !strings.EqualFold(e.Tool, "bash") && e.Tool != "Monitor"
 	if e.Kind == Read || e.Kind == Write {
 		e.Target = Relative(e.Target, e.Dir, roots...)
 	}

@@ -302,7 +302,11 @@ func (w *walker) innerShell(args []string, at position) ([]int, bool) {
 	}
 	inner := &walker{steps: w.steps, dir: w.dir, shells: w.shells + 1, room: w.room}
 	inner.pipefail, inner.errexit = slices.Contains(args, "pipefail"), strings.Contains(args[flag], "e")
-	proven, ok := inner.script(args[flag+1], at)
+	script := args[flag+1]
+	if program := strings.TrimSuffix(path.Base(args[0]), ".exe"); program == "pwsh" || program == "powershell" {
+		script = FromPowerShell(script)
+	}
+	proven, ok := inner.script(script, at)
 	w.steps, w.room = inner.steps, inner.room
 	return proven, ok
 }

@@ -117,7 +117,7 @@ func changedPaths(e event.Event) (paths []string) {
 	if e.Kind != event.Command || e.Scanned {
 		return paths
 	}
-	steps, _ := shell.Parse(e.Text)
+	steps, _ := shell.Parse(e.CommandLine())
 	for _, step := range steps {
 		names := step.Outputs
 		if step.InPlace() || step.Program() == "tee" || step.Program() == "rm" {

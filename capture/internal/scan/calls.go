@@ -7,7 +7,7 @@ import (
 
 // MayWriteUnseen reports whether a call may change files that it does not name, and so needs scans around it.
 func MayWriteUnseen(e event.Event) bool {
-	return e.Kind == event.Tool && !e.Contained || e.Kind == event.Command && shell.MayWrite(e.Text)
+	return e.Kind == event.Tool && !e.Contained || e.Kind == event.Command && shell.MayWrite(e.CommandLine())
 }
 
 // IsCall reports whether an event is the start or the end of a command, or of a tool whose effects are unknown.

@@ -109,7 +109,7 @@ func (t turn) unseenWork() (spans []span) {
 func mayWrite(e event.Event) bool {
 	switch e.Kind {
 	case event.Command:
-		return e.Status != event.Denied && shell.MayWrite(e.Text)
+		return e.Status != event.Denied && shell.MayWrite(e.CommandLine())
 	case event.Tool, event.Delegate:
 		return e.Status != event.Denied && !e.Contained
 	}

@@ -103,7 +103,7 @@ func (w Witness) scan(e event.Event, previous time.Time, missed []missedScan, kn
 	if e.Kind == event.TurnEnd && slices.ContainsFunc(missed, func(m missedScan) bool { return m.call != "" }) {
 		err = errors.Join(err, scanner.Resume()) // the last chance to catch up before a person edits or commits
 	}
-	changes, failure := scanner.Scan(e.Kind == event.Command && e.Status != event.Started && shell.OnlyCommits(e.Text))
+	changes, failure := scanner.Scan(e.Kind == event.Command && e.Status != event.Started && shell.OnlyCommits(e.CommandLine()))
 	if e.Kind == event.Prompt {
 		err = errors.Join(err, scanner.Tidy())
 	}

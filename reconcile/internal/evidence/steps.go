@@ -44,7 +44,7 @@ type step struct {
 }
 
 func parse(p Place) *commandLine {
-	steps, parsed := shell.Parse(p.Event.Text)
+	steps, parsed := shell.Parse(p.Event.CommandLine())
 	l := &commandLine{Place: p, parsed: parsed, output: p.Event.Output}
 	for i, each := range steps {
 		s := &step{commandLine: l, Step: each, index: i, command: strings.Join(each.Args, " ")}

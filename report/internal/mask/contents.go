@@ -62,12 +62,15 @@ func (m *Masker) withoutWritten(input string) string {
 		return leftOut
 	}
 	first, _, hasMore := strings.Cut(input, "\n")
-	steps, parsed := shell.Parse(input)
+	steps, _ := shell.Parse(input)
+	inPowerShell, _ := shell.Parse(shell.FromPowerShell(input))
+	steps = append(steps, inPowerShell...)
 	spellsContent := func(step shell.Step) bool {
-		return step.InPlace() || step.Program() == "echo" || step.Program() == "printf" || slices.Contains(step.Args, "-c") || slices.Contains(step.Args, "-e")
+		hasScript := slices.Contains(step.Args, "-c") || slices.Contains(step.Args, "-e")
+		return step.InPlace() || step.Program() == "echo" || step.Program() == "printf" || hasScript || step.Input != "" && !hasMore
 	}
 	switch {
-	case parsed && slices.ContainsFunc(steps, spellsContent):
+	case slices.ContainsFunc(steps, spellsContent):
 		return steps[0].Program() + " " + leftOut
 	case hasMore:
 		return first + "\n" + leftOut
