@@ -13,7 +13,10 @@ import (
 )
 
 // The lines around ours in a hook.
-const BlockStart, BlockEnd = hookfile.BlockStart, hookfile.BlockEnd
+const (
+	BlockStart = hookfile.BlockStart
+	BlockEnd   = hookfile.BlockEnd
+)
 
 // ErrHookLeftAlone means that the gate cannot be added to the user's hook without changing what that does.
 var ErrHookLeftAlone = hookfile.ErrLeftAlone

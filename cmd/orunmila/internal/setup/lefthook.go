@@ -92,7 +92,8 @@ func installInLefthook(repo *gitint.Repo, program string, stages []string) (prob
 		return nil
 	}
 	local := filepath.Join(repo.Root, lefthookLocal)
-	usersOwn := slices.DeleteFunc(lefthookConfigs(repo, "-local"), func(path string) bool { return path == local && isOurLefthookConfig(path) })
+	isOurs := func(path string) bool { return path == local && isOurLefthookConfig(path) }
+	usersOwn := slices.DeleteFunc(lefthookConfigs(repo, "-local"), isOurs)
 	configs, gatedIn := append(lefthookConfigs(repo, ""), usersOwn...), map[string]string{}
 	var missing []string
 	for _, stage := range stages {
@@ -121,7 +122,8 @@ func installInLefthook(repo *gitint.Repo, program string, stages []string) (prob
 		if runsLefthook(repo, stage) {
 			say(changed && gatedIn[stage] == local, "added", "already there", "git "+stage, gatedIn[stage])
 		} else {
-			idle := fmt.Errorf("%s has the %s gate, but git will not run it until you run `lefthook install`", filepath.Base(gatedIn[stage]), stage)
+			idle := fmt.Errorf("%s has the %s gate, but git will not run it until you run `lefthook install`",
+				filepath.Base(gatedIn[stage]), stage)
 			problems = errors.Join(problems, idle)
 		}
 	}

@@ -26,7 +26,8 @@ var (
 
 // installForTeam writes the policy and the workflow, unless the project has its own.
 func installForTeam(repo *gitint.Repo) error {
-	err := errors.Join(create("policy", filepath.Join(repo.Root, policy.Path), teamPolicy), create("workflow", workflowFile(repo), teamWorkflow))
+	err := create("policy", filepath.Join(repo.Root, policy.Path), teamPolicy)
+	err = errors.Join(err, create("workflow", workflowFile(repo), teamWorkflow))
 	if own, _, invalid := pipeline.PolicyOf(repo); err == nil && invalid == nil && !own.Receipts {
 		fmt.Println("Add `receipts: true` to your policy, so that CI can judge claims about tests.")
 	}
@@ -65,7 +66,8 @@ func keepPersonalFiles(repo *gitint.Repo, configured []capture.Configured) (err 
 			continue
 		}
 		for _, name := range repo.Uncommitted(file.Path) {
-			fmt.Printf("%s names this program by its path, so git now ignores it. To share it, put orunmila on the PATH and install again.\n", name)
+			fmt.Printf("%s names this program by its path, so git now ignores it. "+
+				"To share it, put orunmila on the PATH and install again.\n", name)
 			err = errors.Join(err, repo.Exclude("/"+name))
 		}
 	}
@@ -84,7 +86,8 @@ func sayWhatToCommit(repo *gitint.Repo, configured []capture.Configured, team bo
 		paths = append(paths, filepath.Join(repo.Root, policy.Path), workflowFile(repo))
 	}
 	if names := slices.Compact(repo.Uncommitted(paths...)); len(names) > 0 {
-		fmt.Printf("\nTo share this with your team, commit %s\nEach teammate then runs `orunmila install` once.\n", strings.Join(names, " "))
+		fmt.Printf("\nTo share this with your team, commit %s\n", strings.Join(names, " "))
+		fmt.Println("Each teammate then runs `orunmila install` once.")
 	}
 }
 
