@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -107,12 +108,13 @@ func openPullRequest(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Check(ts.Chdir(filepath.Join(work, "job")))
 }
 
-// runAct is `act WORKFLOW`. Jobs run on this machine, with $WORK/source as our action and $WORK/stubs as GitHub's.
+// runAct is `act WORKFLOW [EVENT]`. Jobs run on this machine, with $WORK/source as our action and $WORK/stubs as GitHub's.
 func runAct(ts *testscript.TestScript, negated bool, args []string) {
 	work := ts.Getenv("WORK")
-	command := []string{"act", "pull_request", "-W", ts.MkAbs(args[0]), "-e", filepath.Join(work, "event.json"), "-P", "ubuntu-latest=-self-hosted",
+	command := []string{"act", append(args, "pull_request")[1], "-W", ts.MkAbs(args[0]), "-e", filepath.Join(work, "event.json"), "-P", "ubuntu-latest=-self-hosted",
 		"--container-daemon-socket", "-", "--no-cache-server", "--action-offline-mode", "--env", "WORK=" + work}
-	for name, dir := range map[string]string{"orunmila-dev/orunmila@main": "source", "actions/cache@v5": "stubs/cache", "actions/setup-go@v7": "stubs/setup-go", "actions/upload-artifact@v7": "stubs/upload-artifact"} {
+	for name, dir := range map[string]string{"orunmila-dev/orunmila@main": "source", "actions/cache@v5": "stubs/cache", "actions/setup-go@v7": "stubs/setup-go", "actions/upload-artifact@v7": "stubs/upload-artifact",
+		"github/codeql-action@v4": "stubs/codeql", "anthropics/claude-code-action@v1": "stubs/claude"} {
 		command = append(command, "--local-repository", name+"="+filepath.Join(work, dir))
 	}
 	if offline := []string{"unshare", "--map-root-user", "--net"}; exec.Command(offline[0], offline[1], offline[2], "true").Run() == nil {
@@ -124,12 +126,15 @@ func runAct(ts *testscript.TestScript, negated bool, args []string) {
 	}
 }
 
-// copyExamples is `examples DIR`: it writes each whole workflow in docs/ci.md to DIR, as 1.yml, 2.yml and so on.
+// copyExamples is `examples DIR`: it writes each whole workflow in docs/ci.md to DIR, as 1.yml, 2.yml and so on,
+// its policies as policy1.txt and so on, and its script as 1.sh.
 func copyExamples(ts *testscript.TestScript, _ bool, args []string) {
 	page, err := os.ReadFile("../../docs/ci.md")
 	ts.Check(err)
 	ts.Check(os.MkdirAll(ts.MkAbs(args[0]), 0o755))
-	for i, match := range regexp.MustCompile("(?s)```yaml\n(name: .*?)```").FindAllSubmatch(page, -1) {
-		ts.Check(os.WriteFile(filepath.Join(ts.MkAbs(args[0]), strconv.Itoa(i+1)+".yml"), match[1], 0o644))
+	for name, start := range map[string]string{"%d.yml": "yaml\n(name: ", "policy%d.txt": "yaml\n([^n]", "%d.sh": "sh\n("} {
+		for i, match := range regexp.MustCompile("(?s)```"+start+".*?)```").FindAllSubmatch(page, -1) {
+			ts.Check(os.WriteFile(filepath.Join(ts.MkAbs(args[0]), fmt.Sprintf(name, i+1)), match[1], 0o644))
+		}
 	}
 }
