@@ -16,7 +16,8 @@ type Waiver struct{ ID, Reason string }
 
 var (
 	// waiverLine allows for Markdown, and takes in the lines to which a long reason was wrapped.
-	waiverLine = lazy.Regexp("(?m)^[ \t]*(?:[-*+] +)?[*`]*(?i:" + WaiverKey + ")[*` \t]*(\\w*)`?(.*(?:\n[ \t]*[a-z]+(?:[^-a-z\n].*)?$)*)\n?")
+	waiverLine = lazy.Regexp("(?m)^[ \t]*(?:(?:[-*+]|\\d+[.)]) +)?[*`]*(?i:" + WaiverKey + ")" +
+		"[*` \t]*(\\w*)`?(.*(?:\n[ \t]*[a-z]+(?:[^-a-z\n].*)?$)*)\n?")
 	// copilotsAppendix begins what Copilot adds to its own account: the user's prompt, links and tips.
 	copilotsAppendix = lazy.Regexp(`(?m)^<!-- START COPILOT (ORIGINAL PROMPT|CODING AGENT (SUFFIX|TIPS))\s+-->`)
 )

@@ -10,7 +10,7 @@ func TestAWaiverIsReadAndLeavesTheAccountAsItWas(t *testing.T) {
 	for lines, want := range map[string][]Waiver{
 		"Orunmila-Waive: a3f9c1 the tests pass\r\n":                       {{"a3f9c1", "the tests pass"}},
 		"* **Orunmila-Waive:** `A3F9C1` - see `gen.sh`\n":                 {{"a3f9c1", "see `gen.sh`"}},
-		"`Orunmila-Waive: a3f9c1 see gen.sh`\n":                           {{"a3f9c1", "see gen.sh"}},
+		"1. `Orunmila-Waive: a3f9c1 see gen.sh`\n":                        {{"a3f9c1", "see gen.sh"}},
 		"Orunmila-Waive: a3f9c1: a script\nremoves it\n":                  {{"a3f9c1", "a script removes it"}},
 		"orunmila-waive: a3f9c1 `gen.sh` does it\norunmila-waive: b7e2\n": {{"a3f9c1", "`gen.sh` does it"}, {"b7e2", ""}},
 	} {

@@ -36,7 +36,7 @@ func Markdown(w io.Writer, v policy.Verdict) error {
 	spots := fitted(room, v.Coverage.BlindSpots, "blind spot", func(spot reconcile.BlindSpot) string {
 		return "- Not seen: " + inert(blindLine(spot)) + "\n"
 	})
-	files := fitted(room, undescribed, "file", func(f reconcile.Finding) string { return "- " + inert(f.Paths[0]) + "\n" })
+	files := fitted(room, undescribed, "file", func(f reconcile.Finding) string { return "- " + inert("`"+f.Paths[0]+"`") + "\n" })
 	details := fitted(room, raised, "evidence section", markdownDetails)
 	quietRows := fitted(room, quiet, "verified, settled or unverifiable claim", markdownRow)
 
