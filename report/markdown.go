@@ -20,11 +20,12 @@ const mostSpotsUnfolded = 3
 func Markdown(w io.Writer, v policy.Verdict) error {
 	var raised, undescribed, quiet []reconcile.Finding
 	for _, f := range v.Findings {
-		if f.Reason == reconcile.NotDescribed && f.Level == reconcile.Note {
+		switch {
+		case f.Reason == reconcile.NotDescribed && f.Level == reconcile.Note:
 			undescribed = append(undescribed, f)
-		} else if needsAttention(f) {
+		case needsAttention(f):
 			raised = append(raised, f)
-		} else {
+		default:
 			quiet = append(quiet, f)
 		}
 	}

@@ -40,7 +40,8 @@ func (c *Case) findUndescribed() (verdicts []*Verdict) {
 	described := match.WorkOf(explained)
 	for _, file := range slices.DeleteFunc(unexplained, described.Explains) {
 		v := &Verdict{About: []string{"undescribed", file.Path}}
-		v.accuse(finding.Undisclosed, finding.NotDescribed, finding.Low, "%s changed, and the description does not account for it", file.Path)
+		v.accuse(finding.Undisclosed, finding.NotDescribed, finding.Low,
+			"%s changed, and the description does not account for it", file.Path)
 		v.because("confidence is low: with no record, it is not known what the agent was asked")
 		v.Source, v.Paths = finding.Source{Description: c.Descriptions[i].Name}, []string{file.Path}
 		v.Evidence, v.Next = match.Excerpts([]diff.File{file}, nil), "review the change, or say in the description why it is there"

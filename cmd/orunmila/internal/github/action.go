@@ -86,12 +86,13 @@ func (s *step) judge() error {
 	return err
 }
 
-const howToSupplyEvidence = "> Some claims about tests or checks had no evidence either way. To have them checked, give this action the job's " +
-	"JUnit reports (`junit`) or the agent's `transcript`, or run `orunmila install` where the agent works " +
+const howToSupplyEvidence = "> Some claims about tests or checks had no evidence either way. To have them checked, give this action " +
+	"the job's JUnit reports (`junit`) or the agent's `transcript`, or run `orunmila install` where the agent works " +
 	"and set `receipts: true` in `" + policy.Path + "`.\n\n"
 
 func lacksEvidence(f reconcile.Finding) bool {
-	return f.Outcome == reconcile.Unverifiable && slices.Contains([]reconcile.Reason{"no_record", "run_by_user", "not_in_receipts"}, f.Reason)
+	reasons := []reconcile.Reason{"no_record", "run_by_user", "not_in_receipts"}
+	return f.Outcome == reconcile.Unverifiable && slices.Contains(reasons, f.Reason)
 }
 
 func (s *step) publish(j pipeline.Judgement) error {
@@ -100,7 +101,8 @@ func (s *step) publish(j pipeline.Judgement) error {
 		return err
 	}
 	var text, markdown strings.Builder
-	if err := cmp.Or(pipeline.Output{Format: "text"}.Render(&text, j), pipeline.Output{Format: "markdown"}.Render(&markdown, j), s.saveReports(j)); err != nil {
+	err = cmp.Or(pipeline.Output{Format: "text"}.Render(&text, j), pipeline.Output{Format: "markdown"}.Render(&markdown, j))
+	if err := cmp.Or(err, s.saveReports(j)); err != nil {
 		return err
 	}
 	advice := s.waivers.problems(j)

@@ -130,7 +130,7 @@ func (pr *pullRequest) propose(ctx context.Context, repo *gitint.Repo) (*pipelin
 			failure = err
 		case len(p.Commits.Commits) == 0 && target != pr.Base.SHA: // merged since, as when a job is run again
 		case pr.Commits > 0 && len(p.Commits.Commits) > pr.Commits && (unfetched != nil || target != tip):
-			failure = needsHistory(fmt.Errorf("%.7s is not the present base, since the pull request has only %d commits", target, pr.Commits))
+			failure = needsHistory(fmt.Errorf("%.7s is not the present base, since the pull request has %d commits", target, pr.Commits))
 		default:
 			return p, nil
 		}

@@ -100,7 +100,8 @@ func (a *Arbiter) failureOf(response *http.Response, reply []byte) *statusError 
 	if a.key != "" {
 		message = strings.ReplaceAll(message, a.key, "[key]")
 	}
-	return &statusError{response.StatusCode, response.Header, message, body.Error.Type + " " + body.Error.Code + " " + body.Error.Details.Code}
+	codes := body.Error.Type + " " + body.Error.Code + " " + body.Error.Details.Code
+	return &statusError{response.StatusCode, response.Header, message, codes}
 }
 
 func (a *Arbiter) retryAfter(failure error, attempt int) (wait time.Duration, worthIt bool) {
