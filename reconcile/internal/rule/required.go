@@ -94,7 +94,10 @@ func (c *Case) isVouchedFor(i int, kind string) bool {
 // owedBy is the finding on a commit whose turns are not on record here.
 func (c *Case) owedBy(i int, kind claim.Kind, isReported bool) *Verdict {
 	commit, check := c.Commits[i], checkNames[kind]
-	v := &Verdict{Finding: finding.Finding{Source: finding.Source{Description: commit.Name}}, About: []string{"required", string(kind), commit.Name}}
+	v := &Verdict{Finding: finding.Finding{Source: finding.Source{Description: commit.Name}}, About: []string{"required", string(kind)}}
+	for _, file := range c.Change.Files { // and not the commit's name, so that a waiver outlives a rebase or a squash
+		v.About = append(v.About, slices.Concat([]string{file.Path}, file.Added(), file.Removed())...)
+	}
 	v.accuse(finding.PhantomVerification, finding.RequiredRunMissing, finding.High,
 		"the policy requires a passing run of the %s for an agent's code, and none is shown for %s", check, commit.Name)
 	v.because("the commit has signs of an agent, and changes code")
