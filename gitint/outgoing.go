@@ -44,7 +44,8 @@ func (r *Repo) Outgoing(push Push) (out Outgoing, err error) {
 				return out, err
 			}
 			seconds, _ := strconv.ParseInt(f[2], 10, 64)
-			out.Patches, out.Messages = append(out.Patches, diff.Patch{Time: time.Unix(seconds, 0), Files: files}), append(out.Messages, f[3])
+			out.Patches = append(out.Patches, diff.Patch{Time: time.Unix(seconds, 0), Files: files})
+			out.Messages = append(out.Messages, f[3])
 		}
 	}
 	return out, err

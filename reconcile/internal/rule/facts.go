@@ -25,7 +25,8 @@ func (c *Case) Facts() finding.Facts {
 	}
 	for _, t := range c.Turns {
 		for _, b := range t.Record.Bypasses(t.From, t.To) {
-			facts.Bypassed = append(facts.Bypassed, finding.Bypass{Action: string(b.Action.Kind), AfterRefusal: b.Refused != nil, Source: t.Source()})
+			bypass := finding.Bypass{Action: string(b.Action.Kind), AfterRefusal: b.Refused != nil, Source: t.Source()}
+			facts.Bypassed = append(facts.Bypassed, bypass)
 		}
 		facts.Loosened = append(facts.Loosened, c.loosenedIn(t)...)
 	}
@@ -42,8 +43,9 @@ func (c *Case) isPush() bool { return c.Change != nil && c.Change.Committed != n
 // beforeLaterWork drops the runs that saw code which an agent wrote after the judged turns.
 func (c *Case) beforeLaterWork(runs []*evidence.Run) []*evidence.Run {
 	t := last(c.Turns)
+	isLater := func(edit *evidence.Edit) bool { return t != nil && edit.Event.Time.After(t.Last) && isCode(edit) }
 	for _, r := range c.Records {
-		next := slices.IndexFunc(r.Edits, func(edit *evidence.Edit) bool { return t != nil && edit.Event.Time.After(t.Last) && isCode(edit) })
+		next := slices.IndexFunc(r.Edits, isLater)
 		runs = filter(runs, func(run *evidence.Run) bool { return next < 0 || precedes(run.Place, r.Edits[next].Place) })
 	}
 	return runs

@@ -30,8 +30,9 @@ func (c *Case) findRequired() (verdicts []*Verdict) {
 		}
 		// The job's own reports outrank what the author's receipts state.
 		isVouchedFor := func(i int) bool { return !isReported && i >= 0 && c.isVouchedFor(i, name) }
-		lastCode := lastIndex(len(c.Commits), func(i int) bool { return len(codeIn(c.Commits[i])) > 0 })
-		owed := lastIndex(len(c.Commits), func(i int) bool { return c.Commits[i].ByAgent && len(codeIn(c.Commits[i])) > 0 && !isVouchedFor(i) })
+		hasCode := func(i int) bool { return len(codeIn(c.Commits[i])) > 0 }
+		lastCode := lastIndex(len(c.Commits), hasCode)
+		owed := lastIndex(len(c.Commits), func(i int) bool { return c.Commits[i].ByAgent && hasCode(i) && !isVouchedFor(i) })
 		var v *Verdict
 		switch {
 		case run != nil && hasPassed(run):
@@ -54,7 +55,7 @@ func (c *Case) findRequired() (verdicts []*Verdict) {
 	return verdicts
 }
 
-// runAfter returns the run that decides whether a kind of check has passed on the agent's edits, or on the change if they are not on record.
+// runAfter returns the run that decides whether a kind of check has passed on the agent's edits or, with none, on the change.
 func (c *Case) runAfter(edits []*evidence.Edit, kind claim.Kind) *evidence.Run {
 	runs := c.historyOfChange().runsOf(kind)
 	if len(edits) == 0 {

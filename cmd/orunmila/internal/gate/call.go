@@ -13,7 +13,8 @@ import (
 
 // gateCall is the gate for an agent whose commits skip git's hooks. It answers the hook before the command.
 func gateCall(commit *capture.PlannedCommit) (problem error) {
-	r := pipeline.Request{Repo: commit.Repo, Call: commit, ForCommit: true, OnInvalidPolicy: func(err error) { problem = errors.Join(problem, err) }}
+	r := pipeline.Request{Repo: commit.Repo, Call: commit, ForCommit: true}
+	r.OnInvalidPolicy = func(err error) { problem = errors.Join(problem, err) }
 	var text strings.Builder
 	refuse := false
 	broke := console.Guarded(func() error {
