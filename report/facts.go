@@ -14,6 +14,9 @@ type fact struct {
 	Bad bool
 }
 
+// Title is the label at the start of a line of prose.
+func (f fact) Title() string { return strings.ToUpper(f.Label[:1]) + f.Label[1:] }
+
 // mostListedFacts bounds the bypasses, and the loosened checks, that are spelt out.
 const mostListedFacts = 5
 

@@ -71,7 +71,7 @@ func markdownFacts(facts reconcile.Facts) (list string) {
 		if line.Bad {
 			text = "**" + text + "**"
 		}
-		list += "- " + strings.ToUpper(line.Label[:1]) + line.Label[1:] + ": " + text + "\n"
+		list += "- " + line.Title() + ": " + text + "\n"
 	}
 	if list != "" {
 		list += "\n"
