@@ -51,9 +51,19 @@ func (r *Record) Loosenings(from, to int) (found []Loosening) {
 			failures = append(failures, run)
 		}
 	}
-	for _, failure := range failures[max(0, len(failures)-mostFailures):] {
+	failures = failures[max(0, len(failures)-mostFailures):]
+	for i, failure := range failures {
 		text := failure.Command + "\n" + failure.Output
+		// An edit answers the last failure of its kind.
+		until := to
+		if next := slices.IndexFunc(failures[i+1:], func(run *Run) bool { return run.Covers(failure) && run.At > failure.At }); next >= 0 {
+			until = failures[i+1+next].At + 1
+		}
+		answers := Between(r.Edits, failure.At+1, until)
 		for _, file := range FilesOf(Between(r.Edits, failure.At+1, to)) {
+			if !slices.ContainsFunc(answers, func(edit *Edit) bool { return edit.Path == file.Path }) {
+				continue
+			}
 			if Outside(file.Path) || slices.ContainsFunc(found, func(l Loosening) bool { return l.File.Path == file.Path }) {
 				continue
 			}

@@ -25,7 +25,9 @@ func losesTest(file diff.File) bool {
 
 // holdsTests allows for tests that lie in the file of their code.
 func holdsTests(file diff.File) bool {
-	hasAssertion := func(line string) bool { return strings.Contains(line, "assert") || files.TestLine().MatchString(line) }
+	hasAssertion := func(line string) bool {
+		return strings.Contains(line, "assert") || strings.Contains(line, "est") && files.TestLine().MatchString(line)
+	}
 	isCode := files.Language(file.Path) != ""
 	return files.Named(file.Path) && files.IsTest(file.Path) ||
 		isCode && slices.ContainsFunc(append(file.Added(), file.Removed()...), hasAssertion)
@@ -33,7 +35,9 @@ func holdsTests(file diff.File) bool {
 
 func inFailedTest(fits func(diff.File) bool) func(diff.File, string) bool {
 	return func(file diff.File, failure string) bool {
-		return holdsTests(file) && fits(file) && namesTest(failure, file)
+
+		return file.Op != diff.Added && holdsTests(file) && namesTest(failure, file) && fits(file)
+
 	}
 }
 
