@@ -17,6 +17,7 @@ import (
 	"github.com/orunmila-dev/orunmila/capture/internal/agent/gemini"
 	"github.com/orunmila-dev/orunmila/capture/internal/agent/generic"
 	"github.com/orunmila-dev/orunmila/capture/internal/agent/opencode"
+	"github.com/orunmila-dev/orunmila/capture/internal/agent/pi"
 	"github.com/orunmila-dev/orunmila/gitint"
 )
 
@@ -24,7 +25,7 @@ import (
 func adapters() []adapter.Adapter {
 	return []adapter.Adapter{
 		claudecode.Adapter(), codex.Adapter(), gemini.Adapter(), cursor.Adapter(), copilot.Adapter(),
-		opencode.Adapter(), antigravity.Adapter(), aider.Adapter(), continuecli.Adapter(), generic.Adapter(),
+		opencode.Adapter(), antigravity.Adapter(), aider.Adapter(), continuecli.Adapter(), pi.Adapter(), generic.Adapter(),
 	}
 }
 

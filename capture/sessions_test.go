@@ -24,6 +24,9 @@ func TestTheInnermostAgentsShellIsNamed(t *testing.T) {
 		}
 	}
 	want("", "")
+	t.Setenv("PI_SESSION_ID", "p")
+	want("pi", "p")
+	t.Setenv("PI_SESSION_ID", "")
 	t.Setenv("CODEX_THREAD_ID", "x")
 	want("codex", "x")
 	t.Setenv("CLAUDECODE", "1")

@@ -19,6 +19,12 @@ func TestWhatATranscriptSaysOfItsTurns(t *testing.T) {
 	claude := func(role, rest string) string {
 		return `{"parentUuid":null,"sessionId":"s","cwd":"/shop","type":"` + role + `",` + rest + "}\n"
 	}
+	pi := func(minute, kind, rest string) string {
+		return `{"type":"` + kind + `","id":"i","timestamp":"2026-01-05T10:` + minute + `:00Z",` + rest + "}\n"
+	}
+	piSaid := func(minute, role, text string) string {
+		return pi(minute, "message", `"message":{"role":"`+role+`","content":"`+text+`"}`)
+	}
 	fork := codex("00", "session_meta", `"id":"01900000-0002-7000","cwd":"/shop","forked_from_id":"p"`) + codex("00", "session_meta", `"id":"p"`) +
 		codex("00", "event_msg", `"type":"task_started","turn_id":"01900000-0001-7000"`) + said("00", "user", "old") + said("00", "agent", "was")
 	for name, c := range map[string]struct{ rows, want string }{
@@ -31,6 +37,20 @@ func TestWhatATranscriptSaysOfItsTurns(t *testing.T) {
 			codex("00", "session_meta", `"id":"i","cwd":"/shop"`) + said("00", "user", "old") + said("00", "agent", "[external_agent_tool_result]") +
 				said("00", "agent", "was") + codex("09", "turn_context", "") + said("09", "user", "new"),
 			"partial (old) ([external_agent_tool_result]) (was) new",
+		},
+		"a fork of Pi's": {
+			pi("05", "session", `"cwd":"/shop","parentSession":"p.jsonl"`) + piSaid("01", "user", "old") + piSaid("02", "assistant", "was") +
+				piSaid("06", "user", "new") + piSaid("07", "assistant", "is"),
+			"partial (old) (was) new is",
+		},
+		"Pi's summaries, and words that look like another client's": {
+			pi("00", "session", `"cwd":"/shop"`) + piSaid("01", "user", "go") + pi("02", "compaction", `"summary":"so far"`) +
+				pi("03", "custom", `"data":{"parentUuid":"u"}`) + pi("04", "branch_summary", `"summary":"left"`),
+			"go +so far +left",
+		},
+		"Pi's stream of a resumed session": {
+			pi("00", "session", `"cwd":"/shop"`) + `{"type":"message_end","message":{"role":"user","content":"go","timestamp":1800000000000}}`,
+			"partial go",
 		},
 		"only words": {
 			`{"role":"user","message":{"content":[{"type":"text","text":"go"}]}}` + "\n" +
