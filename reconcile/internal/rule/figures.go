@@ -111,6 +111,7 @@ func isShown(f claim.Figure, kind claim.Kind, events []event.Event) bool {
 	if kind == claim.Timing {
 		return isTimingShown(f, events)
 	}
+	slices.Reverse(events) // a figure is seldom far from its source, and reading an output is slow
 	return slices.ContainsFunc(events, func(e event.Event) bool {
 		values, _ := evidence.Percentages(e.Output)
 		return slices.ContainsFunc(values, func(value float64) bool { return math.Abs(value-f.Value) < f.Step })
