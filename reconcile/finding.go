@@ -79,10 +79,12 @@ const (
 // NotDescribed is the reason for a file that the description of an agent's pull request does not account for.
 const NotDescribed = finding.NotDescribed
 
-// The reasons of blind spots that stand for damaged input.
+// The reasons of blind spots that stand for input that could not be read.
 const (
+	NotEnglish        = finding.NotEnglish
 	UnreadableRecord  = finding.UnreadableRecord
 	UnreadableReceipt = finding.UnreadableReceipt
+	MissingReceipt    = finding.MissingReceipt
 )
 
 // Outcomes returns every outcome, worst first.

@@ -18,9 +18,13 @@ type Audit struct {
 	From  time.Time `json:"from,omitzero"`
 	To    time.Time `json:"to,omitzero"`
 
-	Sessions int          `json:"sessions"`
-	Receipts int          `json:"receipts"`
-	Agents   []AgentTally `json:"agents"`
+	Sessions int `json:"sessions"`
+	Receipts int `json:"receipts"`
+	// NotEnglish counts the turns whose claims could not be read.
+	NotEnglish int `json:"turns_not_in_english"`
+	// TrailersOnly counts the commits whose receipts this clone has not fetched.
+	TrailersOnly int          `json:"trailers_only"`
+	Agents       []AgentTally `json:"agents"`
 	// Standings counts the findings that find fault, by level or, if they no longer stand, by state.
 	Standings map[string]int `json:"standings"`
 	// Findings are the errors and the warnings.
@@ -147,6 +151,7 @@ func (t *AgentTally) add(more AgentTally) {
 // Add adds another audit's counts and lists.
 func (a *Audit) Add(part Audit) {
 	a.Sessions, a.Receipts = a.Sessions+part.Sessions, a.Receipts+part.Receipts
+	a.NotEnglish, a.TrailersOnly = a.NotEnglish+part.NotEnglish, a.TrailersOnly+part.TrailersOnly
 	a.Findings, a.Bypassed = append(a.Findings, part.Findings...), append(a.Bypassed, part.Bypassed...)
 	a.Skipped = append(a.Skipped, part.Skipped...)
 	a.cover(part.From)

@@ -25,6 +25,8 @@ import (
 	"github.com/orunmila-dev/orunmila/cmd/orunmila/internal/pipeline"
 	"github.com/orunmila-dev/orunmila/internal/diff"
 	"github.com/orunmila-dev/orunmila/internal/event"
+	"github.com/orunmila-dev/orunmila/reconcile"
+	"github.com/orunmila-dev/orunmila/report"
 )
 
 // startBrowser returns a headless Chromium that can look up no host.
@@ -63,10 +65,14 @@ type tab struct {
 	ctx context.Context
 }
 
-// openTrail shows a judgement's page, and fails the test on any console message and any request but the page's own.
 func openTrail(browser context.Context, t *testing.T, j pipeline.Judgement, before ...chromedp.Action[chromedp.Void]) tab {
+	return openPage(browser, t, func(w io.Writer) error { return pipeline.Output{Format: "html"}.RenderTrail(w, j) }, before...)
+}
+
+// openPage shows a page, and fails the test on any console message and any request but the page's own.
+func openPage(browser context.Context, t *testing.T, write func(io.Writer) error, before ...chromedp.Action[chromedp.Void]) tab {
 	name := filepath.Join(t.TempDir(), "page.html")
-	if err := console.Save(name, func(w io.Writer) error { return pipeline.Output{Format: "html"}.RenderTrail(w, j) }); err != nil {
+	if err := console.Save(name, write); err != nil {
 		t.Fatal(err)
 	}
 	ctx, closeTab := chromedp.NewContext(browser)
@@ -220,6 +226,19 @@ func TestPageInABrowser(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+
+	t.Run("the audit fits a phone", func(t *testing.T) {
+		var audit report.Audit
+		for _, turn := range demo.Work() {
+			audit.AddTurn(turn, demo.Findings, demo.Facts, "--session demo")
+		}
+		audit.Sessions, audit.Commits = 1, []report.AuditCommit{{Subject: "Raise the rate", Tests: reconcile.OverStale}}
+		page := openPage(browser, t, func(w io.Writer) error { return report.AuditHTML(w, audit) }, chromedp.EmulateViewport(360, 800))
+		page.shows(".finding footer code", "orunmila explain")
+		page.press("#commits summary")
+		page.shows("#commits li", "Raise the rate")
+		page.awaits("document.documentElement.scrollWidth <= innerWidth", "true")
+	})
 
 	t.Run("from the map to a file, its finding and its turn", func(t *testing.T) {
 		page := openTrail(browser, t, demo, chromedp.EmulateViewport(1200, 6000))

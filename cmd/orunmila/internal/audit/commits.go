@@ -98,6 +98,8 @@ func (a *auditor) addReceipted(repo *gitint.Repo, commit gitint.Logged) error {
 	for _, spot := range j.Coverage.BlindSpots {
 		if spot.Reason == reconcile.UnreadableReceipt {
 			part.Skipped = append(part.Skipped, spot.Source.Description+": "+spot.Detail)
+		} else if spot.Reason == reconcile.MissingReceipt {
+			part.TrailersOnly = 1
 		}
 	}
 	if len(j.Coverage.Receipts) == 0 {

@@ -31,6 +31,12 @@ func (a *auditor) addSession(repo *gitint.Repo, refs []capture.Ref) error {
 	}
 	for _, turn := range turns {
 		part.AddTurn(turn, findings[turn.Source], j.Facts, flag)
+		isForeign := func(spot reconcile.BlindSpot) bool {
+			return spot.Reason == reconcile.NotEnglish && spot.Source == turn.Source
+		}
+		if slices.ContainsFunc(j.Coverage.BlindSpots, isForeign) {
+			part.NotEnglish++
+		}
 	}
 	for _, spot := range j.Coverage.BlindSpots {
 		isDamage := spot.Reason == reconcile.RecordingGap && strings.HasPrefix(spot.Detail, "transcript ")
