@@ -64,7 +64,10 @@ var suppression = lazy.Regexp(`(eslint|oxlint|stylelint)-disable|(biome|deno-lin
 // silencesInline finds a new mark in a file that the failure names. If the mark names rules, the failure must name one too.
 func silencesInline(file diff.File, failure string) bool {
 	answersFailure := func(line string) bool {
-		mark := suppression().FindStringIndex(line)
+		var mark []int
+		if strings.ContainsAny(line, "#/@[") { // the pattern is slow, and each mark is a comment or an attribute
+			mark = suppression().FindStringIndex(line)
+		}
 		if mark == nil {
 			return strings.Contains(line, " as any") && strings.Contains(failure, "error TS") && !files.IsTest(file.Path)
 		}
