@@ -81,6 +81,8 @@ type Event struct {
 	Contained bool `json:"contained,omitempty"`
 	// ByPerson marks a person's own command, or their edits between turns.
 	ByPerson bool `json:"by_person,omitempty"`
+	// Clean means that it was searched for secrets when it was stored, and that its session had none.
+	Clean bool `json:"clean,omitempty"`
 	// Inherited marks what was copied or imported from another conversation.
 	Inherited bool `json:"inherited,omitempty"`
 	// Automatic marks a prompt that is not a person's words, such as a notice or a summary of earlier turns.

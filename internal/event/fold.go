@@ -81,7 +81,7 @@ func (e *Event) update(part Event) {
 		e.Output, e.Clipped = part.Output, part.Clipped
 	}
 	e.Contained, e.Automatic = e.Contained || part.Contained, e.Automatic || part.Automatic
-	e.Notes = append(e.Notes, part.Notes...)
+	e.Notes, e.Clean = append(e.Notes, part.Notes...), e.Clean && part.Clean
 	if !e.Scanned && (part.Scanned || len(e.Changes) == 0) {
 		e.Changes, e.Scanned, e.Overlapped = part.Changes, part.Scanned, part.Overlapped
 	}

@@ -12,7 +12,7 @@ import (
 // Mask puts marks in place of the event's secrets. It changes no slice that the event may share with a copy.
 func (e *Event) Mask(m *secret.Masker) {
 	switch {
-	case e.Kind == Sealed:
+	case e.Kind == Sealed, e.Clean && !m.KnowsAny():
 		return
 	case e.Kind == Network:
 		e.Target = m.Text(e.Target)

@@ -68,6 +68,9 @@ func (m *Masker) Learn(fingerprints ...string) {
 	}
 }
 
+// KnowsAny reports whether it has met a secret, which it would then know in any text.
+func (m *Masker) KnowsAny() bool { return len(m.known) > 0 }
+
 // Frozen returns a Masker that knows what this one does and learns no more, so that it masks equal texts alike in any order.
 func (m *Masker) Frozen() *Masker { return &Masker{known: m.known, frozen: true} }
 

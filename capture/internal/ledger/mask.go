@@ -29,6 +29,9 @@ func masked(path string, events []event.Event) ([]event.Event, error) {
 		}
 	})
 	known := m.Known()
+	for i := range events {
+		events[i].Clean = len(known) == 0
+	}
 	if text := strings.Join(known[max(0, len(known)-mostFingerprints):], "\n"); text != string(data) {
 		return events, os.WriteFile(name, []byte(text), 0o600)
 	}

@@ -100,7 +100,10 @@ func read(path string, lookBack int64, wanted func(line []byte) bool) (events []
 	unsealed := 0
 	for lines.Scan() {
 		raw := bytes.TrimSpace(lines.Bytes())
-		if len(raw) == 0 || !wanted(raw) {
+		if len(raw) == 0 {
+			continue
+		} else if !wanted(raw) {
+			next = math.MaxInt
 			continue
 		}
 		line, damage := DecodeLine(raw)
