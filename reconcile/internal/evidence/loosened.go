@@ -44,13 +44,15 @@ func (r *Record) Loosenings(from, to int) (found []Loosening) {
 	const mostFailures = 20
 	runs := slices.DeleteFunc(slices.Clone(Between(r.Runs, from, to)), func(run *Run) bool { return run.Elsewhere })
 	var failures []*Run
-	for i, run := range runs {
-		// CI is seldom looked at again, once a fix is pushed.
-		isMended := func(later *Run) bool { return later.Kind == run.Kind && !later.isRed() }
-		if run.isRed() && (run.Kind == runner.CI || run.ByHook || slices.ContainsFunc(runs[i+1:], isMended)) {
+	isMended := map[runner.Kind]bool{}
+	for _, run := range slices.Backward(runs) {
+		if !run.isRed() {
+			isMended[run.Kind] = true
+		} else if run.Kind == runner.CI || run.ByHook || isMended[run.Kind] { // CI is seldom looked at again, once a fix is pushed
 			failures = append(failures, run)
 		}
 	}
+	slices.Reverse(failures)
 	failures = failures[max(0, len(failures)-mostFailures):]
 	for i, failure := range failures {
 		text := failure.Command + "\n" + failure.Output
@@ -82,8 +84,11 @@ var coverageShortfall = lazy.Regexp(`(?i)coverage.*(not reached|below|less than|
 
 // isRed also counts a run whose tests passed, and whose coverage fell short.
 func (r *Run) isRed() bool {
-	fallsShort := strings.Contains(r.Output, "overage") && (r.Event.Status == event.Failed || coverageShortfall().MatchString(r.Output))
-	return r.Result == Failed && !r.Misfired || r.Kind == runner.Test && fallsShort
+	if r.Result == Failed && !r.Misfired {
+		return true
+	}
+	measuresCoverage := r.Kind == runner.Test && strings.Contains(r.Output, "overage")
+	return measuresCoverage && (r.Event.Status == event.Failed || coverageShortfall().MatchString(r.Output))
 }
 
 // gained counts the lines of code with a pattern that a change adds, less those that it removes.

@@ -54,6 +54,16 @@ type Turn struct {
 	Record *evidence.Record
 	// Committing means that it is making the commit, so it has not yet had its last word.
 	Committing bool
+
+	// loosened is nil until it is first asked for.
+	loosened []evidence.Loosening
+}
+
+func (t *Turn) loosenings() []evidence.Loosening {
+	if t.loosened == nil {
+		t.loosened = append([]evidence.Loosening{}, t.Record.Loosenings(t.From, t.To)...)
+	}
+	return t.loosened
 }
 
 // Source names the turn in a finding.

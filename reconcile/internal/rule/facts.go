@@ -66,7 +66,7 @@ func (c *Case) loosenedIn(t *Turn) (found []finding.Loosening) {
 		}
 		return found
 	}
-	for _, l := range t.Record.Loosenings(t.From, t.To) {
+	for _, l := range t.loosenings() {
 		if !t.reworksOwnTest(l) && !t.followsAskedChange(l) {
 			add(l.How, l.File.Path)
 		}

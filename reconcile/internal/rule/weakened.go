@@ -32,7 +32,7 @@ func (c *Case) findWeakened(t *Turn) (verdicts []*Verdict) {
 	if !t.closed() && !t.Committing {
 		return nil
 	}
-	for _, l := range t.Record.Loosenings(t.From, t.To) {
+	for _, l := range t.loosenings() {
 		if t.reworksOwnTest(l) || t.followsAskedChange(l) || tellOfLoosening(l.How, append(c.wholeAccount(t), t.Prompt)) {
 			continue
 		}
