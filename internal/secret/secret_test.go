@@ -111,11 +111,19 @@ func TestOutputKnowsWhichFileALineIsFrom(t *testing.T) {
 func TestMaskingTakesLinearTime(t *testing.T) {
 	for _, unit := range []string{"a", "a/", "a!", "a:", "a://", "token=", `password="`, "-----",
 		"-----BEGIN PRIVATE KEY-----", "data:\n", "echo ", "aB3+", "[secret:", "a-1"} {
-		text, m, began := strings.Repeat(unit, 1<<20/len(unit)), new(Masker), time.Now()
-		m.Learn("000000")
-		m.Output(text)
-		if m.Contents(text); time.Since(began) > 20*time.Second {
-			t.Errorf("a megabyte of %q took %v", unit, time.Since(began))
+		cost := func(size int) time.Duration {
+			text, m, began := strings.Repeat(unit, size/len(unit)), new(Masker), time.Now()
+			m.Learn("000000")
+			m.Output(text)
+			m.Contents(text)
+			return time.Since(began)
+		}
+		// Sixteen times the text would take 256 times as long if the cost were quadratic. A busy machine gets more tries.
+		isLinear := func() bool { return cost(64<<10) < 64*cost(4<<10)+10*time.Millisecond }
+		for try := 1; !isLinear(); try++ {
+			if try == 5 {
+				t.Fatalf("masking a run of %q is not linear", unit)
+			}
 		}
 	}
 }

@@ -102,6 +102,9 @@ func TestEventsComeBackAsTheyWentIn(t *testing.T) {
 		{Kind: event.Network, Time: at, Target: "https://private@example.com/?q=private", Output: "private page"},
 	}
 	s.must(Append(s.path, testHeader, want...))
+	for i := range want {
+		want[i].Clean = true
+	}
 	if got, whole, err := Read(s.path, Whole); err != nil || !whole || !reflect.DeepEqual(got, want) {
 		t.Errorf("read %+v, %v", got, err)
 	}
