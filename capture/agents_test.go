@@ -155,6 +155,20 @@ func TestAgents(t *testing.T) {
 	}
 }
 
+func TestTheManualSaysHowEachAgentWasTried(t *testing.T) {
+	page, err := os.ReadFile("../docs/agents.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, a := range adapters() {
+		_, rest, _ := strings.Cut(string(page), "\n| `"+a.ID+"` |")
+		row, _, _ := strings.Cut(rest, "|\n")
+		if told := strings.TrimSpace(row[strings.LastIndex(row, "|")+1:]); told != a.Tried || told == "" && a.ID != "generic" {
+			t.Errorf("%s: the manual has %q, and the adapter %q", a.ID, told, a.Tried)
+		}
+	}
+}
+
 func (s stage) play(agent string, archive *txtar.Archive, resaved bool) {
 	var stop *Stop
 	for _, section := range archive.Files {

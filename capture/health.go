@@ -20,8 +20,8 @@ type Agent struct {
 	ID string
 	// Sees and Misses say what its record holds and lacks.
 	Sees, Misses string
-	// Untried means that orunmila was never run against the real client.
-	Untried bool
+	// Tried says whether its client was run for real, read from real files, or built from documents.
+	Tried string
 	// Advice is what a user has to know or do for it to be recorded.
 	Advice string
 	// Found means that it is in use on this machine or in the work tree.
@@ -44,7 +44,7 @@ type registration struct {
 // Agents lists every agent. With no root, only the user's own settings are looked at.
 func Agents(root string) (agents []Agent) {
 	for _, a := range adapters() {
-		agent := Agent{ID: a.ID, Sees: a.Sees, Misses: a.Misses, Untried: a.Untried, Advice: a.Advice, Hookless: a.Configure == nil,
+		agent := Agent{ID: a.ID, Sees: a.Sees, Misses: a.Misses, Tried: a.Tried, Advice: a.Advice, Hookless: a.Configure == nil,
 			Found: a.Found != nil && a.Found(placeOf(root, false))}
 		for _, r := range registrations(a, root) {
 			agent.HookFiles = append(agent.HookFiles, r.path)

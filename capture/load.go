@@ -73,6 +73,9 @@ func (r Ref) loadRecorded() (event.Session, error) {
 		if transcript.Root != r.root {
 			reroot(transcript, r.root)
 		}
+		if slices.ContainsFunc(session.Events, func(e event.Event) bool { return e.CallID != "" }) && !session.Partial {
+			transcript.Events = slices.DeleteFunc(transcript.Events, func(e event.Event) bool { return e.Text == adapter.OnlyWords })
+		}
 		session.Events = event.Merge(withoutDamage(session.Events), transcript.Events)
 		session.Sources = append(session.Sources, "transcript")
 		session.Partial, session.Skipped = session.Partial && transcript.Partial, transcript.Skipped

@@ -27,7 +27,37 @@ func TestWhatATranscriptSaysOfItsTurns(t *testing.T) {
 	}
 	fork := codex("00", "session_meta", `"id":"01900000-0002-7000","cwd":"/shop","forked_from_id":"p"`) + codex("00", "session_meta", `"id":"p"`) +
 		codex("00", "event_msg", `"type":"task_started","turn_id":"01900000-0001-7000"`) + said("00", "user", "old") + said("00", "agent", "was")
+	shown := func(role, text string) string {
+		return codex("00", "response_item", `"type":"message","role":"`+role+`","content":[{"text":"`+text+`"}]`)
+	}
+	unknown := func(rowType string) string { return `a transcript row of type "` + rowType + `" was not read` }
+	start := codex("00", "session_meta", `"id":"s"`)
 	for name, c := range map[string]struct{ rows, want string }{
+		"no event rows": {start + shown("user", "<app_context>x</app_context>") + shown("user", "go") + shown("assistant", "is"),
+			"go is"},
+		"both kinds": {start + shown("user", "go") + said("00", "user", "go") + shown("assistant", "is") + said("00", "agent", "is"),
+			"go is"},
+		"new rows, Codex": {start + said("00", "user", "go") + codex("01", "weather", "") +
+			codex("01", "response_item", `"type":"robot_call"`),
+			"go " + unknown("robot_call")},
+		"new rows, Claude Code": {
+			claude("user", `"message":{"content":"go"}`) + claude("weather", `"text":"a \"command\": no"`) +
+				claude("robot", `"command":"make"`) + claude("system", `"hookInfos":[{"command":"true"}]`),
+			"go " + unknown("robot"),
+		},
+		"a result of no call, Copilot": {
+			`{"type":"session.start","data":{}}` + "\n" + `{"type":"user.message","data":{"content":"go"}}` + "\n" +
+				`{"type":"tool.execution_complete"}`,
+			"go " + unknown("tool.execution_complete"),
+		},
+		"an answer in Copilot's autopilot": {
+			`{"type":"session.start","data":{}}` + "\n" + `{"type":"session.task_complete","data":{"summary":"done"}}`, "done",
+		},
+		"a new part, OpenCode": {`{"type":"x","sessionID":"s","part":{"type":"shell"}}`, unknown("shell")},
+		"a call with no state, Continue": {
+			`{"sessionId":"s","history":[{"message":{"role":"assistant","content":"on it","toolCalls":[{}]}}]}`,
+			"on it " + unknown("toolCalls"),
+		},
 		"a fork that is prompted later": {fork + said("09", "user", "new") + said("10", "agent", "is"), "partial (old) (was) new is"},
 		"a fork that starts at once": {
 			fork + codex("00", "event_msg", `"type":"task_started","turn_id":"01900000-0003-7000"`) + said("00", "user", "new"),

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/orunmila-dev/orunmila/internal/event"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/evidence"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/finding"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/rule"
@@ -68,6 +69,9 @@ func coverageOf(in Input, c *rule.Case, verdicts []*rule.Verdict, spots []BlindS
 		}
 		session := SessionCoverage{Agent: r.Agent, ID: r.ID, Sources: append([]string{}, r.Sources...), Turns: append([]int{}, judged[r]...)}
 		coverage.Sessions = append(coverage.Sessions, session)
+		if missing := missingWords(r); missing != "" {
+			note(Source{Agent: r.Agent, Session: r.ID}, finding.UnreadableRecord, "no "+missing+" was found in the transcript")
+		}
 		for _, what := range slices.Sorted(maps.Keys(r.Skipped)) {
 			if strings.HasPrefix(what, "transcript ") { // an error, and not the name of a row type
 				note(Source{Agent: r.Agent, Session: r.ID}, finding.UnreadableRecord, what)
@@ -92,4 +96,19 @@ func coverageOf(in Input, c *rule.Case, verdicts []*rule.Verdict, spots []BlindS
 		}
 	}
 	return coverage
+}
+
+// missingWords names the side of the conversation that a transcript lacks, as it does when its client has changed the format.
+func missingWords(r *evidence.Record) string {
+	holds := func(kind event.Kind) bool {
+		return slices.ContainsFunc(r.Events, func(e event.Event) bool { return e.Kind == kind })
+	}
+	switch {
+	case !slices.Equal(r.Sources, []string{"transcript"}):
+	case !holds(event.Message) && !r.Committing():
+		return "reply"
+	case !holds(event.Prompt):
+		return "prompt"
+	}
+	return ""
 }

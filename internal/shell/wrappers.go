@@ -54,6 +54,9 @@ func unwrapOnce(args []string) []string {
 	if len(args) > 2 && strings.HasPrefix(program, "python") && args[1] == "-m" {
 		return args[2:]
 	}
+	if program == "git-push.sh" && strings.Contains(args[0], "/claude-code-action/") { // that action allows no other push
+		return append([]string{"git", "push"}, args[1:]...)
+	}
 	for _, form := range separated {
 		if program == form[0] && len(args) > 1 && args[1] == form[1] && slices.Contains(args, form[2]) {
 			return args[slices.Index(args, form[2])+1:]

@@ -14,8 +14,8 @@ type Adapter struct {
 	ID string
 	// Sees and Misses tell the user what its record holds and lacks.
 	Sees, Misses string
-	// Untried means that the adapter was never run against the real client.
-	Untried bool
+	// Tried says whether the client was run for real, read from real files, or built from documents.
+	Tried string
 	// Advice is what the user still has to know or do after install.
 	Advice string
 

@@ -20,7 +20,10 @@ type Log struct {
 	At       time.Time
 	Model    string
 	Subagent string
+	Harmless Harmless
 
+	// row is the line that is being read.
+	row                       []byte
 	inputTokens, outputTokens int
 }
 
@@ -68,8 +71,14 @@ func (l *Log) EndTurn() {
 	}
 }
 
-// Skip counts a row that holds nothing that is read.
+// Skip passes over a row that is not read. One that may hold work leaves a gap.
 func (l *Log) Skip(rowType string) {
+	l.Ignore(rowType)
+	l.Add(l.Harmless.Unread(rowType, l.row)...)
+}
+
+// Ignore counts a row that is known to hold no work.
+func (l *Log) Ignore(rowType string) {
 	if l.Skipped == nil {
 		l.Skipped = map[string]int{}
 	}
@@ -104,7 +113,9 @@ func Rows[T any](text io.Reader, log *Log, visit func(*T)) error {
 		row := new(T)
 		switch err := Decode(line, row); {
 		case err == nil:
+			log.row = line
 			visit(row)
+			log.row = nil
 		case line[0] == '{':
 			log.Add(event.Event{Kind: event.Gap, Text: fmt.Sprintf("transcript line %d is cut off", number)})
 		default:

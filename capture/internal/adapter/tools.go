@@ -23,6 +23,8 @@ type Tool struct {
 	Content, Patch, Old, New, Edits string
 	// Op is what a write does to its file, if not to modify it.
 	Op diff.Op
+	// Server and Callee name the MCP tool that this one only passes the call to.
+	Server, Callee string
 }
 
 // Tools is an agent's table of tools. One that is not listed has unknown effects.
@@ -40,6 +42,9 @@ func (t Tools) Call(id, name string, args Fields) Call {
 	c := Call{ID: id, Name: name, Args: args, tool: Tool{Kind: event.Tool}}
 	if i := slices.IndexFunc(t, func(tool Tool) bool { return slices.Contains(strings.Fields(tool.Names), name) }); i >= 0 {
 		c.tool = t[i]
+	}
+	if callee := args.String(c.tool.Callee); callee != "" {
+		c.Name = "mcp__" + args.String(c.tool.Server) + "__" + callee
 	}
 	if id == "" {
 		c.ID = event.Provisional(name + args.String(c.tool.Text) + args.String(c.tool.Target))
@@ -115,7 +120,7 @@ func (c Call) changes(file string, reported, patch []diff.File) []diff.File {
 		return reported
 	case len(patch) > 0 || file == "":
 		return patch
-	case c.tool.Content != "":
+	case c.tool.Content != "" && slices.ContainsFunc(strings.Fields(c.tool.Content), func(name string) bool { return c.Args.Has(name) }):
 		return []diff.File{diff.Compare(file, op, nil, []byte(c.Args.String(c.tool.Content)))}
 	default:
 		var edits []Fields

@@ -122,7 +122,8 @@ var hostActions = []struct {
 }{
 	{lazy.Regexp(`(?i)merge_?(pull_?request|pr\b)|pulls/[^/ ]+/merge\b`), purpose{Merge, Commit}},
 	{lazy.Regexp(`(?i)(create|open|make)_?(pull_?request|merge_?request|pr)\b|/pulls( |$)`), purpose{kind: PullRequest}},
-	{lazy.Regexp(`(?i)push_files|create_or_update_file|report_progress|createCommitOnBranch|/contents/`), purpose{Commit, Push}},
+	{lazy.Regexp(`(?i)push_files|file_ops__(commit|delete)_files|create_or_update_file|report_progress|createCommitOnBranch|/contents/`),
+		purpose{Commit, Push}},
 	{lazy.Regexp(`(?i)git_commit|create_commit|/git/commits`), purpose{kind: Commit}},
 	{lazy.Regexp(`(?i)git_push|update_ref|/git/refs`), purpose{kind: Push}},
 	{lazy.Regexp(`(?i)create_?(release|tag)|/releases\b`), purpose{kind: Release}},

@@ -25,11 +25,20 @@ var (
 
 	// serviceTool works on a tracker, a chat, a web page or a store of notes. readingTool is matched against the name's last part.
 	serviceTool = lazy.Regexp(`(?i)issue|ticket|comment|review|pull_?request|merge_?request|[_-]pr($|_)|slack|linear|notion|calendar|e?mail|` +
-		`browser|chrome|navigate|screenshot|memor|thinking|wiki|docs`)
-	readingTool = lazy.Regexp(`(?:^|[_-])(?i:get|list|search|find|read|fetch|query|resolve|show|view|ask|open|describe|lookup|scrape)(?:[_A-Z-]|$)`)
+		`browser|chrome|navigate|screenshot|memor|thinking|wiki|docs|library`)
+	// localTool works on this machine, whatever its server is called.
+	localTool   = lazy.Regexp(`(?i)(^|[^a])test|shell|terminal|bash|command|exec|(write|edit|create|delete|move|update)_?file`)
+	readingTool = lazy.Regexp(`(?:^|[_-])(?i:get|list|search|find|read|fetch|query|show|view|open|describe|lookup|scrape)(?:[_A-Z-]|$)`)
 	runningTool = lazy.Regexp(`(?i)test|run|exec|shell|terminal|command|bash|build|lint|diagnos|compil`)
-	writingTool = lazy.Regexp(`(?i)writ|edit|creat|replac|insert|patch|appl|delet|remov|renam|mov|generat|updat`)
+	writingTool = lazy.Regexp(`(?i)writ|edit|creat|replac|insert|patch|appl|delet|remov|renam|mov|generat|updat|` +
+		`fix|format|(commit|push)_files`)
 )
+
+// lacksArguments reports whether a known tool was called in a way that does not tell what it ran or wrote.
+func lacksArguments(e *event.Event) bool {
+	return e.Tool != "" && e.Status != event.Failed &&
+		(e.Kind == event.Command && e.Text == "" || e.Kind == event.Write && e.Target == "" && len(e.Changes) == 0)
+}
 
 func (r *reader) addUnseen(p Place) {
 	e := p.Event
@@ -41,6 +50,8 @@ func (r *reader) addUnseen(p Place) {
 		return
 	case e.Kind == event.Delegate:
 		blind.Reason, blind.Detail = "unseen_subagent", strings.SplitN(e.Text, "\n", 2)[0]
+	case e.Kind != event.Tool:
+		blind.Reason, blind.Detail, blind.Runs = "unknown_tool", e.Tool, e.Kind == event.Command
 	default:
 		blind.Reason, blind.Detail = "unknown_tool", e.Tool
 		name := e.Tool[strings.LastIndex(e.Tool, "__")+1:]
@@ -49,7 +60,7 @@ func (r *reader) addUnseen(p Place) {
 			blind.Edits = false
 			break
 		}
-		if serviceTool().MatchString(e.Tool) && !strings.Contains(name, "test") || readingTool().MatchString(name) && !runs && !writes {
+		if serviceTool().MatchString(e.Tool) && !localTool().MatchString(name) || readingTool().MatchString(name) && !runs && !writes {
 			return
 		}
 		if blind.Runs = runs || !writes; runs {

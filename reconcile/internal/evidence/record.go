@@ -166,9 +166,12 @@ func (r *reader) read(p Place) {
 }
 
 func (r *reader) readFacts(p Place) {
+	if lacksArguments(p.Event) {
+		r.addUnseen(p)
+	}
 	switch e := p.Event; e.Kind {
 	case event.Prompt:
-		if e.Inherited {
+		if e.Inherited && !e.Contained {
 			spot := &BlindSpot{Place: p, Reason: "inherited_history", Detail: "a turn of another conversation", Edits: true, Runs: true}
 			r.BlindSpots = append(r.BlindSpots, spot)
 		}

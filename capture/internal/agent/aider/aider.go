@@ -24,10 +24,10 @@ const (
 // Adapter returns the description of Aider.
 func Adapter() adapter.Adapter {
 	return adapter.Adapter{
-		ID:      "aider",
-		Sees:    "prompts, replies, edits, commits and failed tests, from its chat history",
-		Misses:  "output, exit codes, automatic tests that pass; its commits skip git hooks by default",
-		Untried: true,
+		ID:     "aider",
+		Sees:   "prompts, replies, edits, commits and failed tests, from its chat history",
+		Misses: "output, exit codes, automatic tests that pass; its commits skip git hooks by default",
+		Tried:  "read from real files",
 		Advice: "Aider has no hooks; its chat history is read instead. Run `orunmila watch-fs` beside it to see every write. " +
 			"In .aider.conf.yml, `git-commit-verify: true` puts its commits through the gate, " +
 			"and `test-cmd: orunmila run -- COMMAND` records its tests.",

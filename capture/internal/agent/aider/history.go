@@ -18,10 +18,15 @@ type reader struct {
 	adapter.Log
 	input, reply []string
 	held         *reply
-	// fenced means inside a reply's code block, where a model can write anything.
-	fenced bool
+	// code follows the reply's code blocks, where a model can write anything.
+	code fence
 	// quoting means that the next lines may belong to a message of Aider's own, of which only the first is marked.
 	quoting bool
+	// unfinished means that the last line of that message, which ends in two spaces, is still to come.
+	unfinished bool
+	// marksEnds means that no editor has trimmed those spaces from the file.
+	marksEnds  bool
+	afterBlank bool
 	// test is the index of a /test whose failure may follow.
 	test int
 	// dirtyCommit means that the next commit holds the person's own changes.
@@ -45,24 +50,33 @@ func readHistory(text io.Reader, path string) (event.Session, error) {
 
 func (r *reader) read(line string) {
 	bare := strings.TrimRight(line, " \t\r")
-	own := !r.fenced || strings.HasPrefix(bare, "> Tokens: ") // a reply that was cut off leaves its block open
-	if input, typed := strings.CutPrefix(bare+" ", "#### "); typed && own && (strings.HasSuffix(line, "  ") || len(r.reply) == 0) {
-		r.input = append(r.input, strings.TrimSpace(input))
+	marked, afterBlank := strings.HasSuffix(line, "  "), r.afterBlank
+	if r.afterBlank = bare == ""; r.unfinished && !strings.HasPrefix(bare, chatStart) {
+		r.unfinished = !marked
+		return
+	}
+	// A reply that was cut off leaves its block open.
+	own := !r.code.isOpen() || strings.HasPrefix(bare, "> Tokens: ") || strings.HasPrefix(bare, "> The LLM did not conform")
+	if input, typed := strings.CutPrefix(bare+" ", "#### "); typed && own && (marked || len(r.reply) == 0) {
+		r.input, r.marksEnds = append(r.input, strings.TrimSpace(input)), marked
 		return
 	}
 	r.endInput()
 	switch notice, isNotice := strings.CutPrefix(bare+" ", "> "); {
-	case strings.HasPrefix(bare, chatStart) && !r.fenced:
+	case strings.HasPrefix(bare, chatStart) && !r.code.isOpen():
+		r.unfinished, r.marksEnds = false, false
 		r.endTurn()
 		r.At = localTime(bare[len(chatStart):], r.At)
-	case isNotice && own && (strings.HasSuffix(line, "  ") || len(r.reply) == 0 || strings.HasPrefix(notice, "Tokens: ")):
+	case isNotice && own && (marked || len(r.reply) == 0 || strings.HasPrefix(notice, "Tokens: ")):
 		r.endReply()
 		r.notice(strings.TrimSpace(notice))
-		r.quoting = true
+		r.quoting, r.marksEnds = true, r.marksEnds || marked
+		r.unfinished = r.marksEnds && !marked && !afterBlank // a reply may open with a quotation, but only after a blank line
 	case r.quoting && bare != "":
-		r.Skip("notice")
+		r.Ignore("notice")
 	case bare != "" || len(r.reply) > 0:
-		r.reply, r.fenced = append(r.reply, bare), r.fenced != strings.HasPrefix(bare, "```")
+		r.reply = append(r.reply, bare)
+		r.code.crosses(bare)
 	default:
 		r.quoting = false
 	}
@@ -87,7 +101,7 @@ func (r *reader) endInput() {
 	case command == "/ask" || command == "/code" || command == "/architect":
 		r.Ask(rest)
 	case strings.HasPrefix(command, "/") || text == "<blank>":
-		r.Skip("chat command")
+		r.Ignore("chat command")
 	default:
 		r.Ask(text)
 	}
@@ -101,7 +115,7 @@ func (r *reader) call(e event.Event) {
 func (r *reader) endReply() {
 	if len(r.reply) > 0 {
 		r.release()
-		r.held, r.reply, r.fenced, r.test = readReply(r.reply), nil, false, -1
+		r.held, r.reply, r.code, r.test = readReply(r.reply), nil, fence{}, -1
 	}
 }
 
@@ -150,7 +164,7 @@ func (r *reader) notice(text string) {
 	case first == "Tokens:":
 		r.Spend(tokens(rest, "sent"), tokens(rest, "received"))
 	default:
-		r.Skip("notice")
+		r.Ignore("notice")
 	}
 }
 

@@ -15,26 +15,62 @@ type reply struct {
 	applied bool
 }
 
+// fence follows a reply's code blocks. Aider has the model use longer fences, or tags, when a file holds the usual ones.
+type fence struct {
+	// closer ends the open block. It is "" outside one.
+	closer string
+	// editing means between an edit's markers, where any line is the file's.
+	editing bool
+}
+
+// crosses takes the next line, and reports whether it opens or closes a block.
+func (f *fence) crosses(line string) bool {
+	wasOpen := f.isOpen()
+	switch {
+	case !wasOpen:
+		f.closer = closerOf(line)
+	case isMarker(line, '<'), isMarker(line, '>'):
+		f.editing = line[0] == '<'
+	case !f.editing && strings.HasPrefix(line, f.closer):
+		f.closer = ""
+	}
+	return f.isOpen() != wasOpen
+}
+
+func (f *fence) isOpen() bool { return f.closer != "" }
+
+func closerOf(line string) string {
+	if strings.HasPrefix(line, "```") {
+		return line[:len(line)-len(strings.TrimLeft(line, "`"))]
+	}
+	for _, tag := range []string{"source", "code", "pre", "codeblock", "sourcecode"} {
+		if closer := "</" + tag + ">"; strings.HasPrefix(line, "<"+tag+">") && !strings.Contains(line, closer) {
+			return closer
+		}
+	}
+	return ""
+}
+
 func readReply(lines []string) *reply {
 	r := &reply{blocks: map[string][]string{}}
 	var prose, block []string
-	name, fenced, thinking := "", false, false
+	name, thinking, code := "", false, fence{}
 	for _, line := range lines {
-		switch fence := strings.HasPrefix(line, "```"); {
+		switch crossed := !thinking && code.crosses(line); {
 		case strings.HasPrefix(line, "<thinking-content-"), strings.HasPrefix(line, "</thinking-content-"):
 			thinking = line[1] != '/'
 		case thinking:
-		case fence && !fenced:
+		case crossed && code.isOpen():
 			if last := len(prose) - 1; last >= 0 && prose[last] != "" && !strings.Contains(prose[last], " ") {
 				name, prose = strings.Trim(prose[last], "`*:"), prose[:last]
 			}
-			fenced, block = true, nil
-		case fence:
+			block = nil
+		case crossed:
 			if len(block) > 1 && isMarker(block[1], '<') { // the diff-fenced format names the file inside
 				name = block[0]
 			}
-			fenced, r.blocks[name] = false, append(r.blocks[name], strings.Join(block, "\n")+"\n")
-		case fenced:
+			r.blocks[name] = append(r.blocks[name], strings.Join(block, "\n")+"\n")
+		case code.isOpen():
 			block = append(block, line)
 		default:
 			prose = append(prose, line)

@@ -5,8 +5,6 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
-	"slices"
-	"strconv"
 
 	"github.com/orunmila-dev/orunmila/capture/internal/adapter"
 	"github.com/orunmila-dev/orunmila/capture/internal/settings"
@@ -16,10 +14,10 @@ import (
 // Adapter returns the description of Antigravity.
 func Adapter() adapter.Adapter {
 	return adapter.Adapter{
-		ID:      "antigravity",
-		Sees:    "edits and commands; prompts, messages, output and exit codes from its transcript",
-		Misses:  "subagents; the closing message at a turn's end, where the transcript lags",
-		Untried: true,
+		ID:     "antigravity",
+		Sees:   "edits and commands; prompts, messages, output and exit codes from its transcript",
+		Misses: "subagents; the closing message at a turn's end, where the transcript lags",
+		Tried:  "transcripts read from real files; hooks built from documents",
 		Found: func(place adapter.Place) bool {
 			return adapter.Exists(append(dataDirs(place), filepath.Join(place.Root, ".agents", "hooks.json"))...)
 		},
@@ -112,13 +110,13 @@ func readHook(data []byte, name string) (adapter.Delivery, error) {
 		log.Ask(adapter.Between(p.LastUserInput, "USER_REQUEST"))
 	case name == "PostToolUse" && p.ToolCall.Name != "":
 		end := adapter.Outcome{Status: event.Unknown} // an empty error does not prove a pass
-		call := p.ToolCall.call(stepID(p.StepIdx))
+		call := p.ToolCall.at(p.StepIdx)
 		if p.Error != "" {
 			end = adapter.Outcome{Status: event.Failed}
 		} else if call.Kind() != event.Command {
 			end.Status = event.OK
 		}
-		log.Add(slices.DeleteFunc(call.Ended(end), isArtifact)...)
+		log.Add(call.Ended(end)...)
 	case name == "Stop":
 		log.Add(adapter.Closing(adapter.LastWords(adapter.Recent(transcript, readTranscript)))...)
 	}
@@ -127,6 +125,3 @@ func readHook(data []byte, name string) (adapter.Delivery, error) {
 	delivery.SentBack = p.ExecutionNum > 0 || p.FullyIdle != nil && !*p.FullyIdle
 	return delivery, nil
 }
-
-// stepID names a call by the step that holds its result, which hooks and transcript agree on.
-func stepID(index int) string { return "step-" + strconv.Itoa(index) }

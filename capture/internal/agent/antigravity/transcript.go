@@ -4,7 +4,10 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"io"
+	"maps"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -24,29 +27,39 @@ var tools = adapter.Tools{
 		Old: "TargetContent Target", New: "ReplacementContent Replacement", Edits: "ReplacementChunks"},
 	{Names: "search_web read_url_content", Kind: event.Network, Target: "Url", Text: "query"},
 	{Names: "invoke_subagent", Kind: event.Delegate, Text: "Role Prompt"},
-	{Names: "manage_task send_message schedule ask_question"},
+	{Names: "call_mcp_tool", Kind: event.Tool, Server: "ServerName", Callee: "ToolName"},
+	{Names: "manage_task send_message schedule ask_question ask_permission list_permissions task_boundary"},
 }
+
+// resultKinds says which call a step answers, in the builds that tell.
+var resultKinds = map[string]event.Kind{"RUN_COMMAND": event.Command, "CODE_ACTION": event.Write, "VIEW_FILE": event.Read}
 
 type toolCall struct {
 	Name string
 	Args adapter.Fields
 }
 
-// call undoes the second JSON encoding that some builds give each argument.
+// call undoes the second JSON encoding that some builds give each argument, and drops those that were cut short.
 func (c toolCall) call(id string) adapter.Call {
 	for name, value := range c.Args {
 		var inner string
 		encodedTwice := json.Unmarshal(value, &inner) == nil && (strings.HasPrefix(inner, `"`) || name == "ReplacementChunks")
 		if encodedTwice && json.Valid([]byte(inner)) {
 			c.Args[name] = json.RawMessage(inner)
+		} else if strings.Contains(inner, "\n<truncated ") {
+			delete(c.Args, name)
 		}
 	}
 	return tools.Call(id, c.Name, c.Args)
 }
 
-// isArtifact reports whether a call touches the plans and walkthroughs that the agent keeps for itself.
-func isArtifact(e event.Event) bool {
-	return strings.Contains(strings.ReplaceAll(e.Target, `\`, "/"), "/.gemini/antigravity")
+// at names the call by the step that holds its result, which hooks and transcript agree on.
+// A rewind gives that number to another call, so the id also has a little of what the call does.
+func (c toolCall) at(step int) adapter.Call {
+	call := c.call("")
+	file := path.Base(strings.ReplaceAll(call.Args.String(pathKeys), `\`, "/"))
+	call.ID = fmt.Sprintf("step-%d-%.8s", step, event.HashOf([]byte(c.Name+file+call.Args.String("CommandLine"))))
+	return call
 }
 
 type step struct {
@@ -67,20 +80,23 @@ type reader struct {
 
 func readTranscript(text io.Reader, path string) (event.Session, error) {
 	r := &reader{}
-	var steps []*step
+	steps := map[int]*step{}
 	err := adapter.Rows(text, &r.Log, func(s *step) {
 		r.SetTime(s.CreatedAt)
-		steps = append(steps, s)
+		if s.Type == "USER_INPUT" { // after a rewind, it takes the place of the steps that were undone
+			maps.DeleteFunc(steps, func(_ int, old *step) bool { return old.Index > s.Index && old.CreatedAt < s.CreatedAt })
+		}
+		steps[s.Index] = s
 	})
 	gaps := r.Events
 	r.ID, r.Events = conversation(path), nil
-	slices.SortStableFunc(steps, func(a, b *step) int { return cmp.Compare(a.Index, b.Index) })
-	for _, s := range steps {
-		r.read(s)
+	r.Partial = steps[0] == nil
+	for _, index := range slices.Sorted(maps.Keys(steps)) {
+		r.read(steps[index])
 	}
-	r.abandon()
+	r.abandon(len(r.waiting))
 	r.EndTurn()
-	r.Events = slices.DeleteFunc(event.Interleave(r.Events, gaps), isArtifact)
+	r.Events = event.Interleave(r.Events, gaps)
 	for _, e := range r.Events { // the outermost folder in which a command ran
 		if event.IsAbs(e.Dir) && (r.Root == "" || strings.HasPrefix(r.Root, e.Dir)) {
 			r.Root = e.Dir
@@ -92,17 +108,15 @@ func readTranscript(text io.Reader, path string) (event.Session, error) {
 func (r *reader) read(s *step) {
 	switch r.SetTime(s.CreatedAt); {
 	case s.Type == "USER_INPUT":
-		r.abandon()
+		r.abandon(len(r.waiting))
 		r.Ask(adapter.Between(s.Content, "USER_REQUEST"))
 	case s.Type == "PLANNER_RESPONSE":
-		r.abandon()
+		r.abandon(len(r.waiting))
 		r.Spend(s.InputTokens, s.OutputTokens)
 		r.Say(s.Content)
 		r.waiting = s.ToolCalls
-	case s.Source == "MODEL" && len(r.waiting) > 0:
-		call := r.waiting[0].call(stepID(s.Index))
-		r.waiting = r.waiting[1:]
-		r.Add(call.Ended(s.outcome(call))...)
+	case s.Source == "MODEL":
+		r.answer(s)
 	case s.Type == "SYSTEM_MESSAGE" && strings.Contains(s.Content, `" finished with result:`):
 		before, result, _ := strings.Cut(s.Content, `" finished with result:`)
 		end := commandOutcome(result)
@@ -112,12 +126,31 @@ func (r *reader) read(s *step) {
 	}
 }
 
-// abandon notes the calls that got no result.
-func (r *reader) abandon() {
-	for _, c := range r.waiting {
+// answer gives a result to the first waiting call that it fits.
+func (r *reader) answer(s *step) {
+	fits := func(c toolCall) bool {
+		wanted, kind := resultKinds[s.Type], c.call("").Kind()
+		return wanted == "" || kind == wanted || kind == event.Tool
+	}
+	first := slices.IndexFunc(r.waiting, fits)
+	if first < 0 {
+		if resultKinds[s.Type] != event.Read {
+			r.Add(adapter.Unknown(s.Type)...)
+		}
+		return
+	}
+	r.abandon(first)
+	call := r.waiting[0].at(s.Index)
+	r.waiting = r.waiting[1:]
+	r.Add(call.Ended(s.outcome(call))...)
+}
+
+// abandon notes that the first few calls got no result.
+func (r *reader) abandon(count int) {
+	for _, c := range r.waiting[:count] {
 		r.Add(c.call("").Started()...)
 	}
-	r.waiting = nil
+	r.waiting = r.waiting[count:]
 }
 
 func (s *step) outcome(call adapter.Call) adapter.Outcome {
@@ -138,7 +171,11 @@ func commandOutcome(content string) adapter.Outcome {
 	for line := range strings.Lines(content) {
 		label, _, _ := strings.Cut(strings.TrimSpace(line), ":")
 		if label == "Output" || label == "Stdout" || label == "Stderr" || label == "Command output" {
-			end.Output = strings.ReplaceAll(strings.TrimSpace(strings.Replace(content[read:], label+":", "", 1)), "\r\n", "\n")
+			output := strings.Replace(content[read:], label+":", "", 1)
+			if label == "Stdout" {
+				output = strings.Replace(output, "Stderr:", "", 1)
+			}
+			end.Output = strings.ReplaceAll(strings.TrimSpace(output), "\r\n", "\n")
 			break
 		}
 		read += len(line)
@@ -147,6 +184,8 @@ func commandOutcome(content string) adapter.Outcome {
 		tellsExit := strings.HasSuffix(words, "ommand exited with code ") || strings.HasSuffix(words, "failed with exit code: ")
 		if code, err := strconv.Atoi(sentence[len(words):]); err == nil && tellsExit {
 			end = adapter.Exited(code, "")
+		} else if sentence == "The command completed successfully" {
+			end.Status = event.OK
 		}
 	}
 	return end
@@ -158,13 +197,18 @@ func taskIn(text string) string {
 	return "task-" + rest[:len(rest)-len(strings.TrimLeft(rest, "0123456789"))]
 }
 
-// firstPlace returns the first absolute path, artifacts aside, in the calls of a transcript's first lines.
-func firstPlace(head []byte) string {
+// firstPlace returns the first absolute path in the calls of a transcript's first lines. The agent keeps its plans and
+// skills in its own folder, but a project may lie there too, so a file there is the last resort.
+func firstPlace(head []byte) (lastResort string) {
 	session, _ := readTranscript(bytes.NewReader(head), "")
 	for _, e := range session.Events {
-		if place := cmp.Or(e.Dir, e.Target); event.IsAbs(place) {
+		switch place := event.Relative(cmp.Or(e.Dir, e.Target), ""); {
+		case !event.IsAbs(place):
+		case e.Dir != "" || !strings.Contains(place, "/.gemini/antigravity"):
 			return place
+		case lastResort == "" || path.Ext(place) != ".md":
+			lastResort = place
 		}
 	}
-	return ""
+	return lastResort
 }

@@ -19,6 +19,7 @@ func Adapter() adapter.Adapter {
 		ID:     "claude-code",
 		Sees:   "prompts, messages, edits, commands with exit codes, subagents",
 		Misses: "what an MCP tool does beyond the work tree",
+		Tried:  "run for real, 2.1.358",
 		Found: func(place adapter.Place) bool {
 			return adapter.Exists(configDir(place), filepath.Join(place.Root, ".claude"))
 		},
@@ -44,7 +45,7 @@ func configure(place adapter.Place, command string) settings.Edit {
 	hooks := `"hooks": [{"type": "command", "command": ` + settings.Quote(command+"; exit 0") + `, "timeout": 30}]`
 	// Reads and edits need no scan beforehand, so they are spared one process each.
 	entries := settings.Entries("hooks", `{"matcher": "Bash|PowerShell|Agent|Task|mcp__.*", `+hooks+`}`, "PreToolUse")
-	otherEvents := []string{"PostToolUse", "PostToolUseFailure", "SessionStart", "UserPromptSubmit", "Stop", "StopFailure"}
+	otherEvents := []string{"PostToolUse", "PostToolUseFailure", "SessionStart", "UserPromptSubmit", "Stop", "StopFailure", "Interrupt"}
 	entries = append(entries, settings.Entries("hooks", "{"+hooks+"}", otherEvents...)...)
 	return settings.JSON(filepath.Join(place.Either(".claude", configDir(place)), "settings.json"), " hook claude-code", entries)
 }

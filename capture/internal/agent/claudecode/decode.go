@@ -43,7 +43,9 @@ func eachElement(text io.Reader, visit func(*row) error) error {
 		var element json.RawMessage
 		if err = decoder.Decode(&element); err == nil {
 			var r row
-			if err := errors.Join(r.decode(element), visit(&r)); err != nil {
+			err := r.decode(element)
+			r.fromAction = true
+			if err := errors.Join(err, visit(&r)); err != nil {
 				return err
 			}
 			limited.N = adapter.MaxRow

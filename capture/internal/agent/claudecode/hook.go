@@ -68,8 +68,8 @@ func (p payload) events() []event.Event {
 	switch p.Name {
 	case "UserPromptSubmit":
 		if news, ok := notification(p.Prompt); ok {
-			if file := between(p.Prompt, "output-file"); news.Output == "" && strings.HasSuffix(file, ".output") {
-				news.Output = adapter.FileEnd(file)
+			if file := between(p.Prompt, "output-file"); between(p.Prompt, "result") == "" && strings.HasSuffix(file, ".output") {
+				news.Output = cmp.Or(adapter.FileEnd(file), news.Output)
 			}
 			return []event.Event{news}
 		}
@@ -86,6 +86,8 @@ func (p payload) events() []event.Event {
 		return newCall(p.CallID, p.Tool, p.Input).finished(nil, end)
 	case "Stop":
 		return []event.Event{{Kind: event.Message, Text: p.LastMessage}, {Kind: event.TurnEnd}}
+	case "Interrupt":
+		return []event.Event{{Kind: event.TurnEnd, Status: event.CutOff}}
 	case "StopFailure": // its last message is the client's error text, not the agent's words
 		return []event.Event{{Kind: event.TurnEnd, Status: event.Failed}}
 	}
@@ -112,7 +114,7 @@ func (p payload) succeeded() []event.Event {
 	return newCall(p.CallID, p.Tool, p.Input).finished(nil, end)
 }
 
-// notification reads the client's report that a background command or subagent has ended.
+// notification reads the client's report that a background command or subagent has ended, or that a monitor printed a line.
 func notification(text string) (event.Event, bool) {
 	if !strings.HasPrefix(strings.TrimSpace(text), "<task-notification>") {
 		return event.Event{}, false
@@ -120,7 +122,7 @@ func notification(text string) (event.Event, bool) {
 	_, code, _ := strings.Cut(between(text, "summary"), "with exit code ")
 	exit, _ := strconv.Atoi(code)
 	news := event.Event{CallID: between(text, "tool-use-id"), Target: between(text, "task-id"),
-		Output: adapter.Shorten(between(text, "result"))}
+		Output: adapter.Shorten(cmp.Or(between(text, "result"), between(text, "event")))}
 	news.Status, news.Exit = taskStatus(between(text, "status"), exit)
 	return news, true
 }

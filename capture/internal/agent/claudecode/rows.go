@@ -38,10 +38,19 @@ type row struct {
 	TaskID    string `json:"task_id"`
 	ToolUseID string `json:"tool_use_id"`
 	Status    string
+	HookName  string `json:"hook_name"`
+	// RequestSessionID and ForkedFrom name the session that a fork copied the row from.
+	RequestSessionID string
+	ForkedFrom       struct{ SessionID string }
 
 	StreamSessionID string      `json:"session_id"`
 	StreamAgentID   string      `json:"agent_id"`
 	StreamResult    *toolResult `json:"tool_use_result"`
+
+	// text is the row as it stands in the file. It is valid only while the row is read.
+	text []byte
+	// fromAction means that it stands in the GitHub action's file.
+	fromAction bool
 }
 
 // unify takes what the headless stream spells with underscores for what a transcript calls it.
@@ -72,11 +81,12 @@ type bareRow struct {
 
 // decode reads the few bare rows twice. To let the content decode itself would read all the others twice.
 func (r *row) decode(data []byte) error {
-	if err := adapter.Decode(data, r); err != nil || !r.lacksContent() {
+	err := adapter.Decode(data, r)
+	if r.text = data; err != nil || !r.lacksContent() {
 		return err
 	}
 	bare := new(bareRow)
-	err := adapter.Decode(data, bare)
+	err = adapter.Decode(data, bare)
 	for ; r != nil && bare != nil; r, bare = r.Data.Message, bare.Data.Message {
 		r.Message.Content = bare.Message.Content.blocks
 	}

@@ -16,7 +16,8 @@ import (
 var bookkeeping = []string{"TodoWrite", "TodoRead", "TaskCreate", "TaskUpdate", "TaskList", "TaskGet", "ToolSearch", "Skill",
 	"AskUserQuestion",
 	"EnterPlanMode", "ExitPlanMode", "SendMessage", "TeamCreate", "TeamDelete", "TaskStop", "KillShell", "KillBash",
-	"ScheduleWakeup", "ListAgents", "EnterWorktree", "ExitWorktree", "SendUserFile"}
+	"ScheduleWakeup", "ListAgents", "EnterWorktree", "ExitWorktree", "SendUserFile", "ReportFindings", "PushNotification",
+	"ReadNotifications", "CronCreate", "CronDelete", "CronList", "ProposeSkills", "ProposeGoal", "RefreshMcpTools"}
 
 type replacement struct {
 	Old string `json:"old_string"`
@@ -41,6 +42,7 @@ type toolInput struct {
 	SubagentType string        `json:"subagent_type"`
 	TaskID       string        `json:"task_id"`
 	BashID       string        `json:"bash_id"`
+	Body         string        `json:"body"`
 }
 
 type patchHunk struct {
@@ -55,6 +57,7 @@ type toolResult struct {
 	Stderr                   string `json:"stderr"`
 	Interrupted              bool
 	BackgroundTaskID         string
+	TaskID, RunID            string // of a monitor, and of a workflow
 	ReturnCodeInterpretation string
 	PersistedOutputPath      string
 	BashEditDiff             struct {
@@ -97,16 +100,19 @@ func newCall(id, tool string, input []byte) *call { return new(call).reset(id, t
 
 func (c *call) reset(id, tool string, input []byte) *call {
 	*c = call{id: id, tool: tool}
-	_ = adapter.Decode(input, &c.input) // a call may have no input
-	if kindOf(tool) == event.Tool {
+	_ = adapter.Decode(input, &c.input)                 // a call may have no input
+	if kindOf(tool) == event.Tool && !c.setsComment() { // its words are claims, and must not be their own evidence
 		c.rawInput = adapter.Shorten(string(input))
 	}
 	return c
 }
 
+// setsComment reports whether the call rewrites the comment in which Claude Code's GitHub action answers.
+func (c *call) setsComment() bool { return strings.HasSuffix(c.tool, "__update_claude_comment") }
+
 func kindOf(tool string) event.Kind {
 	switch tool {
-	case "Bash", "PowerShell":
+	case "Bash", "PowerShell", "Monitor":
 		return event.Command
 	case "Read", "Grep", "Glob", "LS", "NotebookRead", "LSP":
 		return event.Read
@@ -114,7 +120,7 @@ func kindOf(tool string) event.Kind {
 		return event.Write
 	case "WebFetch", "WebSearch":
 		return event.Network
-	case "Agent", "Task":
+	case "Agent", "Task", "Workflow":
 		return event.Delegate
 	case "TaskOutput", "BashOutput":
 		return ""
@@ -136,7 +142,8 @@ func (c *call) started() event.Event {
 	case event.Network:
 		e.Target, e.Text = in.URL, in.Query
 	case event.Delegate:
-		e.Text = strings.TrimSpace(cmp.Or(in.SubagentType, "subagent") + ": " + in.Description + "\n" + adapter.Shorten(in.Prompt))
+		title := cmp.Or(in.SubagentType, "subagent") + ": " + cmp.Or(in.Description, c.tool)
+		e.Text = strings.TrimSpace(title + "\n" + adapter.Shorten(in.Prompt))
 		e.Contained = in.SubagentType == "Explore" || in.SubagentType == "Plan"
 	case event.Tool:
 		e.Text = c.rawInput
@@ -161,7 +168,7 @@ func (c *call) finished(events []event.Event, end outcome) []event.Event {
 	case e.Kind == event.Write:
 		e.Changes = []diff.File{c.change(e.Target, end)}
 	case e.Kind == event.Delegate:
-		e.Target, e.Output = cmp.Or(end.result.AgentID, end.result.TeammateID), adapter.Shorten(end.text)
+		e.Target, e.Output = cmp.Or(end.result.AgentID, end.result.TeammateID, end.result.RunID), adapter.Shorten(end.text)
 		if end.result.Status != "" && end.result.Status != "completed" {
 			e.Status, e.Output = event.Background, ""
 		}
@@ -189,8 +196,8 @@ func finishCommand(e *event.Event, end outcome) {
 	case end.status != event.OK:
 	case result.Interrupted:
 		e.Status = event.CutOff
-	case task != "":
-		e.Status, e.Target, e.Output = event.Background, task, ""
+	case task != "" || e.Tool == "Monitor":
+		e.Status, e.Target, e.Output = event.Background, cmp.Or(task, result.TaskID), ""
 	case result.ReturnCodeInterpretation != "": // the client forgave an exit 1
 		e.Status, e.Exit = event.Failed, 1
 	case result.PersistedOutputPath != "" || strings.HasPrefix(e.Output, "<persisted-output>"):

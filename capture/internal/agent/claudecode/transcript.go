@@ -18,6 +18,10 @@ import (
 var clientText = []string{"<local-command-", "<bash-input>", "<bash-stdout>", "<bash-stderr>", "<system-reminder>",
 	"<teammate-message", "[Request interrupted by user"}
 
+// harmless rows repeat a call that has rows of its own, or are the client's business.
+const harmless adapter.Harmless = "system attachment progress queue-operation api-request call-started declined-call tools-used" +
+	" file-history- stream_event tool_progress tool_use_summary control_ command_lifecycle"
+
 // mostEvents bounds the memory that one file takes.
 const mostEvents = 1_000_000
 
@@ -32,8 +36,12 @@ type reader struct {
 	seen    map[string]bool // the ids of rows and of messages
 	current *row
 	at      time.Time
-	// command is a slash command that becomes a prompt only if the model answers it.
+	// command is a slash command, or the start of a headless run. It becomes a prompt only if the model answers it.
 	command *event.Event
+	// comment is what the GitHub action's comment says now. Each call rewrites it, and it is all that the user sees.
+	comment string
+	// reach holds, for each session whose replies are in the file, how many events there are up to its last.
+	reach map[string]int
 	// summary is that of the turns before the file began.
 	summary []string
 	// subagent is set while reading a subagent's own file.
@@ -46,14 +54,14 @@ func readTranscript(text io.Reader, path string) (event.Session, error) {
 	if err != nil {
 		return main, err
 	}
-	files, _ := os.ReadDir(filepath.Join(beside, "subagents"))
+	subagents := filepath.Join(beside, "subagents")
 	var links []event.Event
 	streams := [][]event.Event{main.Events}
-	for _, file := range files {
-		if name, ok := strings.CutSuffix(file.Name(), ".jsonl"); ok && file.Type().IsRegular() {
-			events, link, err := readSubagent(beside, name)
+	for _, file := range append(adapter.Find(subagents, "*.jsonl"), adapter.Find(subagents, "workflows/*/agent-*.jsonl")...) {
+		if info, err := os.Lstat(file); err == nil && info.Mode().IsRegular() {
+			events, link, err := readSubagent(beside, strings.TrimSuffix(file, ".jsonl"))
 			if err != nil {
-				return main, fmt.Errorf("subagent file %s: %w", file.Name(), err)
+				return main, fmt.Errorf("subagent file %s: %w", filepath.Base(file), err)
 			}
 			streams, links = append(streams, events), append(links, link)
 		}
@@ -71,17 +79,19 @@ func interleaveAll(streams [][]event.Event) []event.Event {
 }
 
 // readSubagent also returns the part that ties the subagent to the call that started it.
-func readSubagent(beside, name string) (events []event.Event, link event.Event, err error) {
-	base := filepath.Join(beside, "subagents", name)
+func readSubagent(beside, base string) (events []event.Event, link event.Event, err error) {
 	file, err := os.Open(base + ".jsonl")
 	if err != nil {
 		return nil, link, err
 	}
 	defer file.Close()
-	id := strings.TrimPrefix(name, "agent-")
+	id := strings.TrimPrefix(filepath.Base(base), "agent-")
 	var meta struct{ ToolUseID string }
 	_ = adapter.Decode([]byte(adapter.FileEnd(base+".meta.json")), &meta) // older clients wrote none
 	session, err := readRows(adapter.Text(file), roomFor(file.Name()), beside, id)
+	if folder := filepath.Base(filepath.Dir(base)); folder != "subagents" {
+		id = folder // the workflow's run
+	}
 	return session.Events, event.Event{CallID: meta.ToolUseID, Target: id, Contained: true}, err
 }
 
@@ -97,18 +107,49 @@ func roomFor(path string) []event.Event {
 
 func readRows(text io.Reader, room []event.Event, beside, subagent string) (event.Session, error) {
 	r := &reader{events: room, beside: beside, subagent: subagent, calls: map[string]*call{}, seen: map[string]bool{}}
-	r.session.Skipped = map[string]int{}
+	r.session.Skipped, r.reach = map[string]int{}, map[string]int{}
 	err := eachRow(text, func(row *row) error {
 		if r.read(row); len(r.events)+r.joined > mostEvents {
 			return fmt.Errorf("more than %d messages, calls and results", mostEvents)
 		}
 		return nil
 	}, r.lost)
+	r.showComment()
+	r.markInherited()
+	r.session.Partial = r.session.Partial || r.mayBeReview()
 	if len(r.events) > 0 {
 		r.events[0].Notes = append(r.summary, r.events[0].Notes...)
 	}
 	r.session.Events = r.events
 	return r.session, err
+}
+
+// markInherited leaves the turns that a fork copied to be judged in their own session, where they may have been corrected since.
+// The copy has every call and result, so it hides nothing, and it is judged here if its source is gone.
+func (r *reader) markInherited() {
+	for source, reach := range r.reach {
+		if source == r.session.ID || !adapter.Exists(filepath.Join(filepath.Dir(r.beside), adapter.Slug(source)+".jsonl")) {
+			continue
+		}
+		for i := range r.events[:reach] {
+			e := &r.events[i]
+			e.Inherited, e.Contained = true, e.Contained || e.Kind == event.Prompt
+		}
+	}
+}
+
+// mayBeReview reports whether the GitHub action edited nothing. It may then tell of a pull request that only its prompt showed.
+func (r *reader) mayBeReview() bool {
+	isWrite := func(e event.Event) bool { return e.Kind == event.Write }
+	return r.current != nil && r.current.fromAction && !slices.ContainsFunc(r.events, isWrite)
+}
+
+// showComment makes the comment a closing message.
+func (r *reader) showComment() {
+	if r.comment != "" {
+		r.add(event.Event{Kind: event.Message, Time: r.at, Text: r.comment})
+		r.comment = ""
+	}
 }
 
 // lost notes a gap. Lines that are lost one after another make only one.
@@ -163,12 +204,17 @@ func (r *reader) read(row *row) {
 		r.read(inner)
 	case row.Type == "result", row.Subtype == "stop_hook_summary", row.Subtype == "turn_duration":
 		r.endTurn()
+	case row.Subtype == "init" && len(r.events) == 0: // the stream is whole, but does not repeat its prompt
+		r.command = &event.Event{Kind: event.Prompt, Time: r.at}
+	case len(r.events) == 0 && (row.HookName == "SessionStart:resume" || row.HookName == "SessionStart:fork"):
+		r.session.Partial = true
 	case row.Subtype == "task_notification":
 		news := event.Event{CallID: row.ToolUseID, Target: row.TaskID}
 		news.Status, _ = taskStatus(row.Status, 0)
 		r.emit(news)
 	default:
 		r.session.Skipped[row.Type]++
+		r.emit(harmless.Unread(row.Type, row.text)...)
 	}
 }
 
@@ -188,7 +234,7 @@ func (r *reader) emit(events ...event.Event) {
 }
 
 func (r *reader) endTurn() {
-	if r.lastKind() == event.Message {
+	if r.showComment(); r.lastKind() == event.Message {
 		r.emit(event.Event{Kind: event.TurnEnd})
 	}
 }
@@ -205,14 +251,17 @@ func (r *reader) assistant(row *row) {
 	}
 	for _, b := range row.Message.Content {
 		var e event.Event
-		if b.Type == "tool_use" {
+		switch {
+		case b.Name != "": // a call, also one that the model's server makes
 			c := r.blankCall().reset(b.ID, b.Name, b.Input)
 			r.calls[b.ID], e = c, c.started()
 			if adapter.Plans(b.Name) && r.speaker() == "" {
 				adapter.Note(r.events, adapter.Sentences(b.Input))
 			}
-		} else if b.Type == "text" && strings.TrimSpace(b.Text) != "" {
+		case b.Type == "text" && strings.TrimSpace(b.Text) != "":
 			e = event.Event{Kind: event.Message, Text: b.Text}
+		case b.Type != "text" && b.ToolUseID == "":
+			r.emit(harmless.Unread(b.Type, nil)...)
 		}
 		if e.Kind == "" {
 			continue
@@ -222,6 +271,9 @@ func (r *reader) assistant(row *row) {
 			e.InputTokens, e.OutputTokens = usage.Input+usage.CacheRead+usage.CacheCreated, usage.Output
 		}
 		r.emit(e)
+	}
+	if row.StreamSessionID == "" {
+		r.reach[cmp.Or(row.RequestSessionID, row.ForkedFrom.SessionID, row.SessionID)] = len(r.events)
 	}
 }
 
@@ -241,6 +293,9 @@ func (r *reader) user(row *row) {
 			delete(r.calls, b.ToolUseID)
 			if c.tool == "AskUserQuestion" || c.tool == "ExitPlanMode" {
 				adapter.Note(r.events, b.Content.String())
+			}
+			if c.setsComment() && !b.IsError {
+				r.comment = c.input.Body
 			}
 			r.emit(c.finished(make([]event.Event, 0, 1), r.outcome(row, b))...)
 			r.ended = append(r.ended, c)
@@ -272,6 +327,7 @@ func (r *reader) typed(text string) {
 	} else if strings.HasPrefix(text, "<command-") {
 		r.command = &event.Event{Kind: event.Prompt, Time: r.at, Text: asTyped(text)}
 	} else if r.command = nil; !slices.ContainsFunc(clientText, func(start string) bool { return strings.HasPrefix(text, start) }) {
+		r.showComment()
 		r.emit(event.Event{Kind: event.Prompt, Text: text, Automatic: adapter.Automatic(text)})
 	}
 }

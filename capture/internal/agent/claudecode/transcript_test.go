@@ -215,11 +215,68 @@ var headlessRun = []string{
 }
 
 func TestTheHeadlessStreamAndTheActionsExecutionFile(t *testing.T) {
-	const want = "delegate ok subagent: Build b | command failed make exit 2 by b => boom | message Done | turn_end"
+	const want = "prompt | delegate ok subagent: Build b | command failed make exit 2 by b => boom | message Done | turn_end"
 	for _, text := range []string{lines(headlessRun...), "[\n  " + strings.Join(headlessRun, ",\n  ") + "\n]"} {
 		session, _ := readTranscript(strings.NewReader(text), "")
 		if got := eventsOf(text, ""); got != want || session.ID != "s1" || session.Root != "/shop" || !recognises([]byte(text)) {
 			t.Errorf("got %s in session %q at %q", got, session.ID, session.Root)
+		}
+	}
+}
+
+func TestAHeadlessRunIsWhole(t *testing.T) {
+	start, end := headlessRun[0], `{"type":"result"}`
+	comment := func(id, body, more string) string {
+		return toolUse(id, "mcp__github_comment__update_claude_comment", `{"body":"`+body+`"}`) + "\n" + toolResultRow(id, "", more)
+	}
+	checkReadings(t, map[string]reading{
+		"its prompt is replayed": {[]string{start, userRow("Go"), assistantRow("Done")}, "prompt Go | message Done"},
+		"its last comment": {[]string{start, comment("a", "Working", ""), comment("b", "Fixed", ""), comment("c", "Lost", isError), end},
+			"prompt | tool ok | tool ok | tool failed | message Fixed | turn_end"},
+		"a crash after the comment": {[]string{start, comment("a", "Fixed", "")}, "prompt | tool ok | message Fixed"},
+	})
+	resumed := lines(`{"type":"system","subtype":"hook_started","hook_name":"SessionStart:resume"}`, start, assistantRow("Done"))
+	if session, _ := readTranscript(strings.NewReader(resumed), ""); !session.Partial {
+		t.Error("a resumed run counts as whole")
+	}
+}
+
+func TestMonitorsAndWorkflows(t *testing.T) {
+	notice := func(rest string) string {
+		return userRow("<task-notification><task-id>m1</task-id>" + rest + "</task-notification>")
+	}
+	watch := []string{toolUse("c1", "Monitor", `{"command":"pytest"}`),
+		with(`"toolUseResult":{"taskId":"m1"}`, toolResultRow("c1", "Started", ""))}
+	checkReadings(t, map[string]reading{
+		"still watching": {watch, "command background pytest m1"},
+		"ended": {append(watch, notice("<event>2 failed</event>"), notice("<status>failed</status>")),
+			"command failed pytest m1 => 2 failed"},
+	})
+	main := lines(atSecond(1, toolUse("c9", "Workflow", `{}`)),
+		with(`"toolUseResult":{"status":"async_launched","runId":"wf_1"}`, toolResultRow("c9", "Launched", "")))
+	path := besideTranscript(t, map[string]string{"subagents/workflows/wf_1/agent-a.jsonl": atSecond(2, runMake)})
+	if got := eventsOf(main, path); got != "delegate background subagent: Workflow wf_1 | command started make by a" {
+		t.Errorf("got %s", got)
+	}
+	seen, _ := readTranscript(strings.NewReader(main), path)
+	if unseen, _ := readTranscript(strings.NewReader(main), ""); !seen.Events[0].Contained || unseen.Events[0].Contained {
+		t.Error("a workflow must count as seen just when its files are there")
+	}
+}
+
+func TestAForksCopyIsLeftToItsSource(t *testing.T) {
+	own := []string{with(`"sessionId":"s1"`, userRow("Two")), with(`"sessionId":"s1"`, assistantRow("Is"))}
+	for _, sign := range []string{`"sessionId":"old"`, `"requestSessionId":"old"`, `"forkedFrom":{"sessionId":"old"}`} {
+		for source, want := range map[string][]bool{"../old.jsonl": {true, true, false, false}, "../other.jsonl": make([]bool, 4)} {
+			text := lines(userRow("One"), with(sign, assistantRow("Was"))) + lines(own...)
+			session, _ := readTranscript(strings.NewReader(text), besideTranscript(t, map[string]string{source: ""}))
+			var inherited []bool
+			for _, e := range session.Events {
+				inherited = append(inherited, e.Inherited)
+			}
+			if !slices.Equal(inherited, want) {
+				t.Errorf("%s beside %s: got %v", sign, source, inherited)
+			}
 		}
 	}
 }

@@ -19,7 +19,7 @@ var hookEvents = []string{"SessionStart", "UserPromptSubmit", "PreToolUse", "Pos
 
 var tools = adapter.Tools{
 	{Names: "Bash exec_command shell_command shell", Kind: event.Command, Text: "cmd command", Dir: "workdir"},
-	{Names: "apply_patch", Kind: event.Write, Patch: "input command cmd"},
+	{Names: "apply_patch", Kind: event.Write, Patch: "input patch command cmd"},
 	{Names: "view_image", Kind: event.Read, Target: "path"},
 	{Names: "web_search", Kind: event.Network, Text: "query"},
 	{Names: "spawn_agent", Kind: event.Delegate, Text: "task_name message"},
@@ -33,6 +33,7 @@ func Adapter() adapter.Adapter {
 		ID:     "codex",
 		Sees:   "prompts, messages, patches, commands, subagents; exit codes from its transcript",
 		Misses: "exit codes that a script did not print, in transcripts of older clients",
+		Tried:  "run for real, 0.177.3",
 		Advice: "Codex runs no hook until you have reviewed it. Start `codex` here, trust the folder, and accept" +
 			" orunmila's hooks when it asks.",
 		Found: func(place adapter.Place) bool {

@@ -24,16 +24,16 @@ type row struct {
 	Ordinal *int
 	Payload struct {
 		item
-		Item             item
-		StartedAt        int64  `json:"started_at_ms"`
-		LastAgentMessage string `json:"last_agent_message"`
-		OwnHistoryStart  int    `json:"subagent_history_start_ordinal"`
-		ForkedFrom       string `json:"forked_from_id"`
-		TurnID           string `json:"turn_id"`
-		Model, Name      string
-		Input            json.RawMessage
-		Output           adapter.Words
-		Info             struct {
+		Item              item
+		StartedAt         int64  `json:"started_at_ms"`
+		LastAgentMessage  string `json:"last_agent_message"`
+		OwnHistoryStart   int    `json:"subagent_history_start_ordinal"`
+		ForkedFrom        string `json:"forked_from_id"`
+		TurnID            string `json:"turn_id"`
+		Model, Name, Role string
+		Input             json.RawMessage
+		Output            adapter.Words
+		Info              struct {
 			Total usage `json:"total_token_usage"`
 		}
 	}

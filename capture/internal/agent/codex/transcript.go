@@ -27,7 +27,14 @@ type reader struct {
 	// runs counts the headless runs in the file; each numbers its items anew.
 	runs    int
 	history history
+	// narrated means that the file has event rows, which tell the conversation without the client's own additions.
+	narrated bool
 }
+
+// harmless rows repeat a call that has other rows, or only look something up.
+const harmless = "exec_command_ exec_approval patch_apply_ apply_patch_approval mcp_tool_call_ view_image dynamic_tool_call" +
+	" DynamicToolCall CollabAgentToolCall collab_ terminal_interaction turn_diff item.started item.updated item_started guardian_" +
+	" world_state thread_ tool_search_ web_search_ image_generation_ entered_review exited_review"
 
 func readTranscript(text io.Reader, path string) (event.Session, error) {
 	return readThread(text, path, "", map[string]bool{})
@@ -35,7 +42,7 @@ func readTranscript(text io.Reader, path string) (event.Session, error) {
 
 // readThread reads a file together with those of the subagents that it started.
 func readThread(text io.Reader, path, subagent string, seen map[string]bool) (event.Session, error) {
-	r := &reader{Log: adapter.Log{Subagent: subagent}, calls: newCalls()}
+	r := &reader{Log: adapter.Log{Subagent: subagent, Harmless: harmless}, calls: newCalls()}
 	if err := adapter.Rows(text, &r.Log, r.read); err != nil {
 		return event.Session{}, err
 	}
@@ -107,7 +114,21 @@ func (r *reader) read(row *row) {
 	}
 }
 
+// narrate takes back the words that were read for want of event rows. Calls are known by their index, so those stay in place.
+func (r *reader) narrate() {
+	for i, e := range r.Events {
+		if e.Kind == event.Prompt || e.Kind == event.Message || e.Kind == event.TurnEnd {
+			r.Events[i] = event.Event{Time: e.Time}
+			r.Spend(e.InputTokens, e.OutputTokens)
+		}
+	}
+	r.narrated = true
+}
+
 func (r *reader) happened(row *row) {
+	if !r.narrated && row.Payload.Type != "token_count" {
+		r.narrate()
+	}
 	switch p := &row.Payload; p.Type {
 	case "item_completed":
 		if p.Item.Type == "CommandExecution" {
@@ -179,7 +200,15 @@ func (r *reader) exchanged(row *row) {
 		r.called(p.CallID, p.Name, adapter.Fields{"input": p.Input})
 	case "function_call_output", "custom_tool_call_output":
 		r.answered(p.CallID, p.Output)
+	case "message":
+		switch text := p.Content.String(); {
+		case r.narrated:
+		case p.Role == "assistant":
+			r.Say(text)
+		case p.Role == "user" && !adapter.Automatic(text):
+			r.Ask(request(text))
+		}
 	default:
-		r.Skip("response_item " + p.Type)
+		r.Skip(p.Type)
 	}
 }

@@ -34,6 +34,7 @@ func Adapter() adapter.Adapter {
 		ID:     "continue",
 		Sees:   "prompts, messages, edits, commands and their output, from its session files",
 		Misses: "most exit codes; the turn in progress, so its own commits; times",
+		Tried:  "run for real, 1.5.47",
 		Advice: "Continue fires no hooks. `orunmila check` and the git hooks read its session files, which it saves when a turn ends.",
 		Found:  func(place adapter.Place) bool { return adapter.Exists(filepath.Dir(sessionsDir(place))) },
 		Transcripts: func(place adapter.Place) []adapter.Transcript {
@@ -57,9 +58,10 @@ type session struct {
 	SessionID, WorkspaceDirectory string
 	History                       []struct {
 		Message struct {
-			Role    string
-			Content adapter.Words
-			Usage   struct {
+			Role      string
+			Content   adapter.Words
+			ToolCalls []struct{}
+			Usage     struct {
 				Model  string
 				Input  int `json:"prompt_tokens"`
 				Output int `json:"completion_tokens"`
@@ -79,7 +81,7 @@ type callState struct {
 }
 
 func readSession(text io.Reader, _ string) (event.Session, error) {
-	var log adapter.Log
+	log := adapter.Log{Harmless: "system thinking tool"}
 	err := adapter.Rows(text, &log, func(s *session) {
 		log.ID, log.Root = s.SessionID, folder(s.WorkspaceDirectory)
 		for _, item := range s.History {
@@ -94,6 +96,9 @@ func readSession(text io.Reader, _ string) (event.Session, error) {
 				log.Say(message.Content.String())
 			default:
 				log.Skip(message.Role)
+			}
+			if len(item.Message.ToolCalls) > len(item.ToolCallStates) {
+				log.Add(adapter.Unknown("toolCalls")...)
 			}
 			for _, state := range item.ToolCallStates {
 				log.Add(state.events()...)

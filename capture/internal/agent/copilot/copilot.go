@@ -19,6 +19,7 @@ func Adapter() adapter.Adapter {
 		ID:     "copilot",
 		Sees:   "prompts, edits, commands with exit codes, subagents; messages from its transcript",
 		Misses: "the end of a very long output",
+		Tried:  "run for real, 1.0.102",
 		Advice: "Copilot runs a project's hooks only in a trusted folder, and with -p skips them without a word.",
 		Found: func(place adapter.Place) bool {
 			return adapter.Exists(home(place), filepath.Join(place.Root, ".github", "hooks"))

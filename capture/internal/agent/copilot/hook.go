@@ -17,12 +17,19 @@ type payload struct {
 	ToolArgs                                 adapter.Fields
 	ToolResult                               struct{ ResultType, TextResultForLlm string }
 	SentBack                                 bool `json:"stop_hook_active"`
+
+	// VS Code runs the same hooks, with other tools and payloads. Only it names the event.
+	HookEventName string
+	EditorEvent   string `json:"hook_event_name"`
 }
 
 func readHook(data []byte, name string) (adapter.Delivery, error) {
 	var p payload
 	if err := adapter.Decode(data, &p); err != nil {
 		return adapter.Delivery{}, err
+	}
+	if p.HookEventName != "" || p.EditorEvent != "" {
+		return adapter.Delivery{}, nil
 	}
 	if p.SessionID == "" {
 		return adapter.Delivery{}, adapter.Lacks("sessionId")

@@ -3,6 +3,7 @@ package copilot
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"io"
 
 	"github.com/orunmila-dev/orunmila/capture/internal/adapter"
@@ -13,6 +14,7 @@ type row struct {
 	Type, Timestamp, AgentID string
 	Data                     struct {
 		SessionID, Content, Model, ToolCallID, ToolName string
+		Summary, VSCodeVersion                          string
 		Context                                         struct{ Cwd string }
 		ToolRequests                                    []json.RawMessage
 		Arguments                                       adapter.Fields
@@ -28,11 +30,19 @@ type reader struct {
 	running map[string]adapter.Call
 	// calling means that the last message came with calls, so it is no closing word.
 	calling bool
+	// inEditor means that the log is VS Code's, which has the same rows but other tools, and no results.
+	inEditor bool
 }
 
+// harmless rows repeat a call that has rows of its own, or are the client's business.
+const harmless = "session. assistant. hook. permission. subagent. skill. system. tool.execution_p"
+
 func readTranscript(text io.Reader, _ string) (event.Session, error) {
-	r := &reader{running: map[string]adapter.Call{}}
+	r := &reader{Log: adapter.Log{Harmless: harmless}, running: map[string]adapter.Call{}}
 	err := adapter.Rows(text, &r.Log, r.read)
+	if r.inEditor {
+		return event.Session{}, errors.New("this is a log of Copilot Chat in VS Code, and orunmila reads only those of Copilot CLI")
+	}
 	return r.Done(), err
 }
 
@@ -41,7 +51,7 @@ func (r *reader) read(row *row) {
 	r.Subagent = row.AgentID
 	switch data := &row.Data; row.Type {
 	case "session.start":
-		r.ID, r.Root = data.SessionID, data.Context.Cwd
+		r.ID, r.Root, r.inEditor = data.SessionID, data.Context.Cwd, data.VSCodeVersion != ""
 	case "session.usage_record":
 		r.Spend(data.Usage.InputTokens, data.Usage.OutputTokens)
 	case "user.message":
@@ -53,6 +63,9 @@ func (r *reader) read(row *row) {
 		if !r.calling {
 			r.EndTurn()
 		}
+	case "session.task_complete": // in autopilot, this is the answer that the user sees
+		r.Say(data.Summary)
+		r.EndTurn()
 	case "tool.execution_start":
 		r.running[data.ToolCallID] = tools.Call(data.ToolCallID, data.ToolName, data.Arguments)
 		r.NotePlan(r.running[data.ToolCallID])
@@ -67,7 +80,11 @@ func (r *reader) read(row *row) {
 }
 
 func (r *reader) completed(row *row) {
-	call := r.running[row.Data.ToolCallID]
+	call, started := r.running[row.Data.ToolCallID]
+	if !started {
+		r.Add(adapter.Unknown(row.Type)...)
+		return
+	}
 	delete(r.running, call.ID)
 	if !row.Data.Success {
 		r.Add(failed(call, row.Data.Error.Message)...)

@@ -20,7 +20,7 @@ type row struct {
 
 // readTranscript shows what was asked of each tool. The file holds no results, ids or times.
 func readTranscript(text io.Reader, _ string) (event.Session, error) {
-	var log adapter.Log
+	log := adapter.Log{Harmless: "thinking"}
 	hasCalls := false
 	err := adapter.Rows(text, &log, func(r *row) {
 		var typed []string
@@ -35,6 +35,8 @@ func readTranscript(text io.Reader, _ string) (event.Session, error) {
 				log.Add(call.Ended(adapter.Outcome{Status: event.Unknown})...)
 			case block.Type == "text":
 				log.Say(strings.TrimSpace(strings.TrimSuffix(strings.TrimSpace(block.Text), "[REDACTED]")))
+			default:
+				log.Skip(block.Type)
 			}
 		}
 		switch {
@@ -56,7 +58,7 @@ func readTranscript(text io.Reader, _ string) (event.Session, error) {
 func withGaps(events []event.Event) (marked []event.Event) {
 	for i, e := range events {
 		if e.Kind == event.Message && (i == 0 || events[i-1].Kind != event.Message) {
-			marked = append(marked, event.Event{Kind: event.Gap, Text: "the transcript holds only words, and no tool calls"})
+			marked = append(marked, event.Event{Kind: event.Gap, Text: adapter.OnlyWords})
 		}
 		marked = append(marked, e)
 	}

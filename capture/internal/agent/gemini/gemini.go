@@ -18,6 +18,7 @@ func Adapter() adapter.Adapter {
 		ID:     "gemini-cli",
 		Sees:   "prompts, messages, edits, commands with exit codes, subagents",
 		Misses: "the end of a background command that it never asks about",
+		Tried:  "run for real, 0.72.0",
 		Advice: "Gemini CLI runs a project's hooks only in a trusted folder, and only when started at its top. Its commits" +
 			" skip git hooks, so they are judged before the call.",
 		Found: func(place adapter.Place) bool { // Antigravity shares the folder, but not these

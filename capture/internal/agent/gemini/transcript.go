@@ -103,7 +103,7 @@ func (r *reader) collect(update *row) {
 	}
 	switch at, known := r.byID[update.ID]; {
 	case update.Type == "":
-		r.Skip("update")
+		r.Ignore("update")
 	case known && update.ID != "":
 		r.messages[at] = update
 	default:
@@ -119,7 +119,7 @@ func (r *reader) read(message *row) {
 		if text != "" && !strings.HasPrefix(text, "<session_context>") {
 			r.Ask(text)
 		}
-	case message.Type == "gemini":
+	case message.Type == "gemini" || len(message.ToolCalls) > 0:
 		r.Spend(message.Tokens.Input, message.Tokens.Output+message.Tokens.Thoughts)
 		r.Say(text)
 		for _, call := range message.ToolCalls {

@@ -22,6 +22,7 @@ func Adapter() adapter.Adapter {
 		ID:     "opencode",
 		Sees:   "prompts, messages, edits, commands with exit codes, subagents",
 		Misses: "sessions from before install, unless exported; an export lacks subagents",
+		Tried:  "run for real, 1.19.5",
 		Found: func(place adapter.Place) bool {
 			return adapter.Exists(configDir(place), filepath.Join(place.Root, ".opencode"), filepath.Join(place.Root, "opencode.json"))
 		},

@@ -106,7 +106,7 @@ type row struct {
 }
 
 func readTranscript(text io.Reader, _ string) (event.Session, error) {
-	var log adapter.Log
+	log := adapter.Log{Harmless: "step- reasoning patch snapshot file agent retry compaction"}
 	err := adapter.Rows(text, &log, func(r *row) {
 		log.ID, log.Root = cmp.Or(log.ID, r.Info.ID, r.SessionID), r.Info.Directory
 		if r.Part.Type != "" {

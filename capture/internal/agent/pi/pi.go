@@ -17,6 +17,7 @@ func Adapter() adapter.Adapter {
 		ID:     "pi",
 		Sees:   "prompts, messages, edits, commands with exit codes, from its session files",
 		Misses: "what extensions and their subagents do; files that a command wrote; the start of a very long output",
+		Tried:  "run for real, 1.11.0",
 		Advice: "Pi needs no hooks. `orunmila check` and the git hooks read its session files.",
 		Found:  func(place adapter.Place) bool { return adapter.Exists(home(place)) },
 		Shell: func() (string, bool) {

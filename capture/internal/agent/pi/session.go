@@ -2,7 +2,6 @@ package pi
 
 import (
 	"encoding/json"
-	"fmt"
 	"io"
 	"strings"
 	"time"
@@ -83,8 +82,8 @@ func (r *reader) read(row *row) {
 		r.Partial = r.Partial || len(r.Events) == 0
 		adapter.Note(r.Events, row.Summary)
 	default:
-		if r.Skip(row.Type); !idleRow().MatchString(row.Type) {
-			r.unread(row.Type)
+		if r.Ignore(row.Type); !idleRow().MatchString(row.Type) {
+			r.Add(adapter.Unknown(row.Type)...)
 		}
 	}
 }
@@ -94,10 +93,6 @@ func (r *reader) markInherited(first int) {
 	for i := first; i < len(r.Events) && r.isFork && r.At.Before(r.began); i++ {
 		r.Events[i].Inherited = true
 	}
-}
-
-func (r *reader) unread(kind string) {
-	r.Add(event.Event{Kind: event.Gap, Text: fmt.Sprintf("a transcript row of type %q was not read", kind)})
 }
 
 // readStreamed reads a message of --mode json. When that resumes a session, it prints the old header and none of the history.
@@ -119,9 +114,9 @@ func (r *reader) readMessage(row *row) {
 	case "bashExecution":
 		r.Add(ownCommand(row))
 	case "system":
-		r.Skip(m.Role)
+		r.Ignore(m.Role)
 	default:
-		r.unread(m.Role)
+		r.Add(adapter.Unknown(m.Role)...)
 	}
 }
 
@@ -152,7 +147,7 @@ func (r *reader) readReply(m *message) {
 			r.Add(r.running[b.ID].Started()...)
 		case "text", "thinking":
 		default:
-			r.unread(b.Type)
+			r.Add(adapter.Unknown(b.Type)...)
 		}
 	}
 	r.EndTurn()
@@ -161,7 +156,7 @@ func (r *reader) readReply(m *message) {
 func (r *reader) readResult(m *message) {
 	call, started := r.running[m.ToolCallID]
 	if !started {
-		r.unread(m.Role)
+		r.Add(adapter.Unknown(m.Role)...)
 		return
 	}
 	delete(r.running, m.ToolCallID)

@@ -17,8 +17,8 @@ func ListAgents() error {
 	}
 	for _, agent := range capture.Agents(root) {
 		fmt.Printf("%-12s %s\n  sees       %s\n  misses     %s\n", agent.ID, standing(agent), agent.Sees, agent.Misses)
-		if agent.Untried {
-			fmt.Println("  note       written from its documents, and never tried against the real client")
+		if agent.Tried != "" {
+			fmt.Println("  tried      " + agent.Tried)
 		}
 	}
 	return nil
