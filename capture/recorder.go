@@ -136,20 +136,34 @@ func spellings(root, dir string) []string {
 
 // shareTurnStart gives a work tree that the session enters in the middle of a turn that turn's beginning.
 func shareTurnStart(recorders []recorder) (err error) {
-	if len(recorders) < 2 {
-		return nil
-	}
-	hasRecord := func(r recorder) bool { return adapter.Exists(r.path) }
-	first := slices.IndexFunc(recorders, hasRecord)
-	for _, r := range recorders {
-		if first >= 0 && !hasRecord(r) && !slices.ContainsFunc(r.delivery.Events, startsTurn) {
-			events, isWhole := turnSoFar(recorders[first].path, recorders[first].repo.Root, r.repo.Root)
-			header := r.header()
-			header.Partial = !isWhole
-			err = errors.Join(err, ledger.Append(r.path, header, events...))
+	first := slices.IndexFunc(recorders, recorder.isRecorded)
+	for i, r := range recorders {
+		if i == first || r.isRecorded() || slices.ContainsFunc(r.delivery.Events, startsTurn) {
+			continue
 		}
+		var events []event.Event
+		isWhole := true
+		if first >= 0 {
+			events, isWhole = turnSoFar(recorders[first].path, recorders[first].repo.Root, r.repo.Root)
+		} else if r.cameFromNoTree() {
+			events = []event.Event{{Kind: event.Prompt, Time: r.now, Automatic: true}}
+		} else {
+			continue
+		}
+		header := r.header()
+		header.Partial = !isWhole
+		err = errors.Join(err, ledger.Append(r.path, header, events...))
 	}
 	return err
+}
+
+func (r recorder) isRecorded() bool { return adapter.Exists(r.path) }
+
+// cameFromNoTree reports whether the turn began where nothing is recorded, and no transcript will tell its beginning.
+// Its calls up to now did nothing in this work tree.
+func (r recorder) cameFromNoTree() bool {
+	_, err := gitint.Find(cmp.Or(r.delivery.Project, r.delivery.Dir, "."))
+	return err != nil && !adapter.Exists(r.delivery.Transcript)
 }
 
 // turnSoFar returns the current turn as a session file has it, with its paths seen from another work tree.

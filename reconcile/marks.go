@@ -12,13 +12,19 @@ import (
 	"github.com/orunmila-dev/orunmila/reconcile/internal/trace"
 )
 
+// anyNewFile stands in for the name of a new file, which a person may change before committing it.
+const anyNewFile = "/"
+
 // MarksOfSession returns the marks of all that an agent wrote. A session can bear on a change only if they have one in common.
 func MarksOfSession(session event.Session) event.Marks {
 	marks := event.Marks{}
 	for _, edit := range seal.Open(session, nil, math.MinInt32).Edits {
 		if !edit.Failed && !edit.Event.ByPerson && !edit.Untracked && !evidence.Outside(edit.Path) {
 			edit.File = event.MaskFiles(new(secret.Masker), []diff.File{edit.File})[0] // marks are stored
-			marks[edit.Path] = append(marks[edit.Path], trace.MarksOfEdit(edit)...)
+			own := trace.MarksOfEdit(edit)
+			if marks[edit.Path] = append(marks[edit.Path], own...); edit.Op == diff.Added && len(own) > 1 {
+				marks[anyNewFile] = append(marks[anyNewFile], own[:2]...)
+			}
 		}
 	}
 	return marks
@@ -33,6 +39,13 @@ func MarksOfChange(files []diff.File) event.Marks {
 		marks[file.Path] = slices.Compact(slices.Sorted(slices.Values(trace.MarksOfChange(file))))
 		if file.OldPath != "" {
 			marks[file.OldPath] = append(marks[file.OldPath], marks[file.Path]...)
+		} else if file.Op == diff.Added {
+			marks[anyNewFile] = append(marks[anyNewFile], marks[file.Path]...)
+		}
+	}
+	for _, file := range files {
+		if file.Op == diff.Deleted { // git sees no rename where much of a file has changed
+			marks[file.Path] = append(marks[file.Path], marks[anyNewFile]...)
 		}
 	}
 	return marks

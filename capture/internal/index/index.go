@@ -23,7 +23,7 @@ var ErrDamaged = errors.New("the index is damaged")
 const (
 	listFile = "sessions"
 	// heading changes whenever marks are made differently.
-	heading = "orunmila index 1"
+	heading = "orunmila index 3"
 	// mostAuthors is how many sessions are found by one mark. When many wrote the same line, it is the last ones'.
 	mostAuthors = 3
 )

@@ -20,14 +20,20 @@ type pending struct {
 // OwnWork returns the files in which the change holds a turn's own work, and not just a line that anyone might write.
 // reworked holds the files in which it holds a later turn's, which may have rewritten every line of this one.
 func (t *Trace) OwnWork(edits []*evidence.Edit, reworked map[string]bool) (paths []string) {
-	if !slices.ContainsFunc(edits, func(edit *evidence.Edit) bool { return t.stagedVersion(edit.Path) != nil }) {
+	mayBeStaged := func(edit *evidence.Edit) bool {
+		return t.stagedVersion(edit.Path) != nil || edit.Op == diff.Added && len(t.added) > 0
+	}
+	if !slices.ContainsFunc(edits, mayBeStaged) {
 		return nil
 	}
 	work := t.pendingOf(edits)
 	isWhole := t.holdsAll(work)
 	for _, path := range slices.Sorted(maps.Keys(work)) {
 		staged, p := t.stagedVersion(path), work[path]
-		if staged == nil {
+		if t.holdsUnderNewName(staged, p) {
+			paths = append(paths, path)
+			continue
+		} else if staged == nil {
 			continue
 		}
 		isRewritten := reworked[path] && staged.in(form{asPrints: p.sealed}).RemovesLike(p.File)
@@ -47,7 +53,7 @@ func (t *Trace) pendingOf(edits []*evidence.Edit) map[string]*pending {
 			continue
 		}
 		if work[edit.Path] == nil {
-			work[edit.Path] = &pending{sealed: edit.Sealed}
+			work[edit.Path] = &pending{File: diff.File{Op: edit.Op}, sealed: edit.Sealed}
 		}
 		if p := work[edit.Path]; match.LinesOf(rest).IsEmpty() {
 			p.unseen = append(p.unseen, edit)
@@ -67,6 +73,19 @@ func (t *Trace) holdsAll(work map[string]*pending) bool {
 		}
 	}
 	return true
+}
+
+// holdsUnderNewName reports whether a file that the turn made, or that the change deletes, is among the change's new ones.
+func (t *Trace) holdsUnderNewName(staged *version, p *pending) bool {
+	isNew, isDeleted := staged == nil && p.Op == diff.Added, staged != nil && staged.Op == diff.Deleted
+	if !isNew && !isDeleted {
+		return false
+	}
+	own := match.Telling(p.File)
+	isEnough := len(own.Added()) > 1 || isDeleted && len(own.Added()) > 0
+	return isEnough && slices.ContainsFunc(t.added, func(path string) bool {
+		return t.stagedVersion(path).in(form{asPrints: p.sealed}).HasAllOf(own)
+	})
 }
 
 func (v *version) shows(p *pending) bool {

@@ -18,6 +18,8 @@ type Trace struct {
 	Committed map[string]time.Time
 	staged    map[string]*version
 	committed map[string][]*version
+	// added are the paths that the change adds.
+	added []string
 }
 
 // version is what the change, or one commit, did to a file.
@@ -34,6 +36,11 @@ type form struct{ onlyTelling, asPrints bool }
 // Of prepares a change and the commits before it.
 func Of(change []diff.File, history []diff.Patch) *Trace {
 	t := &Trace{Diff: match.NewDiff(change), staged: map[string]*version{}, committed: map[string][]*version{}}
+	for _, file := range change {
+		if file.Op == diff.Added {
+			t.added = append(t.added, file.Path)
+		}
+	}
 	for _, patch := range history {
 		for _, file := range patch.Files {
 			t.committed[file.Path] = append(t.committed[file.Path], &version{File: file, time: patch.Time})
