@@ -143,11 +143,12 @@ func shareTurnStart(recorders []recorder) (err error) {
 		}
 		var events []event.Event
 		isWhole := true
-		if first >= 0 {
+		switch {
+		case first >= 0:
 			events, isWhole = turnSoFar(recorders[first].path, recorders[first].repo.Root, r.repo.Root)
-		} else if r.cameFromNoTree() {
+		case r.cameFromNoTree():
 			events = []event.Event{{Kind: event.Prompt, Time: r.now, Automatic: true}}
-		} else {
+		default:
 			continue
 		}
 		header := r.header()
