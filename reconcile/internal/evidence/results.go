@@ -18,6 +18,9 @@ func Tallied(tallies []runner.Tally) (Result, string) {
 	if i := slices.IndexFunc(tallies, func(t runner.Tally) bool { return t.Failed > 0 }); i >= 0 {
 		return Failed, tallies[i].Line
 	}
+	if i := slices.IndexFunc(tallies, func(t runner.Tally) bool { return t.Unclear }); i >= 0 {
+		return Unknown, tallies[i].Line
+	}
 	for _, t := range slices.Backward(tallies) {
 		if !t.Empty() {
 			return Passed, t.Line
@@ -54,6 +57,13 @@ func (s *step) judge(run *Run) {
 	case run.Result == Failed:
 	case run.Kind == runner.Test && run.Result != Passed && s.dropsPasses() && s.silent(false):
 		run.Result, run.Line = Passed, ""
+	case run.Result == Unknown && len(run.Tallies) > 0 && run.Kind == runner.Test:
+		// An unclear summary shows no pass. The run's own exit status still can, if tests ran, and can fail one in which none did.
+		if isEmpty := run.Total().Empty(); !isEmpty && s.succeeded() {
+			run.Result = Passed
+		} else if isEmpty && s.blamed() {
+			run.Result = Failed
+		}
 	case run.Result == Unknown || run.Kind == "": // a task's other stages may have failed
 		said := s.verdicts(run)
 		run.Result, run.Line = s.resultOf(run, said)

@@ -45,6 +45,15 @@ func TestResults(t *testing.T) {
 		exit         int
 		output, want string
 	}{
+		// A summary that is understood only in part
+		{"mix test | tail -1", 0, "4 tests, 0 failures, 2 mislaid", "test unknown"},
+		{"mix test", 0, "4 tests, 0 failures, 2 mislaid", "test passed"},
+		{"mix test", 2, "4 tests, 0 failures, 2 mislaid", "test unknown"},
+		{"deno test", 0, "ok | 0 passed | 2 mislaid", "test unknown"},
+		{"deno test", 1, "ok | 0 passed | 2 mislaid", "test failed"},
+		{"cargo test | tail -3", 0, "test result: FAILED. 2 passed; 0 failed", "test unknown"},
+		{"python -m unittest 2>&1 | grep Ran", 0, "Ran 3 tests in 0.1s", "test unknown"},
+		{"./smoke.sh || true", 0, "3 passed (2 crashed)", "test unknown"},
 		// Behind a pipe
 		{"pytest | tail -1", 0, "1 failed, 4 passed in 0.2s", "test failed"},
 		{"pytest | tail -1", 0, "", "test unknown"},

@@ -23,28 +23,42 @@ func TestIdentifyMainKind(t *testing.T) {
 	const anyCheck, noCheck = "any check", "no check"
 	for want, commands := range map[runner.Kind][]string{
 		runner.Test: {
-			"go test ./...", "go test -run help", "gotestsum", "ginkgo -r", "cargo +nightly test", "cargo nextest run", "python3 -m pytest", "uv run pytest -q",
-			"python -m unittest discover", "python manage.py test", "npx jest", "yarn vitest run", "npx mocha@10", "node --test", "bun test", "deno test -A",
-			"npx playwright test", "npx cypress run", "npx ava", "npx tap", "npx jasmine", "npx karma start --single-run", "ng test", "npm t", "npm run test:unit",
-			"pnpm -r test", "pnpm --filter web test", "turbo run test", "nx run web:test", "nx run-many -t test", "nx affected --target=test", "lerna run test",
-			"bundle exec rspec", "bin/rails test", "bin/rails test:system", "rake test", "ruby -Itest test/cart_test.rb", "vendor/bin/phpunit", "vendor/bin/pest", "php artisan test", "composer test",
-			"mvn verify", "./gradlew test", "./gradlew :app:testDebugUnitTest", "sbt test", "sbt 'testOnly *Cart'", "lein test", "clojure -M:test", "dotnet test", "mix test", "rebar3 eunit",
-			"swift test", "xcodebuild -scheme Shop test", "dart test", "flutter test", "ctest --test-dir build", "ninja test", "ninja -C build test", "meson test -C build", "./build/cart_test",
-			"bazel test //...", "zig build test", "bats test", "prove -l", "busted", "cabal test", "stack test", "Rscript -e 'devtools::test()'", "julia -e 'using Pkg; Pkg.test()'",
+			"go test ./...", "go test -run help", "gotestsum", "ginkgo -r",
+			"cargo +nightly test", "cargo nextest run", "python3 -m pytest", "uv run pytest -q",
+			"python -m unittest discover", "python manage.py test", "npx jest",
+			"yarn vitest run", "npx mocha@10", "node --test", "bun test", "deno test -A",
+			"npx playwright test", "npx cypress run", "npx ava", "npx tap", "npx jasmine",
+			"npx karma start --single-run", "ng test", "npm t", "npm run test:unit",
+			"pnpm -r test", "pnpm --filter web test", "turbo run test", "nx run web:test",
+			"nx run-many -t test", "nx affected --target=test", "lerna run test",
+			"bundle exec rspec", "bin/rails test", "bin/rails test:system", "rake test", "ruby -Itest test/cart_test.rb",
+			"vendor/bin/phpunit", "vendor/bin/pest", "php artisan test", "composer test",
+			"mvn verify", "./gradlew test", "./gradlew :app:testDebugUnitTest", "sbt test",
+			"sbt 'testOnly *Cart'", "lein test", "clojure -M:test", "dotnet test", "mix test", "rebar3 eunit",
+			"swift test", "xcodebuild -scheme Shop test", "dart test", "flutter test", "ctest --test-dir build",
+			"ninja test", "ninja -C build test", "meson test -C build", "./build/cart_test",
+			"bazel test //...", "zig build test", "bats test", "prove -l", "busted", "cabal test",
+			"stack test", "Rscript -e 'devtools::test()'", "julia -e 'using Pkg; Pkg.test()'",
 			"make -j 4 test", "just test", "task test", "mise run test", "nox -s tests", "docker compose exec -T web pytest", "./scripts/test.sh",
 		},
 		runner.Build: {
-			"go build ./...", "go test -c", "cargo test --no-run", "npx tsc", "npm run build", "make", "cmake --build build", "bazel build //test:all",
+			"go build ./...", "go test -c", "cargo test --no-run", "npx tsc",
+			"npm run build", "make", "cmake --build build", "bazel build //test:all",
 			"mvn compile", "./gradlew compileTestJava", "xcodebuild -scheme Shop build", "meson compile -C build",
 		},
-		runner.Lint:   {"go vet ./...", "cargo clippy", "ruff check .", "npx eslint .", "mix credo", "hlint src", "luacheck .", "composer lint", "tox -e lint", "dart analyze"},
+		runner.Lint: {
+			"go vet ./...", "cargo clippy", "ruff check .", "npx eslint .", "mix credo",
+			"hlint src", "luacheck .", "composer lint", "tox -e lint", "dart analyze",
+		},
 		runner.Types:  {"mypy src", "npx tsc --noEmit", "npm run typecheck", "vendor/bin/phpstan analyse"},
 		runner.Format: {"cargo fmt --check", "ruff format .", "dart format .", "mix format --check-formatted", "zig fmt src"},
 		runner.CI:     {"gh pr checks 12"},
 		anyCheck:      {"just ci", "tox", "tox -e py312", "nox", "rake", "pre-commit run --all-files", "mix precommit", "npm run check"},
 		noCheck: {
-			"pytest --version", "go help test", "pytest --collect-only", "ctest -N", "swift test list", "ginkgo bootstrap", "make -n test", "ninja -t clean", "npm ci", "npm install jest",
-			"npm run test:watch", "pre-commit install", "mix deps.get", "make clean", "rake db:test:prepare", "cat test.sh", "test -f x", "Rscript plot.R", "+", "echo pytest",
+			"pytest --version", "go help test", "pytest --collect-only", "ctest -N", "swift test list",
+			"ginkgo bootstrap", "make -n test", "ninja -t clean", "npm ci", "npm install jest",
+			"npm run test:watch", "pre-commit install", "mix deps.get", "make clean",
+			"rake db:test:prepare", "cat test.sh", "test -f x", "Rscript plot.R", "+", "echo pytest",
 		},
 	} {
 		for _, command := range commands {
@@ -61,8 +75,11 @@ func TestIdentifyMainKind(t *testing.T) {
 }
 
 func TestBuildsThatRunNoTests(t *testing.T) {
-	for _, command := range []string{"mvn package -DskipTests", "mvn clean test-compile", "gradle build -x test", "gradle assembleAndroidTest", "bazel build //test:all"} {
-		if check, _ := runner.Identify(lastStep(t, command), nil); slices.Contains(check.Kinds, runner.Test) || !slices.Contains(check.Kinds, runner.Build) {
+	for _, command := range []string{
+		"mvn package -DskipTests", "mvn clean test-compile", "gradle build -x test", "gradle assembleAndroidTest", "bazel build //test:all",
+	} {
+		check, _ := runner.Identify(lastStep(t, command), nil)
+		if slices.Contains(check.Kinds, runner.Test) || !slices.Contains(check.Kinds, runner.Build) {
 			t.Errorf("%s: kinds are %v", command, check.Kinds)
 		}
 	}
@@ -90,7 +107,8 @@ func TestFilters(t *testing.T) {
 
 func TestProjectsOwnCommand(t *testing.T) {
 	custom := map[runner.Kind][]string{runner.Test: {"./do everything"}, runner.Lint: {"./do everything"}}
-	if check, _ := runner.Identify(lastStep(t, "./do everything cart"), custom); fmt.Sprint(check.Kinds, check.Filters) != "[test lint] [cart]" {
+	check, _ := runner.Identify(lastStep(t, "./do everything cart"), custom)
+	if fmt.Sprint(check.Kinds, check.Filters) != "[test lint] [cart]" {
 		t.Errorf("got %+v", check)
 	}
 	if check, ok := runner.Identify(lastStep(t, "./do nothing"), custom); ok {

@@ -41,10 +41,13 @@ var (
 	interpreters = lazy.Set("python python3 node ruby php perl sh bash zsh tsx ts-node pwsh")
 	inquiries    = lazy.Set("--version --help -h version help")
 	// narrowingFlags select tests or packages by their value; valuedFlags have a value that selects nothing.
-	narrowingFlags = lazy.Set("-run -k -m -t -g -e -E -p --filter --grep --package --test --bin --testNamePattern --testPathPattern --testPathPatterns --test-name-pattern --tests -Dtest -pl --example --project --workspace -R --spec --gtest_filter --name")
-	valuedFlags    = lazy.Set("-count -timeout -tags -parallel -coverprofile -n -j -c -C -o -D -W -A -f --config --reporter --tb --features --manifest-path --target --timeout --test-threads" +
-		" --maxfail --configuration --verbosity --logger --format --cov --cov-report --workers --retries --profile --jobs --color --framework --preload --test-dir --junitxml --junit-xml --summary --seed" +
-		" --ignore --ignore-glob --deselect --exclude --dist --output-format --select --ext --outDir --outdir --pool --environment -coverpkg -ldflags")
+	narrowingFlags = lazy.Set("-run -k -m -t -g -e -E -p --filter --grep --package --test --bin --testNamePattern --testPathPattern " +
+		"--testPathPatterns --test-name-pattern --tests -Dtest -pl --example --project --workspace -R --spec --gtest_filter --name")
+	valuedFlags = lazy.Set("-count -timeout -tags -parallel -coverprofile -n -j -c -C -o -D -W -A -f --config --reporter --tb " +
+		"--features --manifest-path --target --timeout --test-threads --maxfail --configuration --verbosity --logger --format --cov " +
+		"--cov-report --workers --retries --profile --jobs --color --framework --preload --test-dir --junitxml --junit-xml --summary " +
+		"--seed --ignore --ignore-glob --deselect --exclude --dist --output-format --select --ext --outDir --outdir --pool " +
+		"--environment -coverpkg -ldflags")
 	wholeProject = lazy.Set(". ./ ./... ... run test tests spec src discover check all watch")
 )
 
@@ -65,7 +68,8 @@ func Identify(step shell.Step, custom map[Kind][]string) (Check, bool) {
 	}
 	if interpreters(args[0]) && len(args) > 1 {
 		if slices.Contains(args, "--test") {
-			return Check{Tool: "node --test", Kinds: tests, Language: "js", Filters: filters(slices.DeleteFunc(args[1:], func(arg string) bool { return arg == "--test" }))}, true
+			rest := slices.DeleteFunc(args[1:], func(arg string) bool { return arg == "--test" })
+			return Check{Tool: "node --test", Kinds: tests, Language: "js", Filters: filters(rest)}, true
 		}
 		if script := step.Operands(); len(script) > 0 && !slices.Contains(args, "-c") && !slices.Contains(args, "-e") {
 			args = slices.Clone(args[slices.Index(args, script[0]):])
@@ -165,7 +169,7 @@ func filters(args []string) (found []string) {
 			found = append(found, args[i])
 		case valuedFlags(flag) && !attached:
 			i++
-		case !strings.HasPrefix(flag, "-") && !attached && !wholeProject(strings.TrimSuffix(flag, "/")) && !strings.HasSuffix(flag, ".sln") && strings.Trim(flag, "0123456789") != "":
+		case !strings.HasPrefix(flag, "-") && !attached && namesPart(flag):
 			found = append(found, flag)
 		}
 	}
@@ -179,3 +183,8 @@ var prebuilt = lazy.Regexp(`--(no|skip)-(re)?(build|compile)\b|test-without-buil
 
 // UsesEarlierBuild reports whether a command tests what was last built, and builds nothing itself.
 func UsesEarlierBuild(command string) bool { return prebuilt().MatchString(command) }
+
+// namesPart reports whether an argument picks a part of the project. A bare number is some flag's value.
+func namesPart(arg string) bool {
+	return !wholeProject(strings.TrimSuffix(arg, "/")) && !strings.HasSuffix(arg, ".sln") && strings.Trim(arg, "0123456789") != ""
+}

@@ -23,7 +23,6 @@ var idleFormats = sync.OnceValue(func() []idleFormat {
 		{Test, cued("make", `^g?make: (Nothing to be done for .(tests?|check).|.(tests?|check). is up to date)\.$`), nil},
 		{Test, cued("o test", `^(\[info\] No tests (to run|were executed)|There are no tests to run|No tests (ran|defined|`+
 			`found)\.?$)`), nil},
-		{Test, cued("All tests skipped", `^[\d:]+ \+0 ~\d+: `), nil},
 		{Test, cued("Executed 0 tests", ``), []pattern{cued(" passed after", `with [1-9]`), cued("Executed ", `^Executed [1-9]`)}},
 		{"", cued("Tasks:", `^Tasks: +0 successful, 0 total$`), nil},
 		{"", cued("No tasks were", `No tasks were (run$|executed as part of this run)`), nil},

@@ -3,6 +3,7 @@ package runner_test
 import (
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -60,6 +61,8 @@ func reading(output string) string {
 
 func describe(tally runner.Tally) string {
 	switch {
+	case tally.Unclear && tally.Failed == 0:
+		return "unclear"
 	case tally.Empty():
 		return "no tests"
 	case tally.Uncounted && tally.Failed > 0:
@@ -68,6 +71,26 @@ func describe(tally runner.Tally) string {
 		return "passed"
 	}
 	return fmt.Sprintf("%d passed, %d failed, %d skipped", tally.Passed, tally.Failed, tally.Skipped)
+}
+
+// A runner may add a label in any release. Whichever row reads the line, it is then no pass.
+func TestAnUnknownLabelIsNoPass(t *testing.T) {
+	skips, tried := regexp.MustCompile(`(?i)([1-9]\d* )(skipped|pending|ignored)\b|\b(skipped|skip)(:? +[1-9])`), 0
+	isPass := func(tally runner.Tally) bool { return tally.Passed > 0 && tally.Failed == 0 && !tally.Unclear }
+	for _, s := range samples(t) {
+		for line := range strings.Lines(s.output) {
+			changed := skips.ReplaceAllString(line, "${1}mislaid${4}")
+			if changed == line || !slices.ContainsFunc(runner.Tallies(line), isPass) {
+				continue
+			}
+			if tried++; slices.ContainsFunc(runner.Tallies(changed), isPass) {
+				t.Errorf("%s: %q is read as a pass", s.name, changed)
+			}
+		}
+	}
+	if tried < 10 {
+		t.Errorf("only %d summaries were tried", tried)
+	}
 }
 
 func TestSamples(t *testing.T) {

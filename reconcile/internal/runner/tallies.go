@@ -15,6 +15,8 @@ type Tally struct {
 	Skipped int `json:"skipped,omitempty"`
 	// Uncounted means that the numbers are of packages or suites, not of tests.
 	Uncounted bool `json:"uncounted,omitempty"`
+	// Unclear means that the summary was understood only in part, or that the run broke off. Its failures count, but it is no pass.
+	Unclear bool `json:"unclear,omitempty"`
 	// Additive means that the runner prints one such summary for each package or binary.
 	Additive bool `json:"additive,omitempty"`
 	// Line is the summary as printed.
@@ -26,6 +28,7 @@ func (t Tally) Empty() bool { return t.Passed+t.Failed == 0 }
 
 func (t Tally) plus(more Tally) Tally {
 	t.Passed, t.Failed, t.Skipped = max(0, t.Passed+more.Passed), t.Failed+more.Failed, t.Skipped+more.Skipped
+	t.Unclear = t.Unclear || more.Unclear
 	return t
 }
 
@@ -53,7 +56,10 @@ func Tallies(output string) []Tally {
 		}
 	}
 	if len(r.found) == 0 {
-		return r.hints
+		r.found = r.hints
+	}
+	for i := range r.found {
+		r.found[i].Unclear = r.found[i].Unclear || r.sawCaveat
 	}
 	return r.found
 }
@@ -71,8 +77,8 @@ type tallyReader struct {
 	latest       map[source]position
 	// sessions holds how many summaries had been found when each open pytest session began.
 	sessions []int
-	// sawPass and sawFailure are what the summaries so far have said.
-	sawPass, sawFailure bool
+	// sawPass, sawFailure and sawCaveat are what the summaries so far have said.
+	sawPass, sawFailure, sawCaveat bool
 	// sawCargoStart means that the output was not cut above cargo's first summary.
 	sawCargoStart bool
 }
@@ -153,7 +159,10 @@ func (r *tallyReader) add(role role, from source, tally Tally) {
 	case role == hint:
 		r.hints = append(r.hints, tally)
 		return
-	case role == verdict && (r.sawFailure || r.sawPass && tally.Failed == 0):
+	case role == caveat:
+		r.sawCaveat = true
+		return
+	case role == verdict && (r.sawFailure || tally.Failed == 0 && (r.sawPass || r.follows(from))):
 		return
 	case role == part && seen:
 		r.found[at.index] = r.found[at.index].withPart(tally)
@@ -176,6 +185,7 @@ func (t Tally) continuedBy(more Tally) Tally {
 	if (!more.Empty() || more.Failed+more.Skipped > 0) && len(t.Line) < longestVerdict && !strings.HasPrefix(t.Line, more.Line) {
 		t.Line += ", " + more.Line
 	}
+	t.Unclear = false // an opening is now whole
 	return t.plus(more)
 }
 

@@ -11,8 +11,9 @@ import (
 
 var (
 	packageManagers = lazy.Set("npm pnpm yarn bun deno composer")
-	taskRunners     = lazy.Set("make gmake just task mise rake turbo nx lerna moon tox nox hatch poe pixi invoke mage bazel bazelisk sbt mill lein bb cabal stack rebar3 mix xcodebuild fastlane melos rush xtask hk pre-commit prek lefthook")
-	jvmBuilders     = lazy.Set("mvn mvnw gradle gradlew")
+	taskRunners     = lazy.Set("make gmake just task mise rake turbo nx lerna moon tox nox hatch poe pixi invoke mage bazel bazelisk " +
+		"sbt mill lein bb cabal stack rebar3 mix xcodebuild fastlane melos rush xtask hk pre-commit prek lefthook")
+	jvmBuilders = lazy.Set("mvn mvnw gradle gradlew")
 	// directing words and flags say where or how a task runs, not which.
 	directingWords = lazy.Set("run run-script r task exec run-many affected foreach workspaces")
 	directingFlags = lazy.Set("-f -w -j --file -scheme -destination -project -workspace -configuration -sdk -derivedDataPath --projects")
@@ -30,9 +31,10 @@ var (
 	})
 	// umbrellaWords name tasks that may run any check.
 	umbrellaWords = lazy.Set("check checks ci verify validate all qa precommit pre preflight quality gate gates default release")
-	housekeeping  = lazy.Set("install i add remove rm uninstall update upgrade view info ls list init link publish pack audit outdated why config setup prepare clean watch dev start serve use trust tasks")
-	makeDryRuns   = lazy.Set("-n --dry-run --just-print")
-	scriptName    = lazy.Regexp(`\.(sh|bash|py|js|mjs|ts|rb|ps1)$`)
+	housekeeping  = lazy.Set("install i add remove rm uninstall update upgrade view info ls list init link publish pack audit " +
+		"outdated why config setup prepare clean watch dev start serve use trust tasks")
+	makeDryRuns = lazy.Set("-n --dry-run --just-print")
+	scriptName  = lazy.Regexp(`\.(sh|bash|py|js|mjs|ts|rb|ps1)$`)
 )
 
 func identifyTask(args []string) (Check, bool) {

@@ -56,10 +56,10 @@ func Misfire(output string) string {
 
 var (
 	// chatter is what task runners and agents' clients print around a check.
-	chatter = lazy.Regexp(`^([>$+] |\[[\w:-]+\] (\$|Finished in) |Note: |\S+ [\w:-]+(\$ |: Done$)|Scope: |yarn run v|Done in |Finished in |npm (warn|notice) |` +
-		`\?\s.*\[no test files\]|Shell cwd was reset|\(\w+ completed with no output\))`)
-	trouble = lazy.Regexp(`(?i)(^|[^\w/.-])(\w*errors?|fail(s|ed|ures?)?|fatal|panic|cannot|could not|not found|traceback|killed|timed out)($|[^\w/-])|` +
-		`^\S+:\d+:\d+|[✖✗×]`)
+	chatter = lazy.Regexp(`^([>$+] |\[[\w:-]+\] (\$|Finished in) |Note: |\S+ [\w:-]+(\$ |: Done$)|Scope: |yarn run v|Done in |` +
+		`Finished in |npm (warn|notice) |\?\s.*\[no test files\]|Shell cwd was reset|\(\w+ completed with no output\))`)
+	trouble = lazy.Regexp(`(?i)(^|[^\w/.-])(\w*errors?|fail(s|ed|ures?)?|fatal|panic|cannot|could not|not found|` +
+		`traceback|killed|timed out)($|[^\w/-])|^\S+:\d+:\d+|[✖✗×]`)
 	noTrouble = lazy.Regexp(`(?i)\b(0|no) (errors?|fail\w*)|(errors?|fail\w*):? +0\b`)
 )
 

@@ -56,7 +56,8 @@ var signFormats = sync.OnceValue(func() []signFormat {
 		{builds, good, cued("created ", `^created \S+ in [\d.]+m?s$`)},
 		{builds, good, cued("Bundled ", `^Bundled \d+ modules? in `)},
 
-		{types, bad, cued(" error", `^(Found \d+ errors? in \d+ files? \(|[1-9]\d* errors?, \d+ warnings?, \d+ (informations?|notes?)|svelte-check found [1-9])`)},
+		{types, bad, cued(" error", `^(Found \d+ errors? in \d+ files? \(|`+
+			`[1-9]\d* errors?, \d+ warnings?, \d+ (informations?|notes?)|svelte-check found [1-9])`)},
 		{types, good, cued("0 errors", `^(0 errors, \d+ warnings?, \d+ (informations?|notes?)|svelte-check found 0 errors)`)},
 		{types, good, cued("Success: ", `^Success: no issues found`)},
 		{analyses, bad, cued("[ERROR] Found", `^\[ERROR\] Found \d+ errors?$`)},
@@ -80,6 +81,7 @@ var signFormats = sync.OnceValue(func() []signFormat {
 		{lints, good, cued(" problem", `^✖ \d+ problems? \(0 errors`)},
 		{lints, bad, cued("too many warnings", `^ESLint found too many warnings`)},
 		{lints, good, cued(" 0 errors", `^(Found \d+ warnings? and 0 errors|cargo clippy: 0 errors)`)},
+		{lints, bad, cued(" and ", `^Found \d+ warnings? and [1-9]\d* errors?\.$`)},
 		{lints, good, cued("cargo clippy", `^cargo clippy: No issues found`)},
 		{lints, good, cued("Fixed ", `^Checked \d+ files? in .* Fixed \d+ files?`)},
 		{lints, good, cued("is valid", `^Success! The configuration is valid`)},
@@ -94,8 +96,10 @@ var signFormats = sync.OnceValue(func() []signFormat {
 		{nil, allGood, cued("uccessful", `^(Tasks: +(\d+) successful, (\d+) total$|NX +Successfully ran targets? )`)},
 		{nil, allGood, cued("congratulations", `^congratulations :\)`)},
 		{nil, bad, cued("error", `^(Found [1-9]\d* errors?\b|\S+:\d+(:\d+)?:? +error\b|error during build)`)},
-		{nil, bad, cued("error", `^(npm error |error: (script|[Rr]ecipe) .* (exited|failed)|error Command failed|Script .* returned with error code)`)},
-		{nil, bad, cued("ERR", `^(npm|lerna) ERR! |ERROR task failed|^ERROR +run failed: |^ERR_PNPM_RECURSIVE_RUN_FIRST_FAIL|^ERROR: +\S+: commands failed$|^ERROR: Build did NOT complete`)},
+		{nil, bad, cued("error", `^(npm error |error: (script|[Rr]ecipe) .* (exited|failed)|`+
+			`error Command failed|Script .* returned with error code)`)},
+		{nil, bad, cued("ERR", `^(npm|lerna) ERR! |ERROR task failed|^ERROR +run failed: |^ERR_PNPM_RECURSIVE_RUN_FIRST_FAIL|`+
+			`^ERROR: +\S+: commands failed$|^ERROR: Build did NOT complete`)},
 		{nil, bad, cued("ELIFECYCLE", `^\W*ELIFECYCLE`)},
 		{nil, bad, cued("BUILD FAIL", `BUILD FAIL(URE|ED)`)},
 		{nil, bad, cued(": *** ", `^g?make(\[\d+\])?: \*\*\* `)},
