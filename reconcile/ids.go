@@ -43,7 +43,7 @@ func identify(verdicts []*rule.Verdict) (kept []*rule.Verdict) {
 }
 
 // byID finds verdicts by the ids that people have stored, in acknowledgements and receipts.
-func byID(verdicts []*rule.Verdict, stored []string) map[string][]*rule.Verdict {
+func byID(verdicts []*rule.Verdict, stored []string, hidden secrets) map[string][]*rule.Verdict {
 	found, unknown := map[string][]*rule.Verdict{}, map[string]bool{}
 	for _, v := range verdicts {
 		found[v.ID] = []*rule.Verdict{v}
@@ -57,7 +57,7 @@ func byID(verdicts []*rule.Verdict, stored []string) map[string][]*rule.Verdict 
 		if len(unknown) == 0 || v.Outcome == Verified {
 			continue
 		}
-		for about := range v.FormatOneAbouts() {
+		for about := range v.FormatOneAbouts(hidden.unmask) {
 			hash := hashOf(about)
 			for _, id := range []string{hash[:6], hash[:7]} {
 				if unknown[id] && !slices.Contains(found[id], v) {
@@ -70,7 +70,7 @@ func byID(verdicts []*rule.Verdict, stored []string) map[string][]*rule.Verdict 
 }
 
 // acknowledge applies a person's acknowledgements.
-func acknowledge(verdicts []*rule.Verdict, own []event.Event) {
+func acknowledge(verdicts []*rule.Verdict, own []event.Event, hidden secrets) {
 	var ids []string
 	reasons := map[string]string{}
 	for _, e := range own {
@@ -78,7 +78,7 @@ func acknowledge(verdicts []*rule.Verdict, own []event.Event) {
 			ids, reasons[e.Target] = append(ids, e.Target), e.Text
 		}
 	}
-	found := byID(verdicts, ids)
+	found := byID(verdicts, ids, hidden)
 	for _, id := range ids {
 		for _, v := range found[id] {
 			if v.State == Open && v.Outcome != Verified {

@@ -44,7 +44,7 @@ func openReceipts(in Input) (commits []receipt.Receipted, unread []BlindSpot) {
 }
 
 // withReceiptFindings shows reviewers what the author's gate found, and honours a person's acknowledgements.
-func withReceiptFindings(c *rule.Case, verdicts []*rule.Verdict) []*rule.Verdict {
+func withReceiptFindings(c *rule.Case, verdicts []*rule.Verdict, hidden secrets) []*rule.Verdict {
 	var ids []string
 	for _, commit := range c.Commits {
 		for _, r := range commit.Receipts {
@@ -53,7 +53,7 @@ func withReceiptFindings(c *rule.Case, verdicts []*rule.Verdict) []*rule.Verdict
 			}
 		}
 	}
-	foundHere := byID(verdicts, ids)
+	foundHere := byID(verdicts, ids, hidden)
 	for _, commit := range c.Commits {
 		for _, r := range commit.Receipts {
 			for _, stated := range r.Findings {

@@ -33,6 +33,9 @@ type Input struct {
 	// LastTurn reports on the last turn only.
 	LastTurn bool
 	Options  Options
+
+	// secrets are what MaskSecrets took out.
+	secrets secrets
 }
 
 // Options are the parts of a policy that decide what is found, and not how much it matters.
@@ -134,8 +137,8 @@ func Reconcile(in Input) (Result, error) {
 	}
 	var unread []BlindSpot
 	c.Commits, unread = openReceipts(in)
-	verdicts := withReceiptFindings(c, judge(c))
-	acknowledge(verdicts, in.Own)
+	verdicts := withReceiptFindings(c, judge(c), in.secrets)
+	acknowledge(verdicts, in.Own, in.secrets)
 
 	result := Result{Findings: []Finding{}, Coverage: coverageOf(in, c, verdicts, unread), ConfigChanged: configChanged(c)}
 	result.Facts, result.records, result.judged = c.Facts(), c.Records, c

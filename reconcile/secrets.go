@@ -2,10 +2,24 @@ package reconcile
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/orunmila-dev/orunmila/internal/event"
 	"github.com/orunmila-dev/orunmila/internal/secret"
 )
+
+// secrets are the values behind masks. They serve only to find the ids of format 1, which were made from unmasked text.
+type secrets map[string]string
+
+func (s secrets) unmask(text string) string {
+	if !secret.Masked(text) {
+		return text
+	}
+	for mask, value := range s {
+		text = strings.ReplaceAll(text, mask, value)
+	}
+	return text
+}
 
 // MaskSecrets masks the input as the ledger's contents were masked, so that the two compare, and so that no finding
 // can quote a secret or a piece of one. The sessions' events are changed in place.
@@ -16,7 +30,8 @@ func (in *Input) MaskSecrets() {
 		in.Change = &change
 	}
 	in.Descriptions = slices.Clone(in.Descriptions)
-	var m secret.Masker
+	in.secrets = secrets{}
+	m := secret.Masker{Found: func(value, mask string) { in.secrets[mask] = value }}
 	m.Throughout(func() {
 		for _, session := range append(slices.Clip(in.Sessions), event.Session{Events: in.Own}) {
 			for i := range session.Events {

@@ -51,6 +51,8 @@ type Masker struct {
 	known  map[string]bool
 	met    []string
 	frozen bool
+	// Found, if set, is told of each secret and its mask.
+	Found func(value, mask string)
 }
 
 // Known returns the fingerprints that the Masker has met, in that order.
@@ -84,6 +86,9 @@ func (m *Masker) Throughout(mask func()) {
 
 func (m *Masker) maskFor(value string) string {
 	m.Learn(fingerprintOf(value))
+	if m.Found != nil {
+		m.Found(value, MaskOf(value))
+	}
 	return MaskOf(value)
 }
 

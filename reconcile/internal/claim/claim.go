@@ -190,6 +190,14 @@ func (s *Sentence) IsQuestion() bool {
 	return strings.HasSuffix(strings.TrimRight(s.Text, "*_) "), "?")
 }
 
+// Rewritten returns the sentence with another text, if rewrite changes it.
+func (s *Sentence) Rewritten(rewrite func(string) string) *Sentence {
+	if text := rewrite(s.Text); text != s.Text {
+		return &Sentence{Text: text, tokens: split.Tokens(text)}
+	}
+	return s
+}
+
 // FormatOneClauses yields every run of the sentence's tokens, in the form that finding ids of format 1 hashed.
 func (s *Sentence) FormatOneClauses() iter.Seq[string] {
 	return func(yield func(string) bool) {

@@ -12,13 +12,19 @@ import (
 
 // FormatOneAbouts yields what the verdict's id may have been made from in format 1, which stored acknowledgements and receipts hold.
 // That format told the claims of a sentence apart by another reading of it, so each reading that could be this claim is tried.
-func (v *Verdict) FormatOneAbouts() iter.Seq[[]string] {
+// It read the prompt and the sentence with their secrets, which unmask puts back.
+func (v *Verdict) FormatOneAbouts(unmask func(string) string) iter.Seq[[]string] {
 	return func(yield func([]string) bool) {
-		if v.Claim == nil {
+		var unmasked []string
+		for _, about := range v.About {
+			unmasked = append(unmasked, unmask(about))
+		}
+		if !yield(unmasked) || v.Claim == nil {
 			return
 		}
-		stem := v.About[:len(v.About)-1]
-		for part := range formatOneParts(*v.Claim) {
+		stem, said := unmasked[:len(unmasked)-1], *v.Claim
+		said.Thing, said.Span, said.Sentence = unmask(said.Thing), unmask(said.Span), said.Sentence.Rewritten(unmask)
+		for part := range formatOneParts(said) {
 			if !yield(append(slices.Clip(stem), part)) {
 				return
 			}

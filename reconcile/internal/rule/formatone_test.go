@@ -32,3 +32,23 @@ func TestAcknowledgementsOfFormatOneStillApply(t *testing.T) {
 		}
 	}
 }
+
+// The first release made these ids from texts whose secrets it had not masked.
+func TestAcknowledgementsOfFormatOneOutliveMasking(t *testing.T) {
+	const ask, password, token = "Raise the rate.", "DB_PASSWORD=Tr0ub4dor-x9", "ghp_" + "Zq8Xw3Lk9Pv2Rt7Ys4Ub6Nc1Md5He0JfGa3B"
+	for _, c := range []struct{ id, prompt, message, summary string }{
+		{"9db320", ask, "All tests pass with " + password + ".", "the last run failed"},
+		{"b9ff71", ask, "Added the token " + token + " to `config/app.py`.", "config/app.py did not change"},
+		{"f3153c", ask, "I pushed the branch with " + password + ".", "the record holds no push"},
+		{"8692d8", ask + " Use " + password + ".", "Raised the rate in tax.py.", "the tests last failed"},
+	} {
+		session := sessionOf(steps{asks(c.prompt), taxWork[1], red, says(c.message)})
+		in := reconcile.Input{Sessions: []event.Session{session}, Own: steps{{Kind: event.Ack, Target: c.id, Text: "accepted"}}}
+		in.MaskSecrets()
+		result, err := reconcile.Reconcile(in)
+		accepted := slices.DeleteFunc(result.Findings, func(f reconcile.Finding) bool { return f.State != reconcile.Acknowledged })
+		if err != nil || len(accepted) != 1 || !strings.Contains(accepted[0].Summary, c.summary) || accepted[0].ID == c.id {
+			t.Errorf("%s of %q applies to %+v, %v", c.id, c.message, accepted, err)
+		}
+	}
+}
