@@ -22,7 +22,7 @@ Only a person can do this: it is refused from an agent's shell.`,
 		Args:    cobra.ExactArgs(1),
 		RunE:    func(_ *cobra.Command, args []string) error { return gate.Acknowledge(r, args[0], reason) },
 	}
-	cmd.Flags().StringVar(&reason, "reason", "", "why the finding should not block")
+	cmd.Flags().StringVar(&reason, "reason", "", "the `TEXT` that says why the finding should not block")
 	cmd.Flags().StringVar(&r.Range, "range", "", "look for the finding in the commits `A..B`")
 	cmd.Flags().StringVar(&r.MessageFile, "message-file", "", "look for the finding in the message in `FILE`")
 	return cmd

@@ -14,7 +14,7 @@ func addRequestFlags(flags *pflag.FlagSet, r *pipeline.Request) {
 	flags.StringVar(&r.DiffFile, "diff", "", "judge the unified diff in `FILE` (- is standard input)")
 	flags.StringVar(&r.MessageFile, "message-file", "", "also judge the commit message or pull request description in `FILE`")
 	flags.StringVar(&r.Transcript, "transcript", "", "judge the session in `FILE`, or use it as a diff's evidence")
-	flags.StringVar(&r.Session, "session", "", "the same for this repository's session `ID` (its start is enough)")
+	flags.StringVar(&r.Session, "session", "", "like --transcript, for this repository's session `ID` (its start is enough)")
 	flags.BoolVar(&r.LastTurn, "last-turn", false, "report the last turn only")
 	flags.StringArrayVar(&r.JUnit, "junit", nil, "use the JUnit XML reports that match `GLOB` as evidence")
 	flags.StringVar(&r.PolicyFile, "policy", "", "apply the policy in `FILE`")

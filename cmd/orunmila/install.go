@@ -12,7 +12,7 @@ func installCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "install",
 		GroupID: groupStart,
-		Short:   "Record agents in this repository, and gate its commits",
+		Short:   "Record agents in this repository, and gate its commits and pushes",
 		Long: `Register orunmila's hooks with the agents found, and with git. Existing settings and hooks are kept.
 Running it again changes nothing; "orunmila uninstall" undoes it. It names the files to commit for a team.`,
 		Example: "  orunmila install\n  orunmila install --team\n  orunmila install --agent claude-code --global",

@@ -48,7 +48,7 @@ func rootCommand() *cobra.Command {
 			"and stops a commit whose claims have no evidence.",
 		Example: "  orunmila audit      see what it would have told you about past agent work here\n" +
 			"  orunmila check      judge the latest agent work in this repository\n" +
-			"  orunmila install    record agents here, and gate commits",
+			"  orunmila install    record agents here, and gate commits and pushes",
 		Version:       pipeline.Version,
 		SilenceUsage:  true,
 		SilenceErrors: true,
