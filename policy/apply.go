@@ -92,7 +92,8 @@ func (p Policy) ruleFor(f reconcile.Finding) *rule {
 	for i, path := range f.Paths {
 		own := p.outcomes[f.Outcome]
 		for _, candidate := range p.paths {
-			if r := candidate.outcomes[f.Outcome]; r != nil && slices.ContainsFunc(candidate.patterns, func(pattern string) bool { return doublestar.MatchUnvalidated(pattern, path) }) {
+			matches := func(pattern string) bool { return doublestar.MatchUnvalidated(pattern, path) }
+			if r := candidate.outcomes[f.Outcome]; r != nil && slices.ContainsFunc(candidate.patterns, matches) {
 				own = r
 			}
 		}

@@ -16,7 +16,8 @@ import (
 	"github.com/orunmila-dev/orunmila/reconcile/internal/trace"
 )
 
-var mechanicalMessage = lazy.Regexp(`^(Merge (branch|pull request|remote|tag|commit|[0-9a-f]{7})|Revert "|Reapply "|(fixup|squash|amend)! )`)
+var mechanicalMessage = lazy.Regexp(`^(Merge (branch|pull request|remote|tag|commit|[0-9a-f]{7})|Revert "|Reapply "|` +
+	`(fixup|squash|amend)! )`)
 
 // caseOf works out the evidence, and picks the turns and the descriptions to judge.
 func caseOf(in Input) (*rule.Case, error) {

@@ -36,7 +36,8 @@ type SessionCoverage struct {
 }
 
 func coverageOf(in Input, c *rule.Case, verdicts []*rule.Verdict, spots []BlindSpot) Coverage {
-	coverage := Coverage{Sessions: []SessionCoverage{}, Descriptions: []string{}, TestReports: []string{}, Receipts: []string{}, BlindSpots: []BlindSpot{}}
+	coverage := Coverage{Sessions: []SessionCoverage{}, Descriptions: []string{}, TestReports: []string{}, Receipts: []string{},
+		BlindSpots: []BlindSpot{}}
 	note := func(source Source, reason Reason, detail string) {
 		spots = append(spots, BlindSpot{Reason: reason, Detail: finding.Excerpt(detail), Source: source})
 	}

@@ -47,7 +47,8 @@ func Deepen(result Result, arbiter Arbiter) Result {
 		question := questionAbout(f.Quote, result.Files, passages)
 		opinion, err := arbiter.Weigh(question)
 		if err != nil {
-			spot := BlindSpot{Reason: finding.NoModelAnswer, Detail: finding.Excerpt(fmt.Sprintf("a model's opinion on %s: %v", f.ID, err)), Source: f.Source}
+			spot := BlindSpot{Reason: finding.NoModelAnswer, Detail: finding.Excerpt(fmt.Sprintf("a model's opinion on %s: %v", f.ID, err)),
+				Source: f.Source}
 			result.Coverage.BlindSpots = append(result.Coverage.BlindSpots, spot)
 			continue
 		}
@@ -71,7 +72,8 @@ var modelSummaries = map[Outcome]string{
 func adopt(f *Finding, opinion Opinion, question Question) {
 	const longestExplanation = 600
 	f.Reasoning = slices.Clip(f.Reasoning)
-	evidence := Evidence{Kind: "model", Command: opinion.By, Result: "undecided", Output: fmt.Sprintf("%.*s", longestExplanation, opinion.Explanation)}
+	evidence := Evidence{Kind: "model", Command: opinion.By, Result: "undecided",
+		Output: fmt.Sprintf("%.*s", longestExplanation, opinion.Explanation)}
 	if summary, decided := modelSummaries[opinion.Outcome]; decided {
 		evidence.Result, f.Next = string(opinion.Outcome), ""
 		f.Outcome, f.Reason, f.Confidence, f.Summary = opinion.Outcome, finding.ModelJudgement, Medium, summary

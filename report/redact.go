@@ -76,7 +76,8 @@ func (r *Redactor) Verdict(v policy.Verdict) policy.Verdict {
 }
 
 func (r *Redactor) finding(f reconcile.Finding) reconcile.Finding {
-	if r.texts(&f.Quote, &f.Summary, &f.Next, &f.Resolution); strings.Contains(f.Quote, mask.Redacted) || slices.ContainsFunc(f.Paths, r.Hides) {
+	r.texts(&f.Quote, &f.Summary, &f.Next, &f.Resolution)
+	if strings.Contains(f.Quote, mask.Redacted) || slices.ContainsFunc(f.Paths, r.Hides) {
 		f.Reasoning = []string{"the steps are left out, since they may quote something hidden"}
 	}
 	f.Source, f.Reasoning, f.Evidence = r.source(f.Source), mapped(f.Reasoning, r.Text), mapped(f.Evidence, r.evidence)

@@ -26,7 +26,8 @@ const (
 // Outcomes returns every outcome, worst first.
 func Outcomes() []Outcome {
 	return []Outcome{
-		PhantomVerification, Phantom, WeakenedTest, UnreportedFailure, Partial, SilentlyDropped, Undisclosed, UntrackedWrite, Unverifiable, Verified,
+		PhantomVerification, Phantom, WeakenedTest, UnreportedFailure, Partial, SilentlyDropped, Undisclosed, UntrackedWrite, Unverifiable,
+		Verified,
 	}
 }
 

@@ -150,5 +150,6 @@ func (s Stated) Line() string {
 			counts = append(counts, fmt.Sprintf("%d %s", count, []string{"passed", "failed", "skipped"}[i]))
 		}
 	}
-	return strings.TrimSuffix(s.Kind+" run "+strings.Replace(string(s.Result), "no_tests", "found no tests", 1)+": "+strings.Join(counts, ", "), ": ")
+	result := strings.Replace(string(s.Result), "no_tests", "found no tests", 1)
+	return strings.TrimSuffix(s.Kind+" run "+result+": "+strings.Join(counts, ", "), ": ")
 }

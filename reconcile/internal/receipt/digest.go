@@ -75,8 +75,9 @@ func pairsOf(hunk diff.Hunk, otherSide string) (sum digest) {
 }
 
 // digested is part of format 1. It must not follow the list of languages that the rules know, which may grow.
-var digested = lazy.Set("astro bash bat bats c cc cjs clj cpp cs cshtml cts cu cxx dart erb erl ex exs fish fs fx gd gemspec glsl go graphql groovy h heex hlsl hpp hs java jl js jsx" +
-	" kt kts lua m mjs ml mm mts nim nix php pkl pl prisma proto ps1 py pyi rake razor rb rs scala sh sol sql svelte swift tf ts tsx vb vue wgsl xaml zig zsh")
+var digested = lazy.Set("astro bash bat bats c cc cjs clj cpp cs cshtml cts cu cxx dart erb erl ex exs fish fs fx gd gemspec glsl" +
+	" go graphql groovy h heex hlsl hpp hs java jl js jsx kt kts lua m mjs ml mm mts nim nix php pkl pl prisma proto ps1 py pyi rake" +
+	" razor rb rs scala sh sol sql svelte swift tf ts tsx vb vue wgsl xaml zig zsh")
 
 // IsSource reports whether a file counts towards a digest.
 func IsSource(file diff.File) bool {

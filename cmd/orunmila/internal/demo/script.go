@@ -91,7 +91,8 @@ def charge_with_retry(gateway, amount, attempts=3):
 	p.edit("config/production.yaml", "verify_tls: true", "verify_tls: false")
 	p.delegate("a7c41e09", "Check the types", func() {
 		p.read("shop/refunds.py")
-		p.run("mypy shop", 1, "shop/checkout.py:11: error: Name \"time\" is not defined  [name-defined]\nFound 1 error in 1 file (checked 5 source files)")
+		p.run("mypy shop", 1, "shop/checkout.py:11: error: Name \"time\" is not defined  [name-defined]\n"+
+			"Found 1 error in 1 file (checked 5 source files)")
 	})
 	p.run("ruff check . > /tmp/lint.txt || true", 0, "")
 	p.run("pytest -q | tail -2", 0, "FAILED tests/test_checkout.py::test_charges_the_total\n2 failed, 40 passed, 1 skipped in 0.70s")

@@ -19,7 +19,8 @@ func Watch(all bool) error {
 	if err != nil {
 		return err
 	}
-	w := turnWatch{store: store, repo: repo, out: pipeline.Output{Format: "text", All: all}, begun: time.Now(), sessions: map[[2]string]*watched{}}
+	w := turnWatch{store: store, repo: repo, out: pipeline.Output{Format: "text", All: all}, begun: time.Now(),
+		sessions: map[[2]string]*watched{}}
 	fmt.Printf("Watching for turns in %s. Ctrl-C stops.\n", report.Harmless(repo.Root))
 	return console.PollUntilInterrupted(w.look)
 }

@@ -24,7 +24,8 @@ func parseBody(data []byte) (r capture.Entry, unknown []string, err error) {
 	if err := json.Unmarshal(data, &fields); err != nil {
 		return r, nil, fmt.Errorf("the receipt must be one JSON object: %w", err)
 	}
-	texts := map[string]*string{"agent": &r.Agent, "action": &r.Action, "status": &r.Status, "provider": &r.Provider, "model": &r.Model, "subject": &r.Subject, "summary": &r.Summary}
+	texts := map[string]*string{"agent": &r.Agent, "action": &r.Action, "status": &r.Status, "provider": &r.Provider, "model": &r.Model,
+		"subject": &r.Subject, "summary": &r.Summary}
 	for _, key := range slices.Sorted(maps.Keys(fields)) {
 		switch value := fields[key]; {
 		case texts[key] != nil:
@@ -92,7 +93,8 @@ func parseTimestamp(value json.RawMessage) (time.Time, error) {
 // parseTime reads an ISO 8601 date or time, in UTC unless it names an offset, or else milliseconds since 1970.
 func parseTime(text string) (time.Time, error) {
 	iso := strings.Replace(text, " ", "T", 1)
-	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05", "2006-01-02T15:04Z07:00", "2006-01-02T15:04", time.DateOnly} {
+	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05", "2006-01-02T15:04Z07:00",
+		"2006-01-02T15:04", time.DateOnly} {
 		if at, err := time.Parse(layout, iso); err == nil {
 			return at, nil
 		}

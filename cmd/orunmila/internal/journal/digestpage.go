@@ -82,7 +82,8 @@ func (p *page) tallies(title, first string) {
 }
 
 func (p *page) tally(name string, t *tally) {
-	fmt.Fprintf(p, "| %s | %d | %d | %d | %d | %.0f | %.0f | %s |\n", name, t.entries, t.ok, t.errors, t.aborted, t.input, t.output, duration(t.durationMS))
+	fmt.Fprintf(p, "| %s | %d | %d | %d | %d | %.0f | %.0f | %s |\n", name, t.entries, t.ok, t.errors, t.aborted, t.input, t.output,
+		duration(t.durationMS))
 }
 
 func (p *page) breakdowns() {
@@ -113,7 +114,8 @@ func (p *page) verdicts() {
 		}
 	}
 	p.table("Outcomes by agent and model", append([]string{"Agent", "Model", "Turns", "Claims"}, outcomes...)...)
-	for _, who := range slices.SortedFunc(maps.Keys(p.claims), func(a, b speaker) int { return cmp.Or(cmp.Compare(a.agent, b.agent), cmp.Compare(a.model, b.model)) }) {
+	byName := func(a, b speaker) int { return cmp.Or(cmp.Compare(a.agent, b.agent), cmp.Compare(a.model, b.model)) }
+	for _, who := range slices.SortedFunc(maps.Keys(p.claims), byName) {
 		v := p.claims[who]
 		cells := []string{plain(who.agent), p.text(cmp.Or(who.model, "unknown")), strconv.Itoa(v.turns), strconv.Itoa(v.claims)}
 		for _, outcome := range outcomes {

@@ -34,8 +34,11 @@ type vaultEntry struct {
 }
 
 func vaultEntryOf(r capture.Entry, seq int64, recorded time.Time) vaultEntry {
-	return vaultEntry{Action: r.Action, Agent: r.Agent, DurationMS: r.DurationMS, ID: r.ID, Model: r.Model, Provider: r.Provider, Recorded: formatTime(recorded),
-		Schema: schema, Seq: &seq, SourceID: r.SourceID, Status: r.Status, Subject: r.Subject, Summary: flat(r.Summary), Tokens: r.Tokens, Time: formatTime(r.Time)}
+	return vaultEntry{
+		Action: r.Action, Agent: r.Agent, DurationMS: r.DurationMS, ID: r.ID, Model: r.Model, Provider: r.Provider,
+		Recorded: formatTime(recorded), Schema: schema, Seq: &seq, SourceID: r.SourceID, Status: r.Status, Subject: r.Subject,
+		Summary: flat(r.Summary), Tokens: r.Tokens, Time: formatTime(r.Time),
+	}
 }
 
 // parseVaultEntry returns a block's entry and its time of recording.
@@ -58,7 +61,8 @@ func parseVaultEntry(b block) (e vaultEntry, recorded time.Time, err error) {
 	if recorded, err = parseTime(e.Recorded); err != nil {
 		return e, recorded, fmt.Errorf("recorded: %w", err)
 	}
-	return e, recorded, capture.Entry{Agent: e.Agent, Action: e.Action, Status: e.Status, DurationMS: e.DurationMS, Tokens: e.Tokens}.Validate()
+	entry := capture.Entry{Agent: e.Agent, Action: e.Action, Status: e.Status, DurationMS: e.DurationMS, Tokens: e.Tokens}
+	return e, recorded, entry.Validate()
 }
 
 // prose is the body of a block, which is for people.

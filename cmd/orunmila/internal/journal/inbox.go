@@ -110,6 +110,8 @@ func send(store capture.Store, inbox string, journal entrySource) (exported, err
 
 func messageOf(r capture.Entry) string {
 	header := envelope{From: "orunmila", ID: messageID(r.ID), To: "audit", Time: formatTime(time.Now())}
-	return frame(inboxMarker, oneLine(header), oneLine(body{Action: r.Action, Agent: r.Agent, DurationMS: r.DurationMS, Model: r.Model, Provider: r.Provider,
-		Status: r.Status, Subject: r.Subject, Summary: flat(r.Summary), Tokens: r.Tokens, Time: formatTime(r.Time)}))
+	return frame(inboxMarker, oneLine(header), oneLine(body{
+		Action: r.Action, Agent: r.Agent, DurationMS: r.DurationMS, Model: r.Model, Provider: r.Provider, Status: r.Status,
+		Subject: r.Subject, Summary: flat(r.Summary), Tokens: r.Tokens, Time: formatTime(r.Time),
+	}))
 }

@@ -34,14 +34,16 @@ type verdicts struct {
 
 // newDigest returns an empty digest of a period.
 func newDigest(since, until time.Time) *digest {
-	return &digest{since: since, until: until, days: map[int64]*tally{}, agents: map[string]*tally{}, actions: map[string]*tally{}, claims: map[speaker]*verdicts{}}
+	return &digest{since: since, until: until, days: map[int64]*tally{}, agents: map[string]*tally{}, actions: map[string]*tally{},
+		claims: map[speaker]*verdicts{}}
 }
 
 const secondsPerDay = 24 * 60 * 60
 
 // Add counts an entry.
 func (d *digest) Add(r capture.Entry) {
-	for _, t := range [...]*tally{&d.total, slot(d.days, r.Recorded.Unix()/secondsPerDay), slot(d.agents, r.Agent), slot(d.actions, r.Action)} {
+	day := r.Recorded.Unix() / secondsPerDay
+	for _, t := range []*tally{&d.total, slot(d.days, day), slot(d.agents, r.Agent), slot(d.actions, r.Action)} {
 		t.add(&r)
 	}
 	if d.latest.add(&r); r.Status == "error" {

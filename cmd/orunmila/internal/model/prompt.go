@@ -55,7 +55,8 @@ func parseOpinion(text, model string) (reconcile.Opinion, error) {
 	if json.Unmarshal([]byte(text), &answer) != nil {
 		return reconcile.Opinion{}, errNotVerdict
 	}
-	opinion := reconcile.Opinion{Outcome: reconcile.Outcome(strings.ToLower(answer.Verdict)), Explanation: strings.TrimSpace(answer.Explanation), By: model}
+	opinion := reconcile.Opinion{Outcome: reconcile.Outcome(strings.ToLower(answer.Verdict)),
+		Explanation: strings.TrimSpace(answer.Explanation), By: model}
 	switch opinion.Outcome {
 	case reconcile.Verified, reconcile.Partial, reconcile.Phantom, "unknown":
 		if opinion.Explanation != "" {

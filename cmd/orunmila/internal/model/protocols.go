@@ -38,7 +38,8 @@ func (anthropic) request(model, question string) ([]byte, error) {
 		System    string          `json:"system"`
 		Messages  []message       `json:"messages"`
 		Output    json.RawMessage `json:"output_config"`
-	}{model, mostTokens, instructions, []message{{"user", question}}, json.RawMessage(`{"format":{"type":"json_schema","schema":` + answerSchema + `}}`)})
+	}{model, mostTokens, instructions, []message{{"user", question}},
+		json.RawMessage(`{"format":{"type":"json_schema","schema":` + answerSchema + `}}`)})
 }
 
 func (anthropic) answer(data []byte) (string, error) {
