@@ -2,6 +2,7 @@ package rule
 
 import (
 	"slices"
+	"time"
 
 	"github.com/orunmila-dev/orunmila/internal/diff"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/claim"
@@ -15,8 +16,8 @@ import (
 func (c *Case) Facts() finding.Facts {
 	facts := finding.Facts{Bypassed: []finding.Bypass{}, Loosened: []finding.Loosening{}}
 	h := c.historyOfChange()
-	if c.isPush() {
-		h.runs = c.beforeLaterWork(h.runs)
+	if t := last(c.Turns); t != nil && c.isPush() {
+		h.runs = c.beforeLaterWork(h.runs, t.Last)
 	}
 	for _, kind := range receipt.Kinds {
 		if check := c.lastCheck(h, claim.Kind(kind)); kind != runner.Format || check.Result != finding.CheckNotRun {
@@ -40,10 +41,9 @@ func (c *Case) Facts() finding.Facts {
 
 func (c *Case) isPush() bool { return c.Change != nil && c.Change.Committed != nil }
 
-// beforeLaterWork drops the runs that saw code which an agent wrote after the judged turns.
-func (c *Case) beforeLaterWork(runs []*evidence.Run) []*evidence.Run {
-	t := last(c.Turns)
-	isLater := func(edit *evidence.Edit) bool { return t != nil && edit.Event.Time.After(t.Last) && isCode(edit) }
+// beforeLaterWork drops the runs that saw code which an agent wrote after a time.
+func (c *Case) beforeLaterWork(runs []*evidence.Run, then time.Time) []*evidence.Run {
+	isLater := func(edit *evidence.Edit) bool { return edit.Event.Time.After(then) && isCode(edit) }
 	for _, r := range c.Records {
 		next := slices.IndexFunc(r.Edits, isLater)
 		runs = filter(runs, func(run *evidence.Run) bool { return next < 0 || precedes(run.Place, r.Edits[next].Place) })

@@ -69,6 +69,10 @@ func (c *Case) runAfter(edits []*evidence.Edit, kind claim.Kind) *evidence.Run {
 	if i := slices.IndexFunc(runs, hasPassed); i >= 0 && c.isPush() {
 		return runs[i]
 	}
+	// So may a commit's, if that work was thrown away or is not staged.
+	if run := last(c.beforeLaterWork(runs, last(edits).Event.Time)); run != nil && hasPassed(run) && !hasPassed(last(runs)) {
+		return run
+	}
 	return last(runs)
 }
 
