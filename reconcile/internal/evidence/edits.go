@@ -66,7 +66,9 @@ func FilesOf(edits []*Edit) []diff.File {
 
 func (r *reader) addWrite(p Place) {
 	e := p.Event
-	if len(e.Changes) == 0 && e.Target != "" {
+	// A write that a person declines has no end. Had it been made, the next scan would show it.
+	wasDeclined := e.Status == event.Started && slices.ContainsFunc(r.Events[p.At:], func(later event.Event) bool { return later.Scanned })
+	if len(e.Changes) == 0 && e.Target != "" && !wasDeclined {
 		failed := e.Status == event.Failed || e.Status == event.Denied
 		file := diff.File{Path: e.Target, Op: diff.Modified, Opaque: true}
 		r.Edits = append(r.Edits, &Edit{Place: p, File: file, Failed: failed, Inferred: !failed})
