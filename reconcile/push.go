@@ -8,7 +8,7 @@ import (
 	"github.com/orunmila-dev/orunmila/reconcile/internal/files"
 )
 
-// Pushed returns the change that some commits make, wherever each stands in the history. Its History is what remotes have.
+// Pushed returns the net change that some commits make, wherever each stands in the history. Its History is what remotes have.
 func Pushed(name string, commits []diff.Patch) *Change {
 	change := &Change{Name: name, OnlyAgentWork: true, committed: map[string]time.Time{}}
 	for _, commit := range commits {
@@ -19,7 +19,8 @@ func Pushed(name string, commits []diff.Patch) *Change {
 			}
 		}
 	}
-	change.Files = files.JoinByPath(change.Files)
+	net, _ := diff.Squash(change.Files) // those of several branches may not add up
+	change.Files = files.JoinByPath(net)
 	return change
 }
 

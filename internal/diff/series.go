@@ -15,9 +15,9 @@ const mostSeriesLines = 2_000_000
 // squashInEitherOrder serves git log, which lists the newest commit first unless told otherwise.
 // In the wrong order patches do not fit, or fail to cancel.
 func squashInEitherOrder(patches []File) ([]File, error) {
-	forward, err := squash(patches)
+	forward, err := Squash(patches)
 	slices.Reverse(patches)
-	backward, errBackward := squash(patches)
+	backward, errBackward := Squash(patches)
 	if errBackward == nil && (err != nil || sizeOf(backward) < sizeOf(forward)) {
 		return backward, nil
 	}
@@ -31,8 +31,8 @@ func sizeOf(files []File) (size int) {
 	return size
 }
 
-// squash returns the net change of patches, oldest first.
-func squash(patches []File) (net []File, err error) {
+// Squash returns the net change of patches, oldest first. Where a file's patches do not add up, it returns them and an error.
+func Squash(patches []File) (net []File, err error) {
 	var histories [][]File
 	latest := map[string]int{} // the history that has reached each path
 	for _, patch := range patches {
@@ -48,8 +48,10 @@ func squash(patches []File) (net []File, err error) {
 	for _, history := range histories {
 		file := history[0]
 		if len(history) > 1 {
-			if file, err = netChange(history, &budget); err != nil {
-				return nil, fmt.Errorf("the patches of %s %w; give their net change, as from git diff A...B", history[0].Path, err)
+			var cause error
+			if file, cause = netChange(history, &budget); cause != nil {
+				err = cmp.Or(err, fmt.Errorf("the patches of %s %w; give their net change, as from git diff A...B", history[0].Path, cause))
+				net = append(net, history...)
 			}
 		}
 		if file.Op != "" {
@@ -57,7 +59,7 @@ func squash(patches []File) (net []File, err error) {
 		}
 	}
 	slices.SortStableFunc(net, func(a, b File) int { return cmp.Compare(a.Path, b.Path) })
-	return net, nil
+	return net, err
 }
 
 var errUnrelated = errors.New("do not follow one another")

@@ -46,7 +46,7 @@ func Parse(r io.Reader) ([]File, error) {
 		}
 	}
 	if p.mailed {
-		return squash(p.files)
+		return Squash(p.files)
 	}
 	return squashInEitherOrder(p.files)
 }
