@@ -9,5 +9,7 @@ import (
 	"github.com/orunmila-dev/orunmila/gitint"
 )
 
-// ContentID identifies a file's content in the work tree, as a change's To does.
-func ContentID(repo *gitint.Repo, path string) string { return scan.ContentID(repo, path) }
+// ContentID identifies a file's content as a change's To does: in a revision or, given none, in the work tree.
+func ContentID(repo *gitint.Repo, revision, path string) string {
+	return scan.ContentID(repo, revision, path)
+}

@@ -50,6 +50,22 @@ func (r *Repo) FileAt(revision, path string) ([]byte, error) {
 	return r.Blob(id)
 }
 
+// BlobsAt returns the id of each file in a commit, or nil if git cannot list them.
+func (r *Repo) BlobsAt(ctx context.Context, commit string) map[string]string {
+	listing, err := r.run(ctx, nil, "ls-tree", "-r", "-z", "--full-tree", commit)
+	if err != nil {
+		return nil
+	}
+	ids := map[string]string{}
+	for line := range strings.SplitSeq(listing, "\x00") {
+		about, path, _ := strings.Cut(line, "\t")
+		if _, id, isBlob := strings.Cut(about, " blob "); isBlob {
+			ids[path] = id
+		}
+	}
+	return ids
+}
+
 // WorkFile returns up to MaxContent+1 bytes of a work-tree file, as git sees it. A symbolic link
 // gives its target's name. Pipes, devices, folders and what lies behind a link do not exist.
 func (r *Repo) WorkFile(path string) ([]byte, error) {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -48,18 +49,21 @@ const squashMessage = "SQUASH_MSG"
 // Squashing reports whether the next commit is that of a squash merge.
 func (r *Repo) Squashing() bool { return r.hasState(squashMessage) }
 
-// Took reports whether a staged file came from what another work tree has checked out.
-func (r *Repo) Took(path string, other *Repo) bool {
+// Took reports whether a file came from what another work tree has checked out: as it is in one of the tips or, given none, staged.
+func (r *Repo) Took(path string, other *Repo, tips []string) bool {
 	pointer, _ := os.ReadFile(filepath.Join(other.GitDir, "HEAD")) // in a hook, git would answer for this work tree
 	head := r.revision(strings.TrimSpace(strings.TrimPrefix(string(pointer), "ref:")))
 	if head == "" {
 		return false
 	}
-	if squashed, err := os.ReadFile(filepath.Join(r.GitDir, squashMessage)); err == nil {
-		return strings.Contains(string(squashed), head)
+	if len(tips) == 0 {
+		if squashed, err := os.ReadFile(filepath.Join(r.GitDir, squashMessage)); err == nil {
+			return strings.Contains(string(squashed), head)
+		}
+		tips = []string{":0"}
 	}
-	staged := r.revision(":0:" + path)
-	return staged != "" && staged == r.revision(head+":"+path)
+	theirs := r.revision(head + ":" + path)
+	return theirs != "" && slices.ContainsFunc(tips, func(tip string) bool { return r.revision(tip+":"+path) == theirs })
 }
 
 // Siblings returns the roots of the repository's other work trees. It starts no process.

@@ -63,6 +63,7 @@ type hookPayload struct {
 //
 //	agent prompt TEXT
 //	agent write PATH TEXT
+//	agent propose PATH TEXT          starts a write that a person declines
 //	agent shell COMMAND              really runs it, as the agent's shell would; "! agent shell" expects a failure
 //	agent ran COMMAND EXIT OUTPUT    only reports it
 //	agent say TEXT [again]           ends the turn; the hook's answer is in stdout
@@ -88,6 +89,9 @@ func playAgent(ts *testscript.TestScript, negated bool, args []string) {
 		}
 		ts.Check(os.MkdirAll(filepath.Dir(path), 0o755))
 		ts.Check(os.WriteFile(path, []byte(text(2)), 0o644))
+		fire(ts, call)
+	case "propose":
+		call.Tool, call.Input = "Write", map[string]string{"file_path": ts.MkAbs(args[1]), "content": text(2)}
 		fire(ts, call)
 	case "ran":
 		fire(ts, call)

@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/orunmila-dev/orunmila/gitint"
@@ -199,16 +200,23 @@ func (s Scanner) compare(ctx context.Context, last, now snapshot, committed bool
 			return wasDirty || s.Ignored(file.Path)
 		})
 	}
+	lastBlobs := sync.OnceValue(func() map[string]string { return s.Repo.BlobsAt(ctx, last.Head) })
 	for _, path := range slices.Sorted(maps.Keys(candidates)) {
 		before, wasDirty := last.Files[path]
 		if after, isDirty := now.Files[path]; wasDirty && isDirty && before.Hash == after.Hash {
 			continue
 		}
-		change, err := s.changeTo(path, last, now)
+		if !wasDirty && last.Head != now.Head && lastBlobs() != nil {
+			// git reset makes a file dirty by moving HEAD, without writing to it.
+			if change, err := s.changeTo(path, last, lastBlobs()[path]); err == nil && !isChange(change) {
+				continue
+			}
+		}
+		change, err := s.changeTo(path, last, now.headBlobs[path])
 		if err = errors.Join(err, ctx.Err()); err != nil {
 			return nil, err
 		}
-		if change.From != change.To && (change.Op != diff.Modified || change.Opaque || len(change.Hunks) > 0) {
+		if isChange(change) {
 			changes = append(changes, change)
 		}
 	}
@@ -220,14 +228,18 @@ func (s Scanner) compare(ctx context.Context, last, now snapshot, committed bool
 	return changes, nil
 }
 
+func isChange(change diff.File) bool {
+	return change.From != change.To && (change.Op != diff.Modified || change.Opaque || len(change.Hunks) > 0)
+}
+
 // Withheld returns a change without its lines.
 func Withheld(change diff.File) diff.File {
 	change.Hunks, change.Opaque = nil, true
 	return change
 }
 
-func (s Scanner) changeTo(path string, last, now snapshot) (diff.File, error) {
-	committed, err := s.Repo.Blob(now.headBlobs[path])
+func (s Scanner) changeTo(path string, last snapshot, headBlob string) (diff.File, error) {
+	committed, err := s.Repo.Blob(headBlob)
 	current, exists := s.read(path)
 	from, to := "", ""
 	if exists {
@@ -243,7 +255,7 @@ func (s Scanner) changeTo(path string, last, now snapshot) (diff.File, error) {
 		if old, isKnown = s.rebuild(before, committed, current); bytes.Contains(old, []byte(unknownLine)) && s.Recall != nil {
 			old, isKnown = s.rebuild(before, committed, current, []byte(strings.Join(s.Recall(path), "\n")+"\n"))
 		}
-	case now.headBlobs[path] != "":
+	case headBlob != "":
 		from = event.HashOf(committed)
 	}
 	change := diff.File{Path: path, Op: opBetween(from, to), Opaque: true}
@@ -269,9 +281,15 @@ func contentID(hash string) string {
 	return cmp.Or(hash[:min(len(hash), digits)], "absent")
 }
 
-// ContentID identifies a file's present content as a scan would.
-func ContentID(repo *gitint.Repo, path string) string {
-	if content, exists := (Scanner{Repo: repo}).read(path); exists {
+// ContentID identifies a file's content as a scan would: in a revision or, given none, in the work tree.
+func ContentID(repo *gitint.Repo, revision, path string) string {
+	if revision != "" {
+		if content, err := repo.FileAt(revision, path); len(content) > diff.MaxContent {
+			return "" // a scan knows so large a file only by its time
+		} else if err == nil {
+			return contentID(event.HashOf(content))
+		}
+	} else if content, exists := (Scanner{Repo: repo}).read(path); exists {
 		return contentID(event.HashOf(content))
 	}
 	return contentID("")

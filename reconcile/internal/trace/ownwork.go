@@ -52,6 +52,9 @@ func (t *Trace) pendingOf(edits []*evidence.Edit) map[string]*pending {
 		if isOnDisk := staged != nil && edit.To != "" && staged.To == edit.To; !isLeft && !isOnDisk || t.isTooLate(edit) {
 			continue
 		}
+		if staged != nil && staged.rulesOut(edit) {
+			continue
+		}
 		if work[edit.Path] == nil {
 			work[edit.Path] = &pending{File: diff.File{Op: edit.Op}, sealed: edit.Sealed}
 		}

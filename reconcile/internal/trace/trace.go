@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/orunmila-dev/orunmila/internal/diff"
+	"github.com/orunmila-dev/orunmila/internal/event"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/evidence"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/match"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/seal"
@@ -100,7 +101,14 @@ func (v *version) in(f form) *match.Lines {
 func (v *version) beside(edit *evidence.Edit) *match.Lines { return v.in(form{asPrints: edit.Sealed}) }
 
 func (v *version) holds(edit *evidence.Edit) bool {
-	return v.beside(edit).Holds(match.Change{File: contentOf(edit), Script: edit.Script})
+	return !v.rulesOut(edit) && v.beside(edit).Holds(match.Change{File: contentOf(edit), Script: edit.Script})
+}
+
+// rulesOut reports whether an edit cannot be here, whatever lines the two share: a write that never ended, as when a person
+// declines it, or the deletion of a file that is still there.
+func (v *version) rulesOut(edit *evidence.Edit) bool {
+	neverEnded := edit.Event.Kind == event.Write && edit.Event.Status == event.Started && edit.Inferred
+	return neverEnded || edit.Op == diff.Deleted && v.Op == diff.Modified
 }
 
 func contentOf(edit *evidence.Edit) diff.File {

@@ -121,7 +121,9 @@ func addHistory(r Request, bases []string, in *reconcile.Input) (err error) {
 	}
 	for i, file := range in.Change.Files {
 		if _, isInWorkTree := in.Change.Saved[file.Path]; isInWorkTree && hasNoLines[file.Path] {
-			in.Change.Files[i].To = capture.ContentID(repo, file.Path)
+			in.Change.Files[i].To = capture.ContentID(repo, "", file.Path)
+		} else if r.Push != nil && len(r.Push.Tips) == 1 && hasNoLines[file.Path] {
+			in.Change.Files[i].To = capture.ContentID(repo, r.Push.Tips[0], file.Path)
 		}
 	}
 	in.Change.History, err = repo.Patches(bases, paths, since)
@@ -179,17 +181,16 @@ func namedSession(store capture.Store, repo *gitint.Repo, id string) ([]capture.
 // candidateSessions returns the sessions that may bear on a change, newest first.
 func candidateSessions(store capture.Store, r Request, bases []string, change *reconcile.Change) ([]capture.Ref, error) {
 	repo := r.Repo
-	found, err := store.LookUp(repo, reconcile.MarksOfChange(change.Files), reconcile.MarksOfSession)
+	var tips []string
+	if r.Push != nil {
+		tips, bases = r.Push.Tips, r.Push.Tips
+	}
+	found, err := store.LookUp(repo, reconcile.MarksOfChange(change.Files), tips, reconcile.MarksOfSession)
 	if err != nil {
 		return nil, err
 	}
-	if r.Push != nil {
-		if len(found.Authors) == 0 {
-			found.Latest, change.Committer = nil, nil
-		} else if found.Latest, err = store.Sessions(repo); err != nil { // the run that settled a finding may be many sessions back
-			return nil, err
-		}
-		bases = r.Push.Tips
+	if r.Push != nil && len(found.Authors) == 0 {
+		found.Latest, change.Committer = nil, nil
 	}
 	refs := found.Authors
 	add := func(ref capture.Ref) {
@@ -197,11 +198,13 @@ func candidateSessions(store capture.Store, r Request, bases []string, change *r
 			refs = append(refs, ref)
 		}
 	}
+	for _, ref := range found.Later {
+		add(ref)
+	}
 	committer := cmp.Or(change.Committer, &reconcile.Committer{})
 	for i, ref := range found.Latest {
-		mayHaveTested := len(found.Authors) > 0 && !ref.Modified.Before(found.Authors[len(found.Authors)-1].Modified)
 		mayBeCommitting := ref.Agent == committer.Agent && (i == 0 || ref.ID == committer.Session)
-		if mayHaveTested || mayBeCommitting || change.WithLatestTurn && (i == 0 || isClean(change)) {
+		if mayBeCommitting || change.WithLatestTurn && (i == 0 || isClean(change)) {
 			add(ref)
 		}
 	}
