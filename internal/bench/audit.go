@@ -11,9 +11,11 @@ func (b *bench) audit() {
 	const sessions, slack = 1000, 1.25
 	few, _ := b.pastSessions("audit-few", sessions/10)
 	many, files := b.pastSessions("audit-many", sessions)
-	costs := b.sideBySide(7, many, job{args: append([]string{"jq", "empty"}, files...)}, few)
-	work := fmt.Sprintf("`audit` of %s sessions; a tenth of them take %.0f MB", grouped(sessions), costs[2].megabytes)
-	b.printRatio(work, costs[0], costs[1], target{beside: "`jq empty`", ratio: 2, megabytes: float64(int(slack * costs[2].megabytes))})
+	costs := b.sideBySide(7, many, job{args: append([]string{"jq", "empty"}, files...)})
+	// A peak is partly chance, so the few get as many chances as the many.
+	usual := b.sideBySide(70, few)[0].megabytes
+	work := fmt.Sprintf("`audit` of %s sessions; a tenth of them take %.0f MB", grouped(sessions), usual)
+	b.printRatio(work, costs[0], costs[1], target{beside: "`jq empty`", ratio: 2, megabytes: float64(int(slack * usual))})
 }
 
 // pastSessions leaves transcripts where Claude Code keeps them, and returns their audit and their names.
