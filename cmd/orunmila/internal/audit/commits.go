@@ -96,9 +96,10 @@ func (a *auditor) addReceipted(repo *gitint.Repo, commit gitint.Logged) error {
 	}
 	var part report.Audit
 	for _, spot := range j.Coverage.BlindSpots {
-		if spot.Reason == reconcile.UnreadableReceipt {
+		switch spot.Reason {
+		case reconcile.UnreadableReceipt:
 			part.Skipped = append(part.Skipped, spot.Source.Description+": "+spot.Detail)
-		} else if spot.Reason == reconcile.MissingReceipt {
+		case reconcile.MissingReceipt:
 			part.TrailersOnly = 1
 		}
 	}
