@@ -76,7 +76,7 @@ func (s *scanner) syntaxOf(from int, name string, link link, v value) syntax {
 		return nearby
 	case " ":
 		isDirective := strings.HasSuffix(before, "ENV ") || strings.HasSuffix(before, "#define ") ||
-			strings.HasSuffix(before, " set ") && strings.Contains(name, "_") ||
+			(strings.HasSuffix(before, " set ") || strings.HasSuffix(before, "/:")) && strings.Contains(name, "_") ||
 			name == "password" && strings.Contains(before, "login ") && strings.Contains(s.ahead(s.start), "machine ")
 		isClause := isConstant || strings.HasSuffix(before, "with ") || strings.HasSuffix(before, "encrypted ") ||
 			strings.HasSuffix(strings.ToLower(s.behind(v.from)), " by '")

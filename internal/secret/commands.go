@@ -14,6 +14,8 @@ type command struct {
 	separator string
 }
 
+var curl = command{flag: "-u", separator: ":"}
+
 func commandOf(word, before string) (command, bool) {
 	follows := func(program string) bool { return strings.HasSuffix(before, program) }
 	switch word {
@@ -37,7 +39,7 @@ func commandOf(word, before string) (command, bool) {
 	case "secret":
 		return command{flag: "--body"}, follows("gh ")
 	case "curl", "lftp":
-		return command{flag: "-u", separator: ":"}, true
+		return curl, true
 	case "smbclient":
 		return command{flag: "-U", separator: "%"}, true
 	}
@@ -57,6 +59,9 @@ func (s *scanner) hideArgument(from, to int) bool {
 		return s.hidePiped(to)
 	case listed(" --user --proxy-user --auth ", flagOf(word)):
 		separator = ":"
+	case word == "-b" && s.command == curl:
+		s.inCookies = true
+		return false
 	case isOwn:
 		at = from + len(s.command.flag)
 	default:

@@ -23,8 +23,9 @@ const (
 	unknownLine = "\x01unknown\x01"
 )
 
+// fingerprint masks the line first, since a checksum would give a short secret away.
 func fingerprint(line string) uint32 {
-	return crc32.ChecksumIEEE([]byte(strings.TrimPrefix(strings.TrimRight(line, "\r\n"), "\ufeff")))
+	return crc32.ChecksumIEEE([]byte(new(secret.Masker).Text(strings.TrimPrefix(strings.TrimRight(line, "\r\n"), "\ufeff"))))
 }
 
 func (s Scanner) fingerprintsDir() string { return filepath.Join(s.Dir, "fingerprints") }
@@ -49,7 +50,7 @@ func (s Scanner) rebuild(file entry, texts ...[]byte) ([]byte, bool) {
 		return nil, false
 	}
 	known := map[uint32]string{}
-	for _, text := range texts {
+	for _, text := range slices.Backward(texts) { // the first text wins, since a later one may hold the line masked
 		for line := range strings.Lines(strings.TrimPrefix(string(text), "\ufeff")) {
 			known[fingerprint(line)] = strings.TrimRight(line, "\r\n")
 		}
