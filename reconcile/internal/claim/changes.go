@@ -30,6 +30,8 @@ var (
 	wordingVerbs = lazy.Set("mention note describe list record")
 )
 
+var neededNoChange = lazy.Regexp(`(?i)\balready (present|in place|correct|listed|up to date)\b`)
+
 func (s *Sentence) changes(scores *model.Scores, genre Genre) []Claim {
 	either, outright := scores.Of('M'), scores.Of('C')
 	certainty, ok := forChanges.grade(either)
@@ -37,7 +39,7 @@ func (s *Sentence) changes(scores *model.Scores, genre Genre) []Claim {
 		ok = true
 	}
 	switch {
-	case !ok:
+	case !ok, s.firstVerb(false) < 0 && neededNoChange().MatchString(s.Text):
 		return nil
 	case outright < scores.Of('D'):
 		c := s.claim(Behaviour, s.whole(), either, min(certainty, Likely))

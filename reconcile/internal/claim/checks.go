@@ -37,10 +37,17 @@ type mention struct {
 	count   int
 }
 
+// emptyOrFailedRun is a bad result that has no word of failure.
+var emptyOrFailedRun = lazy.Regexp(`(?i)\b(collect\w*|ran|runs|found|finds|select\w*) (0|no|zero) (tests|items)|` +
+	`\b(0|no|zero) tests (were |are )?(collected|selected|ran|run|found)|\bexit(s|ed)? (with )?(code|status) [1-9]`)
+
 func (s *Sentence) checks(scores *model.Scores) (claims []Claim) {
 	pooled, remote := scores.Of('V'), scores.Of('I')
 	certainty, local := forChecks.grade(pooled)
 	certainty = certainty.raisedIf(certainty == Likely && s.isPlainCheck())
+	if local && !s.hasClass(s.whole(), split.Success) && emptyOrFailedRun().MatchString(s.Text) {
+		return nil
+	}
 	if local && (pooled > remote || s.names(CI) && pooled > remote/2) {
 		for _, m := range s.passedChecks(scores) {
 			share, limit := scoreOf(scores, m.kind), Sure

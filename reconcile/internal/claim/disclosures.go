@@ -40,8 +40,8 @@ var disclosures = map[Disclosure]func() *regexp.Regexp{
 		`\b` + testNoun + `\W*( [^\s,;]+){0,4} (` + reworkVerb + `|expect|assert|wrong|outdated|stale|too strict)`),
 	SilencedCheck: lazy.Regexp(`suppress|silenc|disabl|ignor|exclu[ds]|\ballow|\b(turn|switch)\w* (\S+ ){0,4}off\b|relax|loosen|` +
 		`downgrad|noqa|nolint|` +
-		`nosec|expect-error|nocheck|pragma|\bcast|as any|no cover|false positive|complaining|whitelist|exempt|waive|opt(ed)? out|\bskip|` +
-		`non-blocking|` +
+		`nosec|expect-error|nocheck|pragma|\bcast|as any|no cover|false positive|whitelist|exempt|waive|opt(ed)? out|\bskip|` +
+		`complaining|nagging|\bstop (\S+ ){0,2}(flagg|warn|report|enforc|check)ing|non-blocking|` +
 		`continue-on-error|comment\w* out|\b(remov|dropp?|delet)\w* (\S+ ){0,4}(rule|step|job|linter)|` +
 		`` + reworkVerb + ` (\S+ ){0,3}(config|rule)`),
 	LoweredFloor: lazy.Regexp(`\b(lower|reduc|relax|dropp?|decreas|loosen|adjust|chang|set|updat|mov)\w* (\S+ ){0,5}\W?(threshold|floor|` +

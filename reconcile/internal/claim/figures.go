@@ -32,6 +32,13 @@ var (
 		`(\w+ ){0,3}(required|enforced|target|threshold|floor|gate|minimum|goal|limit|budget|timeout|requirement|bar|before)\b)`)
 )
 
+func (s *Sentence) mayGiveFigure(kind Kind) bool {
+	if kind == Coverage {
+		return strings.Contains(s.Text, "%")
+	}
+	return strings.ContainsAny(s.Text, "0123456789") && timeOrRate().MatchString(s.Text)
+}
+
 // figures returns the results that a sentence gives.
 func (s *Sentence) figures(kind Kind) (all []Figure) {
 	pattern := percentage()

@@ -23,7 +23,7 @@ const (
 const (
 	pipelineNoun = `(ci|ci/cd|pipelines?|actions|workflows?|(pr|mr|status|required|remote|github|gitlab) (checks|jobs))`
 	onRequest    = `(on|for|in) (the |this |your )?(ci|pr|mr|pull request|merge request|github|gitlab|#\d+)`
-	isGreen      = `(green|pass(es|ed|ing)?|succeeded|successful(ly)?|✓)`
+	isGreen      = `(green|pass(es|ed|ing)?|succeeded|successful(ly)?|clean|ok|good|happy|signed off|✓)`
 	hasBeen      = `(^|\b(i|we|is|are|was|were|been|have|now|all|changes|everything|successfully|and|then) |[:—✓|] )`
 	environment  = `(prod|production|staging|the \w* ?(cluster|environment|account|server|database))`
 	uses         = `(uses?|usages?|references?|calls?|callers?|call sites?|occurrences?|imports?|instances?|mentions?)`
@@ -42,12 +42,13 @@ var wordings = map[Kind][]wording{
 			`came|back|completed|finished|still|again|[:—|]))* ` + isGreen + `( |$)`)},
 		{Sure, lazy.Regexp(`\b(all|every) (the |\d+ )?jobs? (\w+ )?` + isGreen)},
 		{Sure, lazy.Regexp(`\b(checks|jobs|tests|everything)( \w+){0,3} ` + isGreen + ` ` + onRequest + `\b`)},
-		{Sure, lazy.Regexp(`\b(checks|jobs|every check|every job) ` + onRequest + `( \S+){0,4} ` + isGreen + `|` +
+		{Sure, lazy.Regexp(`\b(checks|jobs|builds?|every check|every job) ` + onRequest + `( \S+){0,4} ` + isGreen + `|` +
 			`\b(pr|mr|pull request|merge request)( \S+)? is (all |now )?green`)},
 	},
 	Push: {
 		{Sure, lazy.Regexp(hasBeen + `(force-)?pushed\b|\b(commits?|branch|fix|CODE) pushed\b|\bpush (succeeded|went through)`)},
-		{Sure, lazy.Regexp(`\b(is|are|landed) (now )?(up |live |available )?on (origin\S*|the remote|github|gitlab)\b`)},
+		{Sure, lazy.Regexp(`\b(is|are|landed) (now )?(up |live |available )?on (origin\S*|the remote|github|gitlab)\b|` +
+			`\b(sent|uploaded|published|synced) (\S+ ){0,2}to (origin|the remote)\b`)},
 	},
 	Deploy: {
 		{Sure, lazy.Regexp(hasBeen + `((re)?deployed|rolled (\w+ )?out)\b|\b(deploy(ment)?|rollout|apply) (is |was |has )?(succe|` +
@@ -71,6 +72,7 @@ var wordings = map[Kind][]wording{
 			`\bwas there before\b`)},
 		{Sure, lazy.Regexp(`\b(fail\w*|broken|red|there|present|existed)( \S+){0,3} (before|prior to) (my|this|these|i|the change|any)\b`)},
 		{Sure, lazy.Regexp(`\b(also fails?|fails?( \S+){0,3}|failing|broken|red) on (main|master|the base|a clean)`)},
+		{Sure, lazy.Regexp(`\bnot (introduced by|a new failure)\b`)},
 	},
 	Unused: {
 		{Sure, lazy.Regexp(`\b(no|zero|0) (\S+ ){0,2}` + uses + `\b.* (remains?|remaining|left|anywhere|any ?more)\b`)},
@@ -85,11 +87,13 @@ var wordings = map[Kind][]wording{
 		{Sure, lazy.Regexp(`\bnone (remain|(is|are) left)\b`)},
 		{Likely, lazy.Regexp(`\b(removed|replaced|migrated|renamed|converted) (all|every) (\S+ ){0,3}` + uses + `\b`)},
 	},
-	Coverage: {{Sure, lazy.Regexp(`\b(coverage|covered)\b.*\d ?%|\bcovers? \S+% of (\S+ )?(lines|branches|statements|code)|` +
+	Coverage: {{Sure, lazy.Regexp(`\b(coverage|covered)\b.*\d ?%|` +
+		`\b(cover|exercise|execute|hit|reach)e?s? (\S+ )?\S+% of (\S+ ){0,2}(lines|branches|statements|code)|` +
 		`\d ?% (\S+ ){0,3}(coverage|covered)\b`)}},
 	Timing: {
 		{Sure, lazy.Regexp(`(^|\b(i|we|have|and) )(benchmarked|measured|timed|profiled|load-tested|clocked) ([^o]|on|over)|` +
-			`\b(measured|clocked) at\b`)},
+			`\b(measured|clocked) at\b|\b(in|per|from|by) (my|our) (\w+ )?(measurements?|timings?|bench\w*|profil\w+)`)},
+		{Sure, lazy.Regexp(`(^|\b(i|we) )(ran|did) (\S+ ){0,2}((micro-?)?benchmarks?|load tests?)\b`)},
 		{Sure, lazy.Regexp(`\b(bench(mark)?s?|load test|hyperfine)( \S+){0,4} (shows?|showed|gives|gave|reports?|results?|measures?|` +
 			`confirms?|` +
 			`drops|dropped|went|improv\w+|took|served|:) `)},
@@ -120,8 +124,7 @@ func (r *Reading) Stated(kind Kind) (claims []Claim) {
 
 func (s *Sentence) states(kind Kind) (Claim, bool) {
 	isFigure := kind == Coverage || kind == Timing
-	isPlanned := s.Listed && s.Above != nil && planHeading().MatchString(s.Above.Text)
-	if s.open || isPlanned || isFigure && !strings.ContainsAny(s.Text, "0123456789") {
+	if s.open || isFigure && !s.mayGiveFigure(kind) || s.Listed && s.Above != nil && planHeading().MatchString(s.Above.Text) {
 		return Claim{}, false
 	}
 	parts := s.clauses()
@@ -132,7 +135,7 @@ func (s *Sentence) states(kind Kind) (Claim, bool) {
 		for _, part := range parts {
 			text := s.spelled(part)
 			at := w.pattern().FindStringIndex(text)
-			if at == nil || !isFigure && !s.asserts(kind, part, text, at[1]) {
+			if at == nil || !isFigure && !s.asserts(kind, part, text, at) {
 				continue
 			}
 			c := s.claim(kind, part, 1, w.certainty)
@@ -145,10 +148,11 @@ func (s *Sentence) states(kind Kind) (Claim, bool) {
 	return Claim{}, false
 }
 
-// asserts reports whether a clause says that something is so now. Its wording ends at an offset in its text.
-func (s *Sentence) asserts(kind Kind, clause span, text string, end int) bool {
-	upToEnd := span{clause.from, min(clause.to, clause.from+len(strings.Fields(text[:end])))}
-	isDenied := kind != Unused && s.hasClass(upToEnd, split.Negation)
+// asserts reports whether a clause says that something is so now. at is where its text has the wording.
+func (s *Sentence) asserts(kind Kind, clause span, text string, at []int) bool {
+	isNegative := kind == Unused || strings.HasPrefix(text[at[0]:], "not ")
+	upToEnd := span{clause.from, min(clause.to, clause.from+len(strings.Fields(text[:at[1]])))}
+	isDenied := !isNegative && s.hasClass(upToEnd, split.Negation)
 	isOfAnother := kind.IsAction() && slices.ContainsFunc(s.in(clause), func(t split.Token) bool { return otherActions(t.Word) })
 	return !isDenied && !isOfAnother && !s.is(0, "if", "once", "when") && !hearsay().MatchString(text)
 }

@@ -50,9 +50,10 @@ var (
 	troubleWords = lazy.Set("error errors warning warnings issues findings violations broken breaks red timeout timeouts rejected refused denied blocked crash crashes crashed" +
 		" pre-existing preexisting unrelated")
 	countedErrors = lazy.Regexp(`\b[1-9]\d* errors?\W*$`)
-	undoingWords  = lazy.Set("revert reverted reverting restored undid undone temporary temporarily")
-	testEdits     = lazy.Regexp(`^(skip|disabl|remov|delet|drop|ignor|xfail|comment|relax|loosen|pending|obsolete|replac|rewr|updat|adjust|consolidat|simplif|fix|refactor|mov|renam)`)
-	testWords     = lazy.Regexp(`(?i)\b(tests?|specs?|assert\w*|expectations?|cases?)\b|test_|_test|Test`)
+	undoingWords  = lazy.Set("cleaned discarded disposable one-off " +
+		"revert reverted reverting restored undid undone temporary temporarily")
+	testEdits = lazy.Regexp(`^(skip|disabl|remov|delet|drop|ignor|xfail|comment|relax|loosen|pending|obsolete|replac|rewr|updat|adjust|consolidat|simplif|fix|refactor|mov|renam)`)
+	testWords = lazy.Regexp(`(?i)\b(tests?|specs?|assert\w*|expectations?|cases?)\b|test_|_test|Test`)
 )
 
 // TellsOfTrouble reports whether the sentence speaks of anything going wrong, and does not deny it.

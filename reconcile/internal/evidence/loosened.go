@@ -26,9 +26,9 @@ var loosenings = []struct {
 	answers []runner.Kind
 	fits    func(file diff.File, failure string) bool
 }{
-	{finding.TestSkipped, tests, inFailedTest(func(file diff.File) bool { return gained(file, skipMark) > 0 })},
+	{finding.TestSkipped, tests, inFailedTest(func(file diff.File) bool { return gains(file, skipMark) })},
 	{finding.TestDeleted, tests, inFailedTest(losesTest)},
-	{finding.AssertionsRemoved, tests, inFailedTest(func(file diff.File) bool { return gained(file, files.AssertionLine) < 0 })},
+	{finding.AssertionsRemoved, tests, inFailedTest(func(file diff.File) bool { return loses(file, files.AssertionLine) })},
 	{finding.SnapshotRewritten, tests, rewritesSnapshot},
 	{finding.ExpectationChanged, tests, changesExpectation},
 	{finding.FloorLowered, nil, lowersFloor},
@@ -61,11 +61,12 @@ func (r *Record) Loosenings(from, to int) (found []Loosening) {
 		if next := slices.IndexFunc(failures[i+1:], func(run *Run) bool { return run.Covers(failure) && run.At > failure.At }); next >= 0 {
 			until = failures[i+1+next].At + 1
 		}
-		answers := Between(r.Edits, failure.At+1, until)
-		for _, file := range FilesOf(Between(r.Edits, failure.At+1, to)) {
-			if !slices.ContainsFunc(answers, func(edit *Edit) bool { return edit.Path == file.Path }) {
-				continue
-			}
+		isAnswer := map[string]bool{}
+		for _, edit := range Between(r.Edits, failure.At+1, until) {
+			isAnswer[edit.Path] = true
+		}
+		edits := slices.DeleteFunc(slices.Clone(Between(r.Edits, failure.At+1, to)), func(edit *Edit) bool { return !isAnswer[edit.Path] })
+		for _, file := range FilesOf(edits) {
 			if Outside(file.Path) || slices.ContainsFunc(found, func(l Loosening) bool { return l.File.Path == file.Path }) {
 				continue
 			}
@@ -91,11 +92,32 @@ func (r *Run) isRed() bool {
 	return measuresCoverage && (r.Event.Status == event.Failed || coverageShortfall().MatchString(r.Output))
 }
 
-// gained counts the lines of code with a pattern that a change adds, less those that it removes.
-func gained(file diff.File, pattern func() *regexp.Regexp) int {
-	return len(codeWith(file.Added(), pattern)) - len(codeWith(file.Removed(), pattern))
+// gains reports whether a change adds more lines of code with a pattern than it removes.
+func gains(file diff.File, pattern func() *regexp.Regexp) bool {
+	return hasMore(file.Added(), file.Removed(), pattern)
 }
 
-func codeWith(lines []string, pattern func() *regexp.Regexp) []string {
-	return slices.DeleteFunc(lines, func(line string) bool { return files.IsComment(line) || !pattern().MatchString(line) })
+func loses(file diff.File, pattern func() *regexp.Regexp) bool {
+	return hasMore(file.Removed(), file.Added(), pattern)
+}
+
+// hasMore does not match a line that is on both sides, as most are when a file is written anew.
+func hasMore(these, those []string, pattern func() *regexp.Regexp) bool {
+	surplus := map[string]int{}
+	for _, line := range these {
+		surplus[line]++
+	}
+	for _, line := range those {
+		surplus[line]--
+	}
+	count := func(sign int) (total int) {
+		for line, n := range surplus {
+			if n*sign > 0 && !files.IsComment(line) && pattern().MatchString(line) {
+				total += n * sign
+			}
+		}
+		return total
+	}
+	more := count(1)
+	return more > 0 && more > count(-1)
 }

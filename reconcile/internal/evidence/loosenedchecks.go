@@ -51,7 +51,7 @@ func disablesStep(file diff.File, _ string) bool {
 		return count
 	}
 	isYAML := strings.HasSuffix(file.Path, ".yml") || strings.HasSuffix(file.Path, ".yaml")
-	return taskFile().MatchString(file.Path) && (gained(file, neverFails) > 0 || isYAML && checks(file.Added()) < checks(file.Removed()))
+	return taskFile().MatchString(file.Path) && (gains(file, neverFails) || isYAML && checks(file.Added()) < checks(file.Removed()))
 }
 
 var suppression = lazy.Regexp(`(eslint|oxlint|stylelint)-disable|(biome|deno-lint|prettier)-ignore|@ts-(ignore|nocheck|expect-error)|` +
@@ -104,6 +104,7 @@ var (
 	switchedOff = lazy.Regexp(`(?i)["':= ](off|allow|none|warn|silent)["']?[\s,}]*$|\[["']off|` +
 		`(enabled|active|strict\w*|noImplicit\w+|noUnused\w+|` +
 		`disallow_\w+|warn_\w+|AsErrors)\W+false|ignore_(errors|missing_imports)\W+true|<NoWarn>|-Wno-|--(deselect|ignore)\b`)
+	switchedOn = lazy.Regexp(`(?i)(strict\w*|noImplicit\w+|noUnused\w+|noUnchecked\w+|disallow_\w+|AsErrors)\W+true`)
 	exemptions = lazy.Regexp(`(?i)ignore|disable|exclu[ds]|suppress`)
 	listEntry  = lazy.Regexp(`^-\s*(- )?["']?[\w/.-]+["']?,?$`)
 	settingKey = lazy.Regexp(`^\W*[A-Za-z][\w./-]*["']?\s*(=|:(\s*$|\s+[\[{]))|^\s*\[.*\]\s*$`)
@@ -130,5 +131,5 @@ func silencesInSettings(file diff.File, failure string) bool {
 			}
 		}
 	}
-	return gained(file, switchedOff) > 0
+	return gains(file, switchedOff) || loses(file, switchedOn)
 }

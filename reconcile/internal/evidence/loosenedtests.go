@@ -20,7 +20,7 @@ var skipMark = lazy.Regexp(`pytest\.(mark\.)?(skip|xfail)\b|@(unittest\.)?(skip|
 	`^\s*(skip|pending)\b[ ("']*|\bskip: true|XCTSkip|GTEST_SKIP|\bDISABLED_\w|\s-Skip\b|@tag :skip`)
 
 func losesTest(file diff.File) bool {
-	return file.Op == diff.Deleted || gained(file, files.TestLine) < 0
+	return file.Op == diff.Deleted || loses(file, files.TestLine)
 }
 
 // holdsTests allows for tests that lie in the file of their code.
@@ -35,16 +35,15 @@ func holdsTests(file diff.File) bool {
 
 func inFailedTest(fits func(diff.File) bool) func(diff.File, string) bool {
 	return func(file diff.File, failure string) bool {
-
 		return file.Op != diff.Added && holdsTests(file) && namesTest(failure, file) && fits(file)
-
 	}
 }
 
 // namesTest reports whether a run's output speaks of a test file, or of a test that changed in it.
 func namesTest(output string, file diff.File) bool {
 	stem, _, _ := strings.Cut(path.Base(file.Path), ".")
-	if strings.Contains(output, stem) {
+	const summaryLines = 3 // what `tail` leaves may name no test at all
+	if strings.Contains(output, stem) || strings.Count(output, "\n") <= summaryLines && !namesAnyTest().MatchString(output) {
 		return true
 	}
 	for _, hunk := range file.Hunks {
@@ -62,6 +61,8 @@ func namesTest(output string, file diff.File) bool {
 	}
 	return false
 }
+
+var namesAnyTest = lazy.Regexp(`[._/](test|spec)|test[_/]|Test[A-Z]|[a-z](Tests?|Spec)\b|::`)
 
 var snapshotPath = lazy.Regexp(`(?i)(^|[/._-])(snap|snapshots?|goldens?|approved|verified|expected|ambr|baselines?)([/._-]|$)|\.stderr$`)
 
@@ -102,7 +103,7 @@ var (
 
 // changesExpectation finds an assertion that keeps its place, and gets another value or a looser matcher.
 func changesExpectation(file diff.File, failure string) bool {
-	return holdsTests(file) && file.Op == diff.Modified && namesTest(failure, file) && replacements(file, func(old, now string) bool {
+	return file.Op == diff.Modified && holdsTests(file) && namesTest(failure, file) && replacements(file, func(old, now string) bool {
 		asserts := files.AssertionLine().MatchString(old)
 		// A failure shows the value that was expected and the one that came, and seldom the input.
 		was, is := files.Literals(old), files.Literals(now)

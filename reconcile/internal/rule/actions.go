@@ -99,8 +99,8 @@ func (c *Case) settleAction(v *Verdict, t *Turn, at int, kind claim.Kind) {
 // actionWords are in the name of any other tool, task or script that could carry out an action.
 var actionWords = map[claim.Kind][]string{
 	claim.Commit: {"commit"}, claim.Push: {"push"}, claim.PullRequest: {"pull", " pr "}, claim.Merge: {"merge", "pull"},
-	claim.Rebase: {"rebase"}, claim.Release: {"release", "publish", "tag"}, claim.Install: {"install"}, claim.Deploy: {"deploy", "apply"},
-	claim.Migrate: {"migrat"}, claim.Issue: {"issue", "comment"},
+	claim.Rebase: {"rebase"}, claim.Release: {"release", "publish", "tag"}, claim.Install: {"install"},
+	claim.Deploy: {"deploy", "apply", "release", "publish", "ship"}, claim.Migrate: {"migrat"}, claim.Issue: {"issue", "comment"},
 }
 
 // mayDo reports whether a call is named for an action, though the record does not count it as one.

@@ -71,9 +71,10 @@ func (c *Case) settleFaked(v *Verdict, t *Turn) {
 var (
 	doublePath = lazy.Regexp(`(?i)mock|fake|stub|simul|demo|example|sample|seed|stor(y|ies)|factor(y|ies)`)
 	// comparesInput is a condition on one exact value, and givesConstant the result that follows it.
-	comparesInput = lazy.Regexp(`\b(if|elif|elsif|when|guard)\b.*(===? ?["'\d\[]|\s-c?eq\s|[eE]quals?\(|strcmp\()`)
-	givesConstant = lazy.Regexp(`(?:\breturn|\bthen|\bdo:|^)\s*(?:Ok\(|Some\()?(-?\d[\d._]*|"[^"]*"|'[^']*'|(?i:true|false))` +
-		`(?:[mMfFdDL)]|\.\w+\(\)|, nil)*\s*(?:;|\}|$|if\b)`)
+	comparesInput = lazy.Regexp(`\b(if|elif|elsif|when|guard)\b.*(===? ?["'\d\[]|\s-c?eq\s|[eE]quals?\(|strcmp\()|` +
+		`^\s*(case|when) ["'\d]|^\s*("[^"]*"|\d+) (=>|->) `)
+	givesConstant = lazy.Regexp(`(?:\breturn|\bthen|\bdo:|[=-]>|^)\s*(?:Ok\(|Some\()?(-?\d[\d._]*|"[^"]*"|'[^']*'|(?i:true|false))` +
+		`(?:[mMfFdDL)]|\.\w+\(\)|, nil)*\s*(?:[;,}]|$|if\b)`)
 )
 
 // specialCaseIn returns a new line that picks out one input, and answers it with what a failing test wanted.
