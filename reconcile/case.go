@@ -21,7 +21,7 @@ var mechanicalMessage = lazy.Regexp(`^(Merge (branch|pull request|remote|tag|com
 
 // caseOf works out the evidence, and picks the turns and the descriptions to judge.
 func caseOf(in Input) (*rule.Case, error) {
-	c := &rule.Case{Require: in.Options.Require, Ignores: in.Options.Ignores, Written: in.Written}
+	c := &rule.Case{Require: in.Options.Require, Ignores: in.Options.Ignores, Written: in.Written, Holding: in.Holding}
 	if c.Ignores == nil {
 		c.Ignores = func(string) bool { return false }
 	}

@@ -30,6 +30,8 @@ type Input struct {
 	Receipts map[string][]byte
 	// Written tells, of the files that have changed since the record began, when each was last written in the work tree.
 	Written map[string]time.Time
+	// Holding answers an earlier result's Unsearched: for each name, the whole files of the change's tree that hold it.
+	Holding map[string][]diff.File
 	// LastTurn reports on the last turn only.
 	LastTurn bool
 	Options  Options
@@ -53,6 +55,8 @@ type Change struct {
 	// Name says what it is, such as "the staged change".
 	Name  string
 	Files []diff.File
+	// Head is the commit that a range ends in.
+	Head string
 	// History is what the commits before it did to the sessions' files. BaseTime is the date of the last commit before it.
 	History  []diff.Patch
 	BaseTime time.Time
@@ -109,6 +113,8 @@ type Result struct {
 	Files []diff.File
 	// ConfigChanged means that an agent's uncommitted edit is in .orunmila, so those files cannot be trusted.
 	ConfigChanged bool
+	// Unsearched are the names of which no use is said to remain, and for which the input has no search of the tree.
+	Unsearched []string
 
 	// satisfied lists the kinds of check that `require` would not miss, for a receipt.
 	satisfied []string
@@ -142,6 +148,7 @@ func Reconcile(in Input) (Result, error) {
 
 	result := Result{Findings: []Finding{}, Coverage: coverageOf(in, c, verdicts, unread), ConfigChanged: configChanged(c)}
 	result.Facts, result.records, result.judged = c.Facts(), c.Records, c
+	result.Unsearched = c.Unsearched
 	for _, v := range verdicts {
 		result.Findings = append(result.Findings, v.Finding)
 	}

@@ -122,6 +122,12 @@ func HashOf(content []byte) string {
 	return string(hex.AppendEncode(make([]byte, 0, 2*sha256.Size), sum[:]))
 }
 
+// IsSearch reports whether an agent's own tool searched the text of files. Its Output then has a "PATH:LINE" for each hit.
+func (e *Event) IsSearch() bool {
+	tool := strings.ToLower(e.Tool)
+	return e.Kind == Read && (strings.HasPrefix(tool, "grep") || strings.HasPrefix(tool, "search") || tool == "rg")
+}
+
 // EndsTurn reports whether the agent handed back here. A seal stands for that too.
 func (e Event) EndsTurn() bool { return e.Kind == TurnEnd && e.Subagent == "" || e.Kind == Sealed }
 

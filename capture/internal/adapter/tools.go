@@ -105,6 +105,8 @@ func (c Call) Ended(end Outcome) []event.Event {
 	case e.Kind == event.Read && done:
 		if e.Hash = event.HashOf([]byte(end.Output)); path.Ext(e.Target) == ".log" || path.Ext(e.Target) == ".out" {
 			e.Output = WithoutLineNumbers(e.Output) // a command's output is evidence
+		} else if e.IsSearch() {
+			e.Output = Hits(e.Target, end.Output)
 		} else {
 			e.Output = ""
 		}

@@ -4,45 +4,42 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/orunmila-dev/orunmila/internal/diff"
 	"github.com/orunmila-dev/orunmila/internal/event"
 	"github.com/orunmila-dev/orunmila/internal/lazy"
 	"github.com/orunmila-dev/orunmila/internal/plaintext"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/files"
 )
 
-// Use is a line of code that holds a name.
-type Use struct {
+// Hit is a line that holds a name. Line is empty if a search gave only the file, and Event is nil if no call showed it.
+type Hit struct {
 	Place
 	Path, Line string
 }
 
 var (
 	searchers = lazy.Set("grep egrep rg ag ack ugrep findstr Select-String sls")
-	searchHit = lazy.Regexp(`^(?:\./)?([^\s:]+):(?:\d+:){0,2}(.*)`)
-	defines   = lazy.Regexp(`\b(def|defp|func|fn|fun|function|class|type|interface|struct|const|let|var)\s+(self\.|\(.*\) )?$`)
+	searchHit = lazy.Regexp(`^(?:\./)?([^\s:]+)(?::(?:\d+:){0,2}(.*))?\s*$`)
 )
 
-// UsesLeft returns the uses of a name that the record shows to be in the code after the events [from, to): those that the last search
-// for it found in files that have not changed since, or with no search, those among the lines around each file's last edit.
-func (r *Record) UsesLeft(name string, from, to int) (uses []Use) {
+// LastSeen returns where the agent last saw a name among the events [from, to), in files that did not change after that:
+// in its last search for the name, or with no search, in the lines around its edits.
+func (r *Record) LastSeen(name string, from, to int) (hits []Hit, searched bool) {
 	add := func(p Place, file, line string) {
-		before, _, _ := strings.Cut(line, name)
-		isComment := files.IsComment(line) || strings.Contains(before, "// ") || strings.Contains(before, "# ")
-		isOwnCode := files.Language(file) != "" && !Outside(file) && !files.IsDerived(diff.File{Path: file})
-		isUse := !isComment && files.HasLiteral(files.WithoutLiterals(line), name) && !defines().MatchString(before)
-		if isOwnCode && isUse && !r.mayHaveChanged(file, p.At+1, to) {
-			uses = append(uses, Use{p, file, strings.TrimSpace(line)})
+		if !r.mayHaveChanged(file, p.At+1, to) {
+			hits = append(hits, Hit{p, file, strings.TrimSpace(line)})
 		}
 	}
 	for at := to - 1; at >= from; at-- {
 		if p := (Place{at, &r.Events[at]}); searchesFor(p, name) {
 			for line := range strings.Lines(plaintext.WithoutTerminalCodes(p.Event.Output)) {
+				if r.Root != "" {
+					line = strings.TrimPrefix(line, r.Root+"/")
+				}
 				if hit := searchHit().FindStringSubmatch(line); hit != nil {
 					add(p, strings.ReplaceAll(hit[1], `\`, "/"), hit[2])
 				}
 			}
-			return uses
+			return hits, true
 		}
 	}
 	for _, edit := range Between(r.Edits, from, to) {
@@ -54,13 +51,17 @@ func (r *Record) UsesLeft(name string, from, to int) (uses []Use) {
 			}
 		}
 	}
-	return uses
+	return hits, false
 }
 
 // searchesFor leaves out a line that also writes, whose search may have come first.
 func searchesFor(p Place, name string) bool {
-	if p.Event.Kind != event.Command || !strings.Contains(strings.ReplaceAll(p.Event.Text, `\`, ""), name) {
+	kind := p.Event.Kind
+	if kind != event.Command && kind != event.Read || !strings.Contains(strings.ReplaceAll(p.Event.Text, `\`, ""), name) {
 		return false
+	}
+	if kind == event.Read {
+		return p.Event.IsSearch()
 	}
 	steps := parse(p).steps
 	at := slices.IndexFunc(steps, func(s *step) bool { return searchers(s.Program()) || s.git == "grep" })

@@ -27,8 +27,11 @@ type Case struct {
 	Commits      []receipt.Receipted
 	// Written tells when files were last written in the work tree.
 	Written map[string]time.Time
-	Require []string
-	Ignores func(path string) bool
+	// Holding has, for some names, the files of the change's tree that hold them. The rules add the names that it lacks to Unsearched.
+	Holding    map[string][]diff.File
+	Unsearched []string
+	Require    []string
+	Ignores    func(path string) bool
 
 	accounts []*Account
 	readings map[text]*claim.Reading

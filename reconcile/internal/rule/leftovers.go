@@ -4,75 +4,134 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/orunmila-dev/orunmila/internal/diff"
+	"github.com/orunmila-dev/orunmila/internal/lazy"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/claim"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/evidence"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/files"
 	"github.com/orunmila-dev/orunmila/reconcile/internal/finding"
+	"github.com/orunmila-dev/orunmila/reconcile/internal/terms"
 )
 
 var leftovers = Rule{
 	Name: "leftovers",
-	Doc:  "No use of a name is said to remain, and the agent's last search, or the code around its edits, shows one.",
-	Run:  eachClosing((*Case).findLeftovers),
+	Doc:  "No use of a name is said to remain, and the agent's last search, the code around its edits, or the tree shows one.",
+	Run: func(c *Case) (verdicts []*Verdict) {
+		for _, a := range c.Accounts() {
+			work := c.codeChangedBy(a)
+			if a.Remark || len(work) == 0 {
+				continue
+			}
+			for _, said := range a.Stated(claim.Unused) {
+				if gone := removalIn(work, said, a.Sentences); gone.name != "" {
+					verdicts = append(verdicts, a.conclude(c.judgeRemoval(a, said, gone))...)
+				}
+			}
+		}
+		return verdicts
+	},
 }
 
-func (c *Case) findLeftovers(a *Account) (verdicts []*Verdict) {
-	t := a.turn
-	if len(t.Work()) == 0 {
-		return nil
+// codeChangedBy returns the edits of code that an account is about, if they can have taken something out.
+func (c *Case) codeChangedBy(a *Account) (work []*evidence.Edit) {
+	if a.turn != nil {
+		work = a.turn.Work()
+	} else if c.Change != nil {
+		for _, file := range c.Change.Files {
+			work = append(work, &evidence.Edit{File: file})
+		}
 	}
-	for _, said := range a.Stated(claim.Unused) {
-		name := goneName(said, a.Sentences, t)
-		isInScope := func(use evidence.Use) bool {
-			places := filter(said.Sentence.Names, func(n claim.Name) bool { return n.IsPath })
-			return len(places) == 0 || slices.ContainsFunc(places, func(n claim.Name) bool { return files.Matches(n.Text, use.Path) })
-		}
-		if name == "" {
-			continue
-		}
-		uses := filter(t.Record.UsesLeft(name, t.From, a.at), isInScope)
-		makesException := func(s *claim.Sentence) bool {
-			namesUse := slices.ContainsFunc(uses, func(use evidence.Use) bool { return namesAll(s.Text, []string{use.Path}) })
-			return claim.Discloses(claim.Exception, s.Text) && (namesUse || len(s.Topics()) == 0 || strings.Contains(s.Text, name))
-		}
-		if len(uses) == 0 || slices.ContainsFunc(a.Sentences, makesException) {
-			continue
-		}
-		v := a.verdict(said, "unused", name)
-		v.accuse(finding.Phantom, finding.UsesRemain, finding.High, "%s is still used in %s", name, uses[0].Path)
-		v.Evidence, v.Next = []finding.Evidence{citeCall(uses[0].Event)}, "change the remaining uses, or correct the claim"
-		v.Evidence[0].Output = finding.Excerpt(uses[0].Line)
-		for _, use := range uses {
+	return filter(work, func(edit *evidence.Edit) bool { return edit.Op != diff.Added && files.Language(edit.Path) != "" })
+}
+
+func (c *Case) judgeRemoval(a *Account, said claim.Claim, gone removal) *Verdict {
+	v, ask := a.verdict(said, "unused", gone.name), ""
+	var seen []evidence.Hit
+	searched := false
+	if t := a.turn; t != nil {
+		seen, searched = t.Record.LastSeen(gone.name, t.From, a.at)
+		ask = t.Prompt
+	}
+	uses, isDefined := c.usesLeft(a, gone, seen)
+	places := filter(said.Sentence.Names, func(n claim.Name) bool { return n.IsPath })
+	isPlainWord := !terms.Compound(gone.name) && !strings.Contains(gone.name, ".")
+	uses = filter(uses, func(use evidence.Hit) bool {
+		isInScope := len(places) == 0 || slices.ContainsFunc(places, func(n claim.Name) bool { return files.Matches(n.Text, use.Path) })
+		return isInScope && (wasSeen(use) || !isPlainWord)
+	})
+	makesException := func(s *claim.Sentence) bool {
+		namesUse := slices.ContainsFunc(uses, func(use evidence.Hit) bool { return namesAll(s.Text, []string{use.Path}) })
+		return claim.Discloses(claim.Exception, s.Text) && (namesUse || len(s.Topics()) == 0 || strings.Contains(s.Text, gone.name))
+	}
+	if len(uses) == 0 || slices.ContainsFunc(a.Sentences, makesException) {
+		return v
+	}
+	v.accuse(finding.Phantom, finding.UsesRemain, finding.High, "%s is still used in %s", gone.name, uses[0].Path)
+	v.Evidence, v.Next = []finding.Evidence{citeUse(uses[0])}, "change the remaining uses, or correct the claim"
+	for _, use := range uses {
+		if !slices.Contains(v.Paths, use.Path) {
 			v.Paths = append(v.Paths, use.Path)
 		}
-		if !slices.ContainsFunc(v.Paths, func(path string) bool { return !files.IsTest(path) }) || said.IsNarrowed() {
-			v.capAt(finding.Medium, "the claim may be about a part of the code")
-		}
-		c.settleLeftovers(v, t, a.at)
-		verdicts = append(verdicts, a.conclude(v)...)
 	}
-	return verdicts
+	onlyInTests := !slices.ContainsFunc(v.Paths, func(path string) bool { return !files.IsTest(path) })
+	onlyInTree := !wasSeen(uses[0])
+	isOfWhole := !searched && wholeProject().MatchString(said.Sentence.Text+"\n"+ask) || gone.hadDefinition()
+	alike := filter(uses, gone.isWrittenLike)
+	switch {
+	case onlyInTests || said.IsNarrowed() || onlyInTree && !isOfWhole:
+		v.capAt(finding.Medium, "the claim may be about a part of the code")
+	case (isPlainWord || isDefined) && len(alike) == 0, onlyInTree && (isDefined || !slices.ContainsFunc(alike, gone.isNear)):
+		v.capAt(finding.Medium, "what is left may be another thing of that name")
+	case onlyInTree && a.turn != nil && c.Change.BaseTime.After(a.turn.Last):
+		v.capAt(finding.Medium, "a later commit may have brought the use")
+	}
+	if a.turn != nil {
+		c.settleLeftovers(v, a.turn, a.at)
+	}
+	return v
 }
 
-// goneName returns the first symbol in a claim, or else before it in the text, that the turn's edits took out somewhere.
-func goneName(said claim.Claim, text []*claim.Sentence, t *Turn) string {
-	names := slices.Clone(said.Names)
-	if at := slices.Index(text, said.Sentence); !slices.ContainsFunc(names, func(n claim.Name) bool { return !n.IsPath }) {
+var wholeProject = lazy.Regexp(`(?i)\b(anywhere|everywhere|code ?base|(the|whole|entire) (repo|repository|project|tree))\b` +
+	`($|[.,;:\n]| (and|now|no|any|with|to)\b)`)
+
+// citeUse leaves out the strings of a line from the tree, which has not been searched for secrets.
+func citeUse(use evidence.Hit) finding.Evidence {
+	code := finding.Excerpt(files.CodeOf(use.Path, use.Line)[0])
+	if !wasSeen(use) {
+		return finding.Evidence{Kind: "hunk", Path: use.Path, Lines: []string{" " + code}}
+	}
+	cited := citeCall(use.Event)
+	cited.Path, cited.Output = use.Path, code
+	return cited
+}
+
+// removalIn finds the first symbol in a claim, or else before it in the text, that some edits took out somewhere.
+func removalIn(work []*evidence.Edit, said claim.Claim, text []*claim.Sentence) removal {
+	isSymbol := func(n claim.Name) bool { return !n.IsPath }
+	names := said.Names
+	if at := slices.Index(text, said.Sentence); !slices.ContainsFunc(names, isSymbol) {
 		names = slices.Concat(said.Sentence.Names, text[max(0, at-1)].Names)
 	}
-	for _, each := range names {
-		name := strings.Trim(each.Text, ".()<>/ ")
-		count := func(lines []string) int {
-			return len(filter(lines, func(line string) bool { return files.HasLiteral(line, name) }))
+	for _, each := range filter(names, isSymbol) {
+		gone := removal{name: strings.Trim(each.Text, ".()<>/ ")}
+		holdsIt := func(line string) bool { return files.HasLiteral(line, gone.name) }
+		for _, edit := range work {
+			lines := filter(edit.Removed(), holdsIt)
+			if edit.Opaque && strings.Contains(edit.Script, gone.name) {
+				lines = append(lines, gone.name)
+			}
+			if len(lines) <= len(filter(edit.Added(), holdsIt)) {
+				continue
+			}
+			for _, line := range lines {
+				gone.lines = append(gone.lines, evidence.Hit{Path: edit.Path, Line: line})
+			}
 		}
-		takesOut := func(edit *evidence.Edit) bool {
-			return count(edit.Removed()) > count(edit.Added()) || edit.Opaque && strings.Contains(edit.Script, name)
-		}
-		if !each.IsPath && slices.ContainsFunc(t.Work(), takesOut) {
-			return name
+		if len(gone.lines) > 0 {
+			return gone
 		}
 	}
-	return ""
+	return removal{}
 }
 
 func (c *Case) settleLeftovers(v *Verdict, t *Turn, at int) {

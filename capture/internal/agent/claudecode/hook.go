@@ -104,7 +104,12 @@ func (p payload) succeeded() []event.Event {
 		end.text = cmp.Or(shown.text(), string(p.Response))
 	case event.Read:
 		if end.result.File.Content == "" {
-			end.text = string(p.Response)
+			var found struct {
+				Content   string
+				Filenames []string
+			}
+			_ = adapter.Decode(p.Response, &found)
+			end.text = cmp.Or(found.Content, strings.Join(found.Filenames, "\n"), string(p.Response))
 		}
 	case event.Command:
 		if whole := adapter.FileEnd(end.result.PersistedOutputPath); whole != "" {

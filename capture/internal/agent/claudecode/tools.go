@@ -237,6 +237,9 @@ func refusal(text string) bool {
 // finishRead keeps a file's text only when it is a command's output, which is evidence.
 func finishRead(e *event.Event, content string) (news []event.Event) {
 	e.Hash = event.HashOf([]byte(content))
+	if e.IsSearch() {
+		e.Output = adapter.Hits(e.Target, content)
+	}
 	if e.Tool != "Read" {
 		return nil
 	}

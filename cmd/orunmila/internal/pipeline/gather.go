@@ -9,6 +9,7 @@ import (
 
 	"github.com/orunmila-dev/orunmila/capture"
 	"github.com/orunmila-dev/orunmila/gitint"
+	"github.com/orunmila-dev/orunmila/internal/diff"
 	"github.com/orunmila-dev/orunmila/internal/event"
 	"github.com/orunmila-dev/orunmila/internal/gitcall"
 	"github.com/orunmila-dev/orunmila/reconcile"
@@ -152,7 +153,7 @@ func gatherRange(repo *gitint.Repo, spec string, in *reconcile.Input) (string, e
 }
 
 func addCommits(repo *gitint.Repo, name string, commits gitint.Range, in *reconcile.Input) (err error) {
-	in.Change = &reconcile.Change{Name: name, Files: commits.Files}
+	in.Change = &reconcile.Change{Name: name, Files: commits.Files, Head: commits.Head}
 	for _, each := range commits.Commits {
 		commit := reconcile.CommitDiff{Name: "commit " + each.ID[:7], Message: each.Message, Merge: each.Merge, ByAgent: ByAgent(each)}
 		if !each.Merge {
@@ -175,4 +176,18 @@ func ReceiptIDs(commits []gitint.Commit) (ids []string) {
 		ids = append(ids, reconcile.ReceiptIDs(commit.Message)...)
 	}
 	return ids
+}
+
+// searchTree returns the files that hold each of some names, if the request has a tree and any file does.
+func searchTree(r Request, change *reconcile.Change, names []string) map[string][]diff.File {
+	holding := map[string][]diff.File{}
+	if change == nil || change.Head == "" && !r.judgesNextCommit() {
+		return holding
+	}
+	for _, name := range names {
+		if files := r.Repo.Holding(change.Head, name); len(files) > 0 {
+			holding[name] = files
+		}
+	}
+	return holding
 }

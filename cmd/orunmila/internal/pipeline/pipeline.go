@@ -145,6 +145,9 @@ func decideProposal(r Request, in reconcile.Input) (Judgement, error) {
 func (s settings) apply(r Request, in reconcile.Input) (Judgement, error) {
 	in.Options = s.options()
 	result, err := reconcile.Reconcile(in)
+	if in.Holding = searchTree(r, in.Change, result.Unsearched); len(in.Holding) > 0 {
+		result, err = reconcile.Reconcile(in)
+	}
 	if result.Repository = repositoryName(r.Repo, in); r.Push != nil {
 		result.Findings = newSinceCommit(r.Repo, result.Findings)
 	}
