@@ -9,7 +9,6 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"runtime/debug"
 	"slices"
 	"sync"
 	"time"
@@ -54,7 +53,6 @@ func Run(o Options) error {
 	if !isKnown {
 		return fmt.Errorf("unknown format %q; use text, json or markdown", o.Format)
 	}
-	debug.SetGCPercent(200) // so little outlives a session that the default collects more than once for each
 	a := &auditor{Options: o, commits: map[string]account{}}
 	if err := a.run(); err != nil {
 		return err
