@@ -75,7 +75,7 @@ func (n *needs) of(h capture.Holding) (why string) {
 	return why
 }
 
-// findingsOnPending judges all that could yet be committed in a work tree.
+// findingsOnPending judges all that could yet be committed or pushed from a work tree.
 func findingsOnPending(repo *gitint.Repo) (findings []reconcile.Finding, err error) {
 	staged, errStaged := repo.Staged()
 	saved, errSaved := repo.WorkTree()
@@ -88,13 +88,17 @@ func findingsOnPending(repo *gitint.Repo) (findings []reconcile.Finding, err err
 		found, failure := findingsOn(repo, work)
 		findings, err = append(findings, found...), cmp.Or(err, failure)
 	}
-	// A branch's warnings were shown when it was committed. Only an error could still stop its squash.
+	var committed []reconcile.Finding
 	for _, work := range branches {
 		found, failure := findingsOn(repo, work)
-		found = slices.DeleteFunc(found, func(f reconcile.Finding) bool { return f.Level != reconcile.Error })
-		findings, err = append(findings, found...), cmp.Or(err, failure)
+		committed, err = append(committed, found...), cmp.Or(err, failure)
 	}
-	return findings, err
+	if repo.HasRemote() {
+		j, failure := pipeline.Judge(pipeline.Request{Repo: repo, Push: &gitint.Push{Tips: []string{"HEAD"}}, OnInvalidPolicy: func(error) {}})
+		committed, err = append(committed, j.Findings...), cmp.Or(err, failure)
+	}
+	// A commit's warnings were shown when it was made. Only an error could still stop its squash or its push.
+	return append(findings, slices.DeleteFunc(committed, func(f reconcile.Finding) bool { return f.Level != reconcile.Error })...), err
 }
 
 func findingsOn(repo *gitint.Repo, work gitint.Shelved) ([]reconcile.Finding, error) {
