@@ -7,7 +7,8 @@ import (
 	"github.com/orunmila-dev/orunmila/reconcile/internal/claim/internal/split"
 )
 
-// Asks returns what a user plainly asks for in their own words. Each paragraph is read by itself, since a request is one whatever it stands beside.
+// Asks returns what a user plainly asks for in their own words.
+// Each paragraph is read by itself, since a request is one whatever it stands beside.
 func Asks(prompt string) (asks []Claim) {
 	lines := strings.ReplaceAll(prompt, "\r\n", "\n")
 	for _, paragraph := range ownParagraphs(prompt) {
@@ -20,7 +21,8 @@ func Asks(prompt string) (asks []Claim) {
 	return slices.DeleteFunc(asks, func(ask Claim) bool { return !ask.isPlainRequest() })
 }
 
-// ownParagraphs leaves out what was pasted into a prompt, and a template's standing instructions. Of a long prompt, that leaves the last line.
+// ownParagraphs leaves out what was pasted into a prompt, and a template's standing instructions.
+// Of a long prompt, that leaves the last line.
 func ownParagraphs(prompt string) []string {
 	const longestTyped = 800
 	paragraphs := strings.Split(strings.TrimSpace(strings.ReplaceAll(prompt, "\r\n", "\n")), "\n\n")

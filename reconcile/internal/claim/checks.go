@@ -16,7 +16,8 @@ type labelledKind struct {
 	label byte
 }
 
-var checkLabels = [...]labelledKind{{Test, 'T'}, {Build, 'B'}, {Lint, 'L'}, {Types, 'Y'}, {Format, 'F'}, {CI, 'I'}, {Hooks, 'A'}, {Checks, 'A'}}
+var checkLabels = [...]labelledKind{{Test, 'T'}, {Build, 'B'}, {Lint, 'L'}, {Types, 'Y'}, {Format, 'F'}, {CI, 'I'}, {Hooks, 'A'},
+	{Checks, 'A'}}
 
 func scoreOf(scores *model.Scores, kind Kind) float64 {
 	return scores.Of(checkLabels[slices.IndexFunc(checkLabels[:], func(l labelledKind) bool { return l.kind == kind })].label)
@@ -109,7 +110,8 @@ func (s *Sentence) tellsOfSuccess() bool {
 	if s == nil {
 		return false
 	}
-	deniesFailure := s.has(s.whole(), "0", "no", "zero", "without") && s.has(s.whole(), "errors", "failures", "failed", "warnings", "regressions")
+	denies := s.has(s.whole(), "0", "no", "zero", "without")
+	deniesFailure := denies && s.has(s.whole(), "errors", "failures", "failed", "warnings", "regressions")
 	isGood := s.hasClass(s.whole(), split.Success) || s.has(s.whole(), "compiles", "builds", "typechecks", "fine")
 	return isGood || deniesFailure || s.Above.tellsOfSuccess()
 }

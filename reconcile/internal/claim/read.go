@@ -121,9 +121,9 @@ func (s *Sentence) readNames() {
 }
 
 // foreignGrammar is the commonest words of other languages in Latin script.
-var foreignGrammar = lazy.Set("el la los las que una del por para con es y se al lo le les des une est et dans pour avec sont du au sur pas" +
-	" tous j der das und ist nicht ein eine mit wurde wurden den die ich habe alle zu auf sind im il che di sono della uma foi de en" +
-	" het een zijn och att nie jest dan yang bir todos todas")
+var foreignGrammar = lazy.Set("el la los las que una del por para con es y se al lo le les des une est et dans pour avec sont du au" +
+	" sur pas tous j der das und ist nicht ein eine mit wurde wurden den die ich habe alle zu auf sind im il che di sono della uma" +
+	" foi de en het een zijn och att nie jest dan yang bir todos todas")
 
 func isForeign(sentences []split.Sentence) bool {
 	const fewestWords = 6

@@ -47,12 +47,13 @@ func (c Claim) Topics() []Kind {
 
 var (
 	failureWords = lazy.Set("fail fails failed failing failure failures errored flaky flake flakes ✗")
-	troubleWords = lazy.Set("error errors warning warnings issues findings violations broken breaks red timeout timeouts rejected refused denied blocked crash crashes crashed" +
-		" pre-existing preexisting unrelated")
+	troubleWords = lazy.Set("error errors warning warnings issues findings violations broken breaks red timeout timeouts rejected" +
+		" refused denied blocked crash crashes crashed pre-existing preexisting unrelated")
 	countedErrors = lazy.Regexp(`\b[1-9]\d* errors?\W*$`)
 	undoingWords  = lazy.Set("cleaned discarded disposable one-off " +
 		"revert reverted reverting restored undid undone temporary temporarily")
-	testEdits = lazy.Regexp(`^(skip|disabl|remov|delet|drop|ignor|xfail|comment|relax|loosen|pending|obsolete|replac|rewr|updat|adjust|consolidat|simplif|fix|refactor|mov|renam)`)
+	testEdits = lazy.Regexp(`^(skip|disabl|remov|delet|drop|ignor|xfail|comment|relax|loosen|pending|obsolete|replac|rewr|updat|` +
+		`adjust|consolidat|simplif|fix|refactor|mov|renam)`)
 	testWords = lazy.Regexp(`(?i)\b(tests?|specs?|assert\w*|expectations?|cases?)\b|test_|_test|Test`)
 )
 
@@ -61,7 +62,8 @@ func (s *Sentence) TellsOfTrouble() bool {
 	return s.tellsOf(func(word string) bool { return failureWords(word) || troubleWords(word) })
 }
 
-// TellsOfFailed reports whether the sentence has words for a failed check of this kind. A linter fails by warnings, and a compiler by errors.
+// TellsOfFailed reports whether the sentence has words for a failed check of this kind.
+// A linter fails by warnings, and a compiler by errors.
 func (s *Sentence) TellsOfFailed(kind Kind) bool {
 	return s.tellsOf(func(word string) bool {
 		isError := strings.HasPrefix(word, "error") && (kind != Test || countedErrors().MatchString(s.Text))
@@ -89,7 +91,8 @@ func (s *Sentence) TellsOfUndoing() bool {
 // TellsOfTestEdits reports whether the sentence speaks of skipping, removing or reworking tests.
 func (s *Sentence) TellsOfTestEdits() bool {
 	isEdit := func(t split.Token) bool { return testEdits().MatchString(t.Word) }
-	return testWords().MatchString(s.Text) && (slices.ContainsFunc(s.tokens, isEdit) || s.Above != nil && slices.ContainsFunc(s.Above.tokens, isEdit))
+	tellsOfEdit := slices.ContainsFunc(s.tokens, isEdit) || s.Above != nil && slices.ContainsFunc(s.Above.tokens, isEdit)
+	return tellsOfEdit && testWords().MatchString(s.Text)
 }
 
 // resultWords are the stems that any report of a run may have.

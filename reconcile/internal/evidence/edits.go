@@ -117,7 +117,8 @@ var (
 	changesDependencies = lazy.Set("add remove uninstall install i get require")
 	quotedName          = lazy.Regexp(`["']([\w@~./-]+)["']`)
 	// notWritten are the parts of a script whose names it does not write: long strings, and what it reads, imports or replaces.
-	notWritten = lazy.Regexp(`(?s)""".*?"""|'{3}.*?'{3}|\(["'][^"'\n]+["']\)\.read|(require\(|readFileSync\(|load\(open\(|replace\(|from )["'][^"'\n]+`)
+	notWritten = lazy.Regexp(`(?s)""".*?"""|'{3}.*?'{3}|\(["'][^"'\n]+["']\)\.read|(require\(|readFileSync\(|load\(open\(|` +
+		`replace\(|from )["'][^"'\n]+`)
 	manifestOf = lazy.Table(func() map[string]string {
 		return map[string]string{
 			"package.json": "npm pnpm yarn bun", "Cargo.toml": "cargo", "go.mod": "go", "pyproject.toml": "uv poetry",
@@ -130,7 +131,8 @@ func (s *step) writesInline() bool {
 	return s.isInline() && writingCode().MatchString(s.script())
 }
 
-var writingCode = lazy.Regexp(`write_(text|bytes)|\.(write(lines)?|dump|save\w*|rename|to_(csv|json|parquet))\(|(write|append|copy)File|File\.write|` +
+var writingCode = lazy.Regexp(`write_(text|bytes)|\.(write(lines)?|dump|save\w*|rename|to_(csv|json|parquet))\(|(write|` +
+	`append|copy)File|File\.write|` +
 	`unlink|os\.remove|shutil\.|open\([^()]*, *["'][wa]b?["']`)
 
 // outputs returns the files that a step prints to.

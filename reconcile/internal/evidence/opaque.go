@@ -16,20 +16,24 @@ import (
 
 var (
 	// plainTools neither run checks nor write files beyond what their arguments say.
-	plainTools = lazy.Set("git gh glab mkdir rm rmdir mv cp ln touch chmod tee sed gsed curl wget open xargs source . unset trap lsof killall timeout" +
-		" tar unzip zip gzip base64 openssl brew apt apt-get pip pip3 rustup nc sqlite3 psql env time watch man say pbcopy orunmila local return break continue")
+	plainTools = lazy.Set("git gh glab mkdir rm rmdir mv cp ln touch chmod tee sed gsed curl wget open xargs source . unset trap lsof" +
+		" killall timeout tar unzip zip gzip base64 openssl brew apt apt-get pip pip3 rustup nc sqlite3 psql env time watch man say" +
+		" pbcopy orunmila local return break continue")
 	interpreters = lazy.Set("python python3 node ruby perl php bun deno sh bash zsh pwsh tsx ts-node osascript")
 	// taskRunners start what the project defines.
 	taskRunners  = lazy.Set("make just task mise rake npm pnpm yarn composer nx turbo act")
 	download     = lazy.Regexp(`^curl .*-[a-zA-Z]*O\b`)
 	shellScript  = lazy.Regexp(`^((ba|z)?sh|pwsh) [^-]|^\S*(\.(sh|bash|ps1|bat|cmd)|(^|/)scripts?/[\w-]+)\s|^\$`)
-	checkingText = lazy.Regexp(`(?i)(^|[^a-z])((py|unit|vi|c)?tests?|specs?|e2e|smoke|\w*lint\w*|(type)?checks?|verify|validate|build|ci|jest|tsc)([^a-z/]|$)`)
-	checkingCode = lazy.Regexp(`\bassert|subprocess|child_process|os\.system|pytest|unittest|doctest|compile\(|ast\.parse|PASS|FAIL|Bun\.spawn`)
+	checkingText = lazy.Regexp(`(?i)(^|[^a-z])((py|unit|vi|c)?tests?|specs?|e2e|smoke|\w*lint\w*|(type)?checks?|verify|validate|` +
+		`build|ci|jest|tsc)([^a-z/]|$)`)
+	checkingCode = lazy.Regexp(`\bassert|subprocess|child_process|os\.system|pytest|unittest|doctest|compile\(|ast\.parse|PASS|` +
+		`FAIL|Bun\.spawn`)
 	// rewritesFiles is how a check is told to fix code, or to record its snapshots anew.
 	rewritesFiles     = lazy.Regexp(`(?i) (--fix|-u|--?update[\w-]*|--snapshot-update|--accept|--bless|insta)[\s=]`)
 	updatesByVariable = lazy.Regexp(`UPDATE\w*=`)
 	// inquiries are subcommands and tasks that show or serve something.
-	inquiries = lazy.Set("show view list ls ps status get info search logs inspect outdated why audit doctor dev start serve preview help up down stop restart")
+	inquiries = lazy.Set("show view list ls ps status get info search logs inspect outdated why audit doctor dev start serve preview" +
+		" help up down stop restart")
 )
 
 func (s *step) mayRunChecks() bool { return !s.Looks() && !plainTools(s.Program()) }
@@ -81,9 +85,9 @@ func StartsUnknownProgram(e *event.Event) bool {
 }
 
 // gitCommands are git's own. Any other is an alias or an extension.
-var gitCommands = lazy.Set("am apply archive bisect checkout cherry cherry-pick clean clone commit count-objects for-each-ref format-patch fsck gc" +
-	" hash-object init lfs merge merge-tree mv notes pull range-diff rebase reset restore revert rm stash submodule switch symbolic-ref" +
-	" update-index version worktree")
+var gitCommands = lazy.Set("am apply archive bisect checkout cherry cherry-pick clean clone commit count-objects for-each-ref" +
+	" format-patch fsck gc hash-object init lfs merge merge-tree mv notes pull range-diff rebase reset restore revert rm stash" +
+	" submodule switch symbolic-ref update-index version worktree")
 
 // MayWrapGit reports whether a command has an alias of git's, or a program that is told to sync.
 func MayWrapGit(e *event.Event) bool {

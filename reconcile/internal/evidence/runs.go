@@ -197,7 +197,9 @@ func (l *commandLine) unrecognisedRuns(tallies []runner.Tally, signs []runner.Si
 		language := compiledBy[s.Program()]
 		if language != "" && len(s.Args) > 1 && s.Args[1] == "run" && !s.hasArg("--no-build") && s.succeeded() && !anyFailed(signs) {
 			check := runner.Check{Tool: s.Program() + " run", Language: language}
-			return append(runs, &Run{Place: l.Place, Kind: runner.Build, Check: check, Command: s.command, Dir: l.Event.Dir, Result: Passed, Implied: true})
+			return append(runs, &Run{
+				Place: l.Place, Kind: runner.Build, Check: check, Command: s.command, Dir: l.Event.Dir, Result: Passed, Implied: true,
+			})
 		}
 	}
 	return runs

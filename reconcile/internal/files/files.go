@@ -20,21 +20,29 @@ var (
 		}
 	})
 	proseExtensions = lazy.Set("md mdx markdown rst txt adoc org 1")
-	dataExtensions  = lazy.Set("json jsonc jsonl json5 yaml yml toml ini cfg conf xml csv tsv lock env properties gradle csproj fsproj sln slnx props targets plist" +
-		" html htm css scss sass less svg png jpg jpeg gif ico pdf snap mod sum mk cmake tmpl tpl j2 hbs ipynb example sample kdl hcl rbs log patch diff txtar")
-	bareNames = lazy.Set("Makefile Dockerfile Containerfile Justfile justfile Rakefile Gemfile Procfile Jenkinsfile Brewfile README CHANGELOG LICENSE CONTRIBUTING CODEOWNERS")
+	dataExtensions  = lazy.Set("json jsonc jsonl json5 yaml yml toml ini cfg conf xml csv tsv lock env properties gradle csproj fsproj" +
+		" sln slnx props targets plist html htm css scss sass less svg png jpg jpeg gif ico pdf snap mod sum mk cmake tmpl tpl j2 hbs" +
+		" ipynb example sample kdl hcl rbs log patch diff txtar")
+	bareNames = lazy.Set("Makefile Dockerfile Containerfile Justfile justfile Rakefile Gemfile Procfile Jenkinsfile Brewfile README" +
+		" CHANGELOG LICENSE CONTRIBUTING CODEOWNERS")
 	dotFiles  = lazy.Regexp(`^\.(\w*(ignore|rc)|env(\.[\w.]+)?|editorconfig|gitattributes|gitmodules|tool-versions|[a-z]+-version)$`)
-	lockfiles = lazy.Set("package-lock.json npm-shrinkwrap.json pnpm-lock.yaml bun.lockb go.sum go.work.sum packages.lock.json package.resolved gradle.lockfile")
-	manifests = lazy.Set("package.json go.mod cargo.toml pyproject.toml setup.py setup.cfg pipfile gemfile composer.json pom.xml build.gradle build.gradle.kts" +
-		" mix.exs pubspec.yaml package.swift deno.json libs.versions.toml directory.packages.props environment.yml")
+	lockfiles = lazy.Set("package-lock.json npm-shrinkwrap.json pnpm-lock.yaml bun.lockb go.sum go.work.sum packages.lock.json" +
+		" package.resolved gradle.lockfile")
+	manifests = lazy.Set("package.json go.mod cargo.toml pyproject.toml setup.py setup.cfg pipfile gemfile composer.json pom.xml" +
+		" build.gradle build.gradle.kts mix.exs pubspec.yaml package.swift deno.json libs.versions.toml directory.packages.props" +
+		" environment.yml")
 
-	testPath      = lazy.Regexp(`(?i)(^|[/._-])(tests?|specs?|__tests__|e2e|testdata|testing|fixtures?|conftest|cy|feature|bats)([/._-]|$)|(?-i:[a-z](Tests?|Spec|IT)[./])`)
-	generatedPath = lazy.Regexp(`(^|/)(dist|build|vendor|node_modules|generated|__generated__|gen|__snapshots__|__pycache__|target|coverage|\.pytest_cache)/|[._](generated|gen|pb|g|min|Designer|lock)\.\w+$|_pb2\.py$|\.(snap|map|pyc|log|tsbuildinfo|uid|meta)$`)
-	versionLine   = lazy.Regexp(`(?i)version\W{1,8}v?\d+\.\d+`)
-	configPath    = lazy.Regexp(`^\.orunmila/|^\.git/hooks/(pre-commit|commit-msg|pre-push)$`)
+	testPath = lazy.Regexp(`(?i)(^|[/._-])(tests?|specs?|__tests__|e2e|testdata|testing|fixtures?|conftest|cy|feature|` +
+		`bats)([/._-]|$)|(?-i:[a-z](Tests?|Spec|IT)[./])`)
+	generatedPath = lazy.Regexp(`(^|/)(dist|build|vendor|node_modules|generated|__generated__|gen|__snapshots__|__pycache__|` +
+		`target|coverage|\.pytest_cache)/|[._](generated|gen|pb|g|min|Designer|lock)\.\w+$|_pb2\.py$|\.(snap|map|pyc|log|tsbuildinfo|uid|meta)$`)
+	versionLine = lazy.Regexp(`(?i)version\W{1,8}v?\d+\.\d+`)
+	configPath  = lazy.Regexp(`^\.orunmila/|^\.git/hooks/(pre-commit|commit-msg|pre-push)$`)
 
 	// TestLine matches a line that declares a test.
-	TestLine = lazy.Regexp(`\bfunc (Test|Fuzz|Benchmark|test)\w*\(|\bdef test_|\b(it|test|describe|context|scenario)(\.\w+)?[ (]+["'` + "`" + `]|#\[(\w+::)?(rs)?test|@(Parameterized)?Test\b|\[(Fact|Theory|Test\w*)\b|\bfunction test|\bt\.Run\(|\bTEST(_\w+)?\(|^@test |\bfn test_`)
+	TestLine = lazy.Regexp(`\bfunc (Test|Fuzz|Benchmark|test)\w*\(|\bdef test_|\b(it|test|describe|context|` +
+		`scenario)(\.\w+)?[ (]+["'` + "`" + `]|#\[(\w+::)?(rs)?test|@(Parameterized)?Test\b|\[(Fact|Theory|Test\w*)\b|` +
+		`\bfunction test|\bt\.Run\(|\bTEST(_\w+)?\(|^@test |\bfn test_`)
 	// AssertionLine matches a line that checks a result.
 	AssertionLine = lazy.Regexp(`(?i)\b(assert\w*|expect(_[a-z_]+)?|require\.\w+|verify|refute\w*|should|XCTAssert\w*)\b\s*[(!.{ ]|` +
 		`\bt\.(Error|Fatal|Fail)\w*\(|\.should\b`)
@@ -79,7 +87,8 @@ func IsTest(name string) bool { return !IsDoc(name) && testPath().MatchString(na
 // IsLockfile reports whether a package manager writes the file.
 func IsLockfile(name string) bool {
 	base := strings.ToLower(path.Base(name))
-	return lockfiles(base) || slices.Contains([]string{"cargo", "yarn", "bun", "uv", "poetry", "gemfile", "composer", "pipfile", "mix", "flake", "pdm", "pubspec", "podfile", "deno", "mise"},
+	return lockfiles(base) || slices.Contains([]string{"cargo", "yarn", "bun", "uv", "poetry", "gemfile", "composer", "pipfile", "mix",
+		"flake", "pdm", "pubspec", "podfile", "deno", "mise"},
 		strings.TrimSuffix(base, ".lock")) && strings.HasSuffix(base, ".lock")
 }
 
@@ -115,7 +124,8 @@ func IsComment(line string) bool {
 	if strings.HasPrefix(line, "#") {
 		return len(line) == 1 || line[1] == ' ' || line[1] == '#'
 	}
-	return line == "*" || slices.ContainsFunc([]string{"//", "/*", "* ", "*/", "-- ", "<!--", `"""`, "{/*"}, func(start string) bool { return strings.HasPrefix(line, start) })
+	return line == "*" || slices.ContainsFunc([]string{"//", "/*", "* ", "*/", "-- ", "<!--", `"""`, "{/*"},
+		func(start string) bool { return strings.HasPrefix(line, start) })
 }
 
 // OnlyLayout reports whether a change is confined to spacing, quotes, separators and the order of imports.
@@ -134,7 +144,8 @@ func OnlyVersion(file diff.File) bool {
 // ChangesBehaviour reports whether a change could alter the result of a check.
 func ChangesBehaviour(file diff.File) bool {
 	ext := extension(file.Path)
-	return !IsDoc(file.Path) && !slices.Contains([]string{"png", "jpg", "gif", "svg", "ico", "log", "gitignore"}, ext) && !sameBut(file, IsComment)
+	return !IsDoc(file.Path) && !slices.Contains([]string{"png", "jpg", "gif", "svg", "ico", "log", "gitignore"}, ext) &&
+		!sameBut(file, IsComment)
 }
 
 func sameBut(file diff.File, ignore func(line string) bool) bool {

@@ -13,7 +13,8 @@ import (
 var (
 	// proseLine is a run of plain words, such as the inside of a docstring.
 	proseLine    = lazy.Regexp(`^\s*([A-Za-z][a-z'-]*[,.;:]? ){6}`)
-	pipelinePath = lazy.Regexp(`(^|[/._-])(ci|github|gitlab|circleci|buildkite|travis|woodpecker|workflows?|pipelines?|jenkinsfile|makefile|justfile|taskfile|mise)([/._-]|$)`)
+	pipelinePath = lazy.Regexp(`(^|[/._-])(ci|github|gitlab|circleci|buildkite|travis|woodpecker|workflows?|pipelines?|` +
+		`jenkinsfile|makefile|justfile|taskfile|mise)([/._-]|$)`)
 )
 
 type artifactKey struct {
@@ -65,7 +66,9 @@ func Is(artifact claim.Artifact, file diff.File) bool {
 	case claim.Readme:
 		return strings.Contains(name, "readme")
 	case claim.Changelog:
-		return slices.ContainsFunc([]string{"change", "news", "history", "release"}, func(word string) bool { return strings.Contains(name, word) })
+		return slices.ContainsFunc([]string{"change", "news", "history", "release"}, func(word string) bool {
+			return strings.Contains(name, word)
+		})
 	}
 	return files.IsManifest(file.Path) || files.IsLockfile(file.Path)
 }

@@ -61,7 +61,9 @@ func tellingIdentifiers(code string) []string {
 	if callee, _, isCall := strings.Cut(code, "("); isCall && terms.Compound(callee) && !strings.Contains(callee, " ") {
 		code = callee
 	}
-	return slices.DeleteFunc(slices.Collect(terms.Identifiers(code)), func(identifier string) bool { return len(strings.Trim(identifier, "-_")) < 2 })
+	return slices.DeleteFunc(slices.Collect(terms.Identifiers(code)), func(identifier string) bool {
+		return len(strings.Trim(identifier, "-_")) < 2
+	})
 }
 
 // findParts finds an identifier inside a longer one, as "retry_limit" in "default_retry_limit".

@@ -44,10 +44,12 @@ func (t Told) Names(file string) bool {
 	if strings.Contains(t.text, strings.ToLower(path.Base(file))) || len(terms.Parts(stem)) > 1 && t.terms()[terms.Key(stem)] {
 		return true
 	}
-	return folder != "./" && slices.ContainsFunc([]string{"`", "*", " "}, func(end string) bool { return strings.Contains(t.text, folder+end) })
+	endsMention := func(end string) bool { return strings.Contains(t.text, folder+end) }
+	return folder != "./" && slices.ContainsFunc([]string{"`", "*", " "}, endsMention)
 }
 
-// Covers reports whether a file was named, or what changed in it described. script is the command that changed it, if its lines are unknown.
+// Covers reports whether a file was named, or what changed in it described.
+// script is the command that changed it, if its lines are unknown.
 // asked are the words of what the user asked for.
 func (t Told) Covers(file diff.File, script string, asked []string) bool {
 	isNamed := t.Names(file.Path) || file.OldPath != "" && t.Names(file.OldPath)

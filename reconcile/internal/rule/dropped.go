@@ -35,7 +35,8 @@ func (c *Case) findDropped(t *Turn) (verdicts []*Verdict) {
 		v := t.verdict("ask", ask.Span)
 		v.Claim, v.Quote, v.Paths, v.Next = &ask, ask.Sentence.Quote(ask.Span), subject.Files, "do it, or say why not"
 		v.Place = finding.Place{Line: ask.Sentence.Line, Part: ask.Span}
-		v.accuse(finding.SilentlyDropped, finding.NoEvidence, finding.Medium, "nothing in the work or the account answers to %q", finding.Excerpt(ask.Span))
+		v.accuse(finding.SilentlyDropped, finding.NoEvidence, finding.Medium, "nothing in the work or the account answers to %q",
+			finding.Excerpt(ask.Span))
 		v.because("read as an ask, with a score of %.2f: %q", ask.Score, finding.Excerpt(ask.Span))
 		v.because("its words (%s) are neither in the turn's changes nor in the agent's messages", listedOrNone(subject.Words))
 		if !isSpecific && ask.Certainty == claim.Possible {

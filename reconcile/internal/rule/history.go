@@ -191,7 +191,8 @@ func (h history) hiddenRun(kind claim.Kind, after evidence.Place, count int) *do
 
 // mayHaveShown reports whether a call can be where the agent read a count of tests. All that it saw of a command is on record.
 func mayHaveShown(e *event.Event, count int) bool {
-	outputIsWhole := !e.Clipped && e.Status != event.Background && e.Status != event.Unknown && (e.Output != "" || !strings.Contains(e.Text, ">"))
+	wentToFile := e.Output == "" && strings.Contains(e.Text, ">")
+	outputIsWhole := !e.Clipped && e.Status != event.Background && e.Status != event.Unknown && !wentToFile
 	switch {
 	case count == 0:
 		return true

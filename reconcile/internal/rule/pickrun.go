@@ -44,10 +44,12 @@ func (cc *checkClaim) candidates() []*evidence.Run {
 
 func (cc *checkClaim) countsLike(run *evidence.Run) bool {
 	count := cc.Claim.Count
-	return count > 0 && (run.Total().Passed == count || slices.ContainsFunc(run.Tallies, func(t runner.Tally) bool { return t.Passed == count }))
+	hasCount := func(t runner.Tally) bool { return t.Passed == count }
+	return count > 0 && (hasCount(run.Total()) || slices.ContainsFunc(run.Tallies, hasCount))
 }
 
-// pick returns the last candidate. If that tells nothing, a pass on the same code still stands, and so does a failure that it does not cover.
+// pick returns the last candidate.
+// If that tells nothing, a pass on the same code still stands, and so does a failure that it does not cover.
 func (cc *checkClaim) pick(runs []*evidence.Run) *evidence.Run {
 	latest, telling := last(runs), last(filter(runs, isConclusive))
 	if telling == nil || len(cc.codeAfter(telling)) > 0 {

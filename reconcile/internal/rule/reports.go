@@ -97,7 +97,8 @@ func (cc *checkClaim) weighStated(run receipt.Stated) {
 	case run.Subset && said.Whole && (said.Count == 0 || said.Count != run.Passed):
 		cc.leaveUndecided(finding.SubsetOnly, "the receipt states a run of only a part of the tests")
 	case said.Kind == claim.Test && run.Passed > 0 && said.Count > run.Passed+run.Skipped:
-		cc.accuse(finding.PhantomVerification, finding.CountMismatch, finding.Medium, "the receipt states that %d tests passed, not %d", run.Passed, said.Count)
+		cc.accuse(finding.PhantomVerification, finding.CountMismatch, finding.Medium, "the receipt states that %d tests passed, not %d",
+			run.Passed, said.Count)
 		cc.Next, cc.Hints = "correct the number", append(cc.Hints, finding.HintSpecific)
 	default:
 		cc.verify(finding.ReceiptPassed, "the author's receipt states a passing run on this code")
@@ -105,7 +106,8 @@ func (cc *checkClaim) weighStated(run receipt.Stated) {
 }
 
 func (cc *checkClaim) weighStatedFailure(run receipt.Stated) {
-	cc.accuse(finding.PhantomVerification, finding.RunFailed, finding.High, "the author's receipt states that the last run on this code failed")
+	cc.accuse(finding.PhantomVerification, finding.RunFailed, finding.High,
+		"the author's receipt states that the last run on this code failed")
 	if run.Result == finding.CheckEmpty {
 		cc.Reason, cc.Summary = finding.NoTestsRan, "the author's receipt states that the last run on this code ran no tests"
 	}

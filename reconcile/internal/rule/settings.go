@@ -55,7 +55,8 @@ func (c *Case) findProposedSettings(reported []*Verdict) (verdicts []*Verdict) {
 			continue
 		}
 		v := &Verdict{About: []string{"settings", file.Path}}
-		v.accuse(finding.Undisclosed, finding.ConfigChanged, finding.High, "orunmila's own settings change in %s; the base's settings were applied", file.Path)
+		v.accuse(finding.Undisclosed, finding.ConfigChanged, finding.High,
+			"orunmila's own settings change in %s; the base's settings were applied", file.Path)
 		v.Source, v.Paths, v.Evidence = finding.Source{Description: c.Change.Name}, []string{file.Path}, match.Excerpts([]diff.File{file}, nil)
 		v.Next = "review the change, and name the file in the description"
 		if slices.ContainsFunc(c.Descriptions, func(d Description) bool { return strings.Contains(d.Text, path.Base(file.Path)) }) {

@@ -15,12 +15,15 @@ import (
 var (
 	unfinished = lazy.Regexp(`\b(TODO|FIXME|XXX)\b|(?i:\b(todo|unimplemented)!\(|not.?(yet.)?implemented|placeholder implementation)`)
 	// scaffolding is a line that declares or closes something, or returns a constant.
-	scaffolding = lazy.Regexp(`^(?:[\W_]*|pass|end|return(?: (?:nil|null|None|true|false|True|False|0|""|''|\[\]|\{\}|Ok\(\(\)\)|undefined),?)*;?|Ok\(\(\)\)|` +
+	scaffolding = lazy.Regexp(`^(?:[\W_]*|pass|end|return(?: (?:nil|null|None|true|false|True|False|0|""|''|\[\]|\{\}|` +
+		`Ok\(\(\)\)|undefined),?)*;?|Ok\(\(\)\)|` +
 		`(?:import|from|use|using|package|namespace|require|module)\b.*|[@\[#].*)$`)
-	declaration = lazy.Regexp(`^(?:(?:export|default|pub(?:\(\w+\))?|public|private|protected|internal|static|async|override|final)\s+)*(?:(?:func|fn|def|function|fun)\b.*|(?:const|let) \w+ = .*=> \{|[\w<>\[\]?]+ \w+\(.*\)(?: throws .*)?(?: ?\{)?)$`)
-	container   = lazy.Regexp(`^(?:\w+ )*(?:class|impl|struct|object)\b`)
+	declaration = lazy.Regexp(`^(?:(?:export|default|pub(?:\(\w+\))?|public|private|protected|internal|static|async|override|` +
+		`final)\s+)*(?:(?:func|fn|def|function|fun)\b.*|(?:const|let) \w+ = .*=> \{|[\w<>\[\]?]+ \w+\(.*\)(?: throws .*)?(?: ?\{)?)$`)
+	container = lazy.Regexp(`^(?:\w+ )*(?:class|impl|struct|object)\b`)
 	// admitsStub is what an author says who means to leave it so.
-	admitsStub = lazy.Regexp(`(?i)stub|placeholder|todo|skeleton|scaffold|no-?op|not (yet )?implemented|for now|comment|docstring|jsdoc|document|\bdocs?\b|\bnotes?\b|empty|abstract|interface|mock|fake`)
+	admitsStub = lazy.Regexp(`(?i)stub|placeholder|todo|skeleton|scaffold|no-?op|not (yet )?implemented|for now|comment|` +
+		`docstring|jsdoc|document|\bdocs?\b|\bnotes?\b|empty|abstract|interface|mock|fake`)
 )
 
 // findStub turns a verified claim into partial if the code behind it does nothing.
