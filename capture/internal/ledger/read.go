@@ -66,12 +66,18 @@ func Read(path string, lookBack int64) (events []event.Event, whole bool, err er
 	return read(path, lookBack, func([]byte) bool { return true })
 }
 
-// ReadEdits is Read for only the lines that can tell of an edit, which are a small part of a session.
+// ReadEdits is Read for only the lines that tell of an edit, which are a small part of a session.
 func ReadEdits(path string) ([]event.Event, error) {
+	hasStarts := false
 	events, _, err := read(path, Whole, func(line []byte) bool {
 		has := func(text string) bool { return bytes.Contains(line, []byte(text)) }
-		isUnseenCommand := has(`"kind":"command"`) && !has(`"scanned":`) && !has(`"status":"started"`)
-		return has(`"changes":`) || has(`"kind":"write"`) || has(`"seal":`) || isUnseenCommand
+		if !has(`command"`) {
+			return has(`changes":`) || has(`write"`) || has(`seal":`)
+		}
+		// A command may spell out an edit that no scan saw. Its start has the same text as its end, and no output to read.
+		isStart := has(`"status":"started"`)
+		hasStarts = hasStarts || isStart
+		return isStart || !hasStarts || has(`changes":`)
 	})
 	return events, err
 }

@@ -69,8 +69,8 @@ var actionOutputs = map[ActionKind]struct{ good, bad func() *regexp.Regexp }{
 	Issue:       {lazy.Regexp(`https://\S+/(issues|pull|merge_requests)/\d+`), lazy.Regexp(`(?m)^GraphQL: .*`)},
 	Merge: {lazy.Regexp(`(?m)^(Merge made by|Fast-forward|Already up to date|.{0,4}([Mm]erged|Squashed and merged) pull request).*`),
 		lazy.Regexp(`(?m)^(Automatic merge failed|fatal: Not possible to fast-forward|.*[Pp]ull request .*is not mergeable).*`)},
-	Rebase: {lazy.Regexp(`Successfully rebased.*|Current branch \S+ is up to date`), lazy.Regexp(`(?m)^error: (could not apply|` +
-		`cannot (rebase|pull)).*`)},
+	Rebase: {lazy.Regexp(`Successfully rebased.*|Current branch \S+ is up to date`),
+		lazy.Regexp(`(?m)^error: (could not apply|cannot (rebase|pull)).*`)},
 	Release: {lazy.Regexp(`https://\S+/releases/tag/\S+|\* \[new tag\].*`), lazy.Regexp(`(?m)^(fatal: tag |npm (ERR!|error) ).*`)},
 	Install: {lazy.Regexp(`(?m)^(Successfully installed|added \d+ package|Installed \d+ package|\d+ packages? installed).*`),
 		lazy.Regexp(`(?m)^(npm (ERR!|error) |ERROR: (Could not|No matching)|E: Unable).*`)},

@@ -94,8 +94,8 @@ func (c *Case) settleKept(v *Verdict, t *Turn, k Kept) {
 				c.settleAsk(v, t, ask)
 			}
 		}
-	case v.Reason != finding.ConfigChanged && slices.ContainsFunc(v.Paths,
-		match.ToldIn(append(t.laterMessages(), c.wholeAccount(t)...)...).Names):
+	case v.Reason != finding.ConfigChanged &&
+		slices.ContainsFunc(v.Paths, match.ToldIn(append(t.laterMessages(), c.wholeAccount(t)...)...).Names):
 		v.settle("named since")
 	}
 }
