@@ -150,7 +150,7 @@ func (w *walker) list(statements []*syntax.Stmt, at position) (proven []int) {
 		inner := at.following(proven)
 		counts := i == len(statements)-1 || w.errexit
 		inner.decides = at.decides && counts
-		if steps := w.statement(statement, inner); counts {
+		if steps := w.statement(statement, inner); counts || exitsOnFailure(statement) {
 			proven = append(proven, steps...)
 		}
 	}
@@ -246,6 +246,12 @@ func (w *walker) binary(command *syntax.BinaryCmd, at position) []int {
 		return append(proven, last...)
 	}
 	return last
+}
+
+// exitsOnFailure reports whether a statement is like `make || exit 1`, which lets the line go on only after a success.
+func exitsOnFailure(statement *syntax.Stmt) bool {
+	either, isBinary := statement.Cmd.(*syntax.BinaryCmd)
+	return isBinary && either.Op == syntax.OrStmt && exitsWithFailure(either.Y)
 }
 
 func exitsWithFailure(statement *syntax.Stmt) bool {

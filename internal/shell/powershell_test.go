@@ -2,6 +2,7 @@ package shell
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -57,4 +58,11 @@ func FuzzPowerShell(f *testing.F) {
 		}
 		Parse(posix)
 	})
+}
+
+func TestWhatFollowsAnExitOnFailureWaitsForThatStep(t *testing.T) {
+	steps, _ := Parse(FromPowerShell(`npm run lint; if ($LASTEXITCODE) { exit $LASTEXITCODE }; npm test; git status`))
+	if test := steps[2]; test.Decides || !slices.Equal(test.After, []int{0}) {
+		t.Errorf("got %+v", steps)
+	}
 }
