@@ -81,10 +81,13 @@ func (x *indexer) later(most int, authors []Ref) (names []string) {
 func (x *indexer) latest(most int, tree string, since time.Time) (names []string) {
 	var times []int64
 	for name, stamp := range x.Stamps {
-		modified, _, _ := strings.Cut(stamp, "\x00")
-		isHere := path.Dir(name) == tree && !strings.HasSuffix(stamp, notHere) && !timeOf(modified).Before(since)
-		if at, _ := slices.BinarySearch(times, -timeOf(modified).UnixNano()); at < most && isHere {
-			times, names = slices.Insert(times, at, -timeOf(modified).UnixNano()), slices.Insert(names, at, name)
+		if folder, _, isSession := strings.Cut(name, "/"); !isSession || folder != tree || strings.HasSuffix(stamp, notHere) {
+			continue
+		}
+		nanoseconds, _, _ := strings.Cut(stamp, "\x00")
+		modified := timeOf(nanoseconds)
+		if at, _ := slices.BinarySearch(times, -modified.UnixNano()); at < most && !modified.Before(since) {
+			times, names = slices.Insert(times, at, -modified.UnixNano()), slices.Insert(names, at, name)
 		}
 	}
 	return names[:min(len(names), most)]

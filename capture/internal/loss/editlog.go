@@ -3,7 +3,6 @@ package loss
 import (
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -11,6 +10,7 @@ import (
 	"time"
 	"unicode"
 
+	"github.com/orunmila-dev/orunmila/capture/internal/ledger"
 	"github.com/orunmila-dev/orunmila/capture/internal/statefile"
 	"github.com/orunmila-dev/orunmila/internal/diff"
 	"github.com/orunmila-dev/orunmila/internal/event"
@@ -87,21 +87,32 @@ func (l Log) log(edit loggedEdit) error {
 	return statefile.AppendToLog(filepath.Join(l.treeDir(), editLog), line, largestEditLog)
 }
 
-// readEditLog returns the edits of the sessions that were not pruned since, newest first.
-func readEditLog(treeDir string) (edits []loggedEdit) {
-	gone := map[string]bool{}
-	for _, name := range []string{editLog, editLog + ".1"} {
-		text, _ := os.ReadFile(filepath.Join(treeDir, name))
-		for _, line := range slices.Backward(strings.Split(string(text), "\n")) {
-			fields := strings.Split(line, " ")
-			if len(fields) < 4 {
-				continue
+// readEditLog returns the edits of the sessions that were not pruned since, newest first. It takes only lines with a wanted word.
+func readEditLog(treeDir string, isWanted func(word string) bool) (edits []loggedEdit) {
+	for _, name := range []string{editLog + ".1", editLog} {
+		_ = ledger.Lines(filepath.Join(treeDir, name), func(_ int, line []byte) error { // most work trees have no older log
+			for word := range strings.SplitSeq(string(line), " ") {
+				if word == pruned || isWanted(word) {
+					edits = withLogLine(edits, strings.Split(string(line), " "))
+					break
+				}
 			}
-			gone[fields[0]] = gone[fields[0]] || fields[1] == pruned
-			if at, err := strconv.ParseInt(fields[2], 10, 64); err == nil && !gone[fields[0]] {
-				edits = append(edits, loggedEdit{fields[0], fields[1], time.Unix(0, at), fields[3:]})
-			}
-		}
+			return nil
+		})
+	}
+	slices.Reverse(edits)
+	return edits
+}
+
+func withLogLine(edits []loggedEdit, fields []string) []loggedEdit {
+	if len(fields) < 4 {
+		return edits
+	}
+	if fields[1] == pruned {
+		return slices.DeleteFunc(edits, func(edit loggedEdit) bool { return edit.session == fields[0] })
+	}
+	if at, err := strconv.ParseInt(fields[2], 10, 64); err == nil {
+		edits = append(edits, loggedEdit{fields[0], fields[1], time.Unix(0, at), fields[3:]})
 	}
 	return edits
 }

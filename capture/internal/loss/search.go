@@ -20,7 +20,7 @@ func lossID(session string) string { return "lost-" + event.HashOf([]byte(sessio
 // Exists reports whether an id could be that of a loss in a work tree. dir is that tree's folder in the ledger.
 func Exists(repo *gitint.Repo, dir, id string) bool {
 	return slices.ContainsFunc(readNotes(repo, dir), func(n note) bool { return lossID(n.session) == id }) ||
-		slices.ContainsFunc(readEditLog(dir), func(edit loggedEdit) bool { return lossID(edit.session) == id })
+		len(readEditLog(dir, func(session string) bool { return lossID(session) == id })) > 0
 }
 
 // Query is a change, and what has been read to judge it.
@@ -95,7 +95,7 @@ func (s *search) authors() map[string][]loggedEdit {
 		}
 	}
 	authors := map[string][]loggedEdit{}
-	for _, edit := range readEditLog(s.dir) {
+	for _, edit := range readEditLog(s.dir, func(key string) bool { return paths[key] != "" }) {
 		var touched []string
 		for _, key := range edit.keys {
 			if path, inChange := paths[key]; inChange {
