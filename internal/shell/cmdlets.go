@@ -95,7 +95,7 @@ func parametersOf(args []string) (named map[string]string, operands []string) {
 // withoutLauncherSuffix turns the launcher that a tool has on Windows into that tool. A project's own script keeps its name.
 func withoutLauncherSuffix(program string) string {
 	suffix := strings.ToLower(path.Ext(program))
-	bare := program[:len(program)-len(suffix)]
+	bare := strings.TrimSuffix(program, path.Ext(program))
 	isInstalled := !strings.Contains(program, "/") || strings.Contains(program, "bin/") || listed(" gradlew mvnw ", path.Base(bare))
 	if suffix == ".exe" || isInstalled && (suffix == ".cmd" || suffix == ".bat") {
 		return bare

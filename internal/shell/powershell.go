@@ -20,6 +20,9 @@ func FromPowerShell(line string) string {
 	return line
 }
 
+// deepest bounds brackets within brackets, and chained assignments.
+const deepest = 20
+
 type translator struct {
 	variables map[string]string
 	filled    int
@@ -36,7 +39,6 @@ var (
 )
 
 func (t *translator) script(text string, depth int) (posix string) {
-	const deepest = 20
 	tokens, ok := tokensOf(text)
 	if t.failed = t.failed || !ok || depth > deepest; t.failed {
 		return ":"
@@ -80,11 +82,11 @@ func (t *translator) guarded(words []token, depth int) (guard, statement string)
 func (t *translator) statement(words []token, depth int) string {
 	first := words[0]
 	switch name := strings.ToLower(first.source); {
-	case name[0] == '$' && len(words) > 2 && words[1].kind == assignment:
+	case name[0] == '$' && len(words) > 2 && words[1].kind == assignment && depth < deepest:
 		if delete(t.variables, name); len(words) == 3 && words[2].kind == quoted {
 			t.variables[name] = words[2].text
 		}
-		return "_=$(" + t.statement(words[2:], depth) + ")"
+		return "_=$(" + t.statement(words[2:], depth+1) + ")"
 	case first.kind == bare && keywords(strings.ToLower(first.text)):
 		blocks := []string{":"}
 		for _, word := range words {

@@ -48,7 +48,7 @@ func TestPowerShellThatMayWrite(t *testing.T) {
 }
 
 func FuzzPowerShell(f *testing.F) {
-	for _, line := range []string{`a "$(b '(')" | % { c }`, "@'\n", `$a=`, strings.Repeat(`"$(`, 500), "> ; & ."} {
+	for _, line := range []string{`a "$(b '(')" | % { c }`, "@'\n", `$a=`, strings.Repeat(`"$(`, 500), "> ; & .", ".00\x800"} {
 		f.Add(line)
 	}
 	f.Fuzz(func(t *testing.T, line string) {

@@ -63,7 +63,7 @@ func wordAt(text string) (word token, ok bool) {
 		switch {
 		case strings.ContainsRune("<)}", rune(rest[0])):
 			return word, false
-		case rest[0] == '=' && text[0] == '$' && at > 0 && strings.Trim(text[1:at], variableLetters) == "":
+		case rest[0] == '=' && text[0] == '$' && at < longestName && strings.Trim(text[1:at], variableLetters) == "":
 			return token{source: text[:at], text: text[:at]}, true
 		case startsString(rest):
 			var content string
@@ -75,7 +75,7 @@ func wordAt(text string) (word token, ok bool) {
 			if length = groupLength(rest); length > 0 && !strings.HasSuffix(text[:at+1], "@{") { // a table holds no commands
 				word.groups, word.callee = append(word.groups, rest[1:length-1]), cmp.Or(word.callee, text[:at])
 			}
-			if at > 0 && keywords(strings.ToLower(text[:at])) {
+			if at < longestName && keywords(strings.ToLower(text[:at])) {
 				return token{source: text[:at], text: text[:at]}, true
 			}
 			value.WriteString("$()")
@@ -92,6 +92,8 @@ func wordAt(text string) (word token, ok bool) {
 	}
 	return word, at > 0
 }
+
+const longestName = 100
 
 const variableLetters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_:"
 
@@ -145,7 +147,8 @@ func groupLength(text string) int {
 				return at + 1
 			}
 		case c == '#' && strings.ContainsRune(" \t\n", rune(text[at-1])):
-			at += strings.IndexByte(text[at:]+"\n", '\n')
+			comment, _, _ := strings.Cut(text[at:], "\n")
+			at += len(comment)
 		case startsString(text[at:]):
 			_, length := stringAt(text[at:])
 			if length == 0 {
