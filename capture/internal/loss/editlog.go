@@ -105,7 +105,7 @@ func readEditLog(treeDir string, isWanted func(word string) bool) (edits []logge
 }
 
 func withLogLine(edits []loggedEdit, fields []string) []loggedEdit {
-	if len(fields) < 4 {
+	if len(fields) < 3 {
 		return edits
 	}
 	if fields[1] == pruned {
