@@ -76,7 +76,10 @@ func (s Store) Sessions(repo *gitint.Repo) ([]Ref, error) {
 		refs[path.Base(found.name())] = found
 	}
 	for _, file := range files {
-		if info, err := file.Info(); isSessionFile(file.Name()) && err == nil && info.Size() > 0 {
+		if !isSessionFile(file.Name()) {
+			continue
+		}
+		if info, err := file.Info(); err == nil && info.Size() > 0 {
 			ref := refs[file.Name()].withRecord(filepath.Join(dir, file.Name()), info)
 			ref.store, ref.root = s, repo.Root
 			refs[file.Name()] = ref

@@ -73,7 +73,9 @@ func (w Witness) scanAt(e *event.Event) ([]event.Event, error) {
 		return nil, errors.Join(err, w.miss(*e, previous, statefile.Modified(w.state(runningList))))
 	}
 	seen, unclaimed, changes, problem := w.catchUp(missed, changes)
-	unclaimed, changes = without(unclaimed, w.list(editedList)), without(changes, recorded)
+	if changes = without(changes, recorded); len(unclaimed) > 0 {
+		unclaimed = without(unclaimed, w.list(editedList))
+	}
 	err = errors.Join(err, problem, w.setList(editedList, nil))
 	overlapped := len(changes)+len(unclaimed) > 0 && w.othersActive()
 	if e.Scanned = e.Status != event.Started; !scan.EndsCall(*e) {

@@ -114,8 +114,11 @@ var (
 
 // Stated returns the claims of a kind that the text makes in so many words: one at most for a sentence.
 func (r *Reading) Stated(kind Kind) (claims []Claim) {
+	if r.Foreign {
+		return nil
+	}
 	for _, s := range r.Sentences {
-		if c, isStated := s.states(kind); isStated && !r.Foreign {
+		if c, isStated := s.states(kind); isStated {
 			claims = append(claims, c)
 		}
 	}

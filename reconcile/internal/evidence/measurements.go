@@ -24,8 +24,11 @@ var (
 
 // MeasuresCoverage reports whether a command is named for coverage, or prints a report of it.
 func MeasuresCoverage(e *event.Event) bool {
+	if e.Kind != event.Command {
+		return false
+	}
 	printsReport := strings.Contains(strings.ToLower(e.Output), "cover") && coverageTotal().MatchString(e.Output)
-	return e.Kind == event.Command && parse(Place{Event: e}).has(func(s *step) bool {
+	return parse(Place{Event: e}).has(func(s *step) bool {
 		return s.mayRunChecks() && (printsReport || coverageTool().MatchString(s.command))
 	})
 }

@@ -18,8 +18,11 @@ var leftovers = Rule{
 	Doc:  "No use of a name is said to remain, and the agent's last search, the code around its edits, or the tree shows one.",
 	Run: func(c *Case) (verdicts []*Verdict) {
 		for _, a := range c.Accounts() {
+			if a.Remark {
+				continue
+			}
 			work := c.codeChangedBy(a)
-			if a.Remark || len(work) == 0 {
+			if len(work) == 0 {
 				continue
 			}
 			for _, said := range a.Stated(claim.Unused) {

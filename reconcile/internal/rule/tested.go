@@ -48,14 +48,16 @@ func (c *Case) TestsAtTime(t *Turn, made time.Time, change []diff.File) (Tests, 
 	events := t.Record.Events
 	made = made.Add(time.Second) // git keeps whole seconds
 	h := c.historyUpTo(t, sort.Search(len(events), func(i int) bool { return events[i].Time.After(made) })-1)
-	if len(traceOf(change, h.edits).OwnWork(filter(h.edits, isWork), nil)) == 0 {
+	traced := traceOf(change, h.edits)
+	if len(traced.OwnWork(filter(h.edits, isWork), nil)) == 0 {
 		return Tests{}, false
 	}
-	changed, code := receipt.ChangedCode(change), filter(heldBy(change, h.edits), isCode)
+	changed, code := receipt.ChangedCode(change), filter(filter(h.edits, traced.Holds), isCode)
 	if len(changed) == 0 {
 		return Tests{State: finding.NoCode}, true
 	}
-	isOthers := func(file diff.File) bool { return !slices.Contains(pathsOf(code), file.Path) }
+	own := pathsOf(code)
+	isOthers := func(file diff.File) bool { return !slices.Contains(own, file.Path) }
 	if !slices.ContainsFunc(changed, isOthers) {
 		if tests := h.testsOf(t, code); tests.State == finding.OverFailing || tests.State == finding.OverPassing {
 			return tests, true

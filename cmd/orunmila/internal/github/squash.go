@@ -17,8 +17,12 @@ func unsquash(ctx context.Context, repo *gitint.Repo, commits []gitint.Commit) {
 	numbered := regexp.MustCompile(`\A(.*) \(#(\d+)\)\n`)
 	for i := max(0, len(commits)-mostSquashes); i < len(commits); i++ {
 		squash := &commits[i]
-		title, parents := numbered.FindStringSubmatch(squash.Message), repo.Parents(squash.ID)
-		if title == nil || len(parents) != 1 {
+		title := numbered.FindStringSubmatch(squash.Message)
+		if title == nil {
+			continue
+		}
+		parents := repo.Parents(squash.ID)
+		if len(parents) != 1 {
 			continue
 		}
 		head, err := repo.FetchRef(ctx, "refs/pull/"+title[2]+"/head", "refs/remotes/pull/"+title[2]+"/head")

@@ -5,13 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/orunmila-dev/orunmila/capture"
 	"github.com/orunmila-dev/orunmila/gitint"
 	"github.com/orunmila-dev/orunmila/internal/event"
+	"github.com/orunmila-dev/orunmila/internal/lazy"
 	"github.com/orunmila-dev/orunmila/internal/pathlist"
 	"github.com/orunmila-dev/orunmila/report"
 )
@@ -75,13 +75,14 @@ func rangeEnds(spec string) []string {
 	return slices.DeleteFunc(strings.Split(strings.Replace(spec, "...", "..", 1), ".."), func(end string) bool { return end == "" })
 }
 
+var usualHome = lazy.Regexp(`^(?:/home/|/Users/|[A-Za-z]:[/\\]Users[/\\])[^/\\]+`)
+
 // homesIn returns the user's home folder and those that the sessions worked under, which may be another machine's.
 func homesIn(sessions []event.Session) []string {
 	own, _ := os.UserHomeDir()
 	homes := []string{own}
-	usual := regexp.MustCompile(`^(?:/home/|/Users/|[A-Za-z]:[/\\]Users[/\\])[^/\\]+`)
 	for _, session := range sessions {
-		homes = append(homes, usual.FindString(session.Root))
+		homes = append(homes, usualHome().FindString(session.Root))
 	}
 	return homes
 }
