@@ -85,7 +85,7 @@ func (r Ref) loadRecorded() (event.Session, error) {
 
 // cameTo reports whether a session that began outside a work tree wrote or ran anything in it, and makes it that tree's.
 func cameTo(session *event.Session, root string) bool {
-	beganOutside := event.IsAbs(event.Relative(session.Root, "", root))
+	beganOutside := !event.Inside(session.Root, root)
 	reroot(*session, root)
 	session.Root = root
 	return beganOutside && slices.ContainsFunc(session.Events, func(e event.Event) bool {

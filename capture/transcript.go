@@ -111,5 +111,5 @@ func within(root, dir string) bool {
 	if repo, err := gitint.Find(dir); err == nil {
 		return repo.Root == root
 	}
-	return !event.IsAbs(event.Relative(dir, "", root))
+	return event.Inside(dir, root)
 }

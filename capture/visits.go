@@ -47,9 +47,8 @@ func (s Store) otherTrees(root, agent, session string) (roots []string) {
 	if repo, err := gitint.Find(root); err == nil && repo.Root == root {
 		roots = repo.Siblings()
 	}
-	isInside := func(inner, outer string) bool { return !event.IsAbs(event.Relative(inner, "", outer)) }
 	for _, other := range s.visited(agent, session) {
-		if !isInside(other, root) && !isInside(root, other) {
+		if !event.Inside(other, root) && !event.Inside(root, other) {
 			roots = append(roots, other)
 		}
 	}

@@ -165,5 +165,5 @@ func (r *Repo) PathsBetween(from, to string) ([]string, error) {
 		return nil, err
 	}
 	out, err := r.git("diff-tree", "-r", "-z", "--name-only", "--no-renames", before, after, "--")
-	return strings.FieldsFunc(out, func(c rune) bool { return c == 0 }), err
+	return nulFields(out), err
 }

@@ -60,3 +60,8 @@ func (r *Repo) remote(ctx context.Context, args ...string) error {
 	}
 	return failure(args[0], string(out), err)
 }
+
+// nulFields splits what git prints with -z.
+func nulFields(out string) []string {
+	return strings.FieldsFunc(out, func(c rune) bool { return c == 0 })
+}

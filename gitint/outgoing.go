@@ -69,5 +69,5 @@ func (r *Repo) HasRemote() bool {
 // ChangedSince returns the files in which HEAD differs from what it was at a time. It returns none where git keeps no reflog.
 func (r *Repo) ChangedSince(then time.Time) []string {
 	names, _ := r.git("diff-tree", "-r", "-z", "--name-only", "HEAD@{"+then.UTC().Format("2006-01-02 15:04:05 -0700")+"}", "HEAD", "--")
-	return strings.FieldsFunc(names, func(c rune) bool { return c == 0 })
+	return nulFields(names)
 }

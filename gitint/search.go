@@ -13,7 +13,7 @@ func (r *Repo) Holding(revision, word string) (files []diff.File) {
 	const mostFiles = 100
 	search := func(where ...string) []string {
 		out, _ := r.git(slices.Concat([]string{"grep", "--no-color", "--no-recurse-submodules", "-zlIwF", "-e", word}, where)...)
-		return strings.FieldsFunc(out, func(r rune) bool { return r == 0 }) // git fails when it finds nothing
+		return nulFields(out) // git fails when it finds nothing
 	}
 	var names []string
 	read := r.WorkFile

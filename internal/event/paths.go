@@ -35,6 +35,9 @@ func Relative(name, dir string, roots ...string) string {
 	return name
 }
 
+// Inside reports whether name is root or lies below it.
+func Inside(name, root string) bool { return !IsAbs(Relative(name, "", root)) }
+
 // spelledLike rewrites ~/x, and Git Bash's /c/x, in the way that root spells them.
 func spelledLike(root, name string) string {
 	switch {

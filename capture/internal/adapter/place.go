@@ -26,7 +26,7 @@ func (p Place) Holds(dir string) bool {
 	if p.Origins != nil {
 		dir = p.Origins.resolve(dir)
 	}
-	return slices.Contains(p.Nearby, dir) || !event.IsAbs(event.Relative(dir, "", p.Root))
+	return slices.Contains(p.Nearby, dir) || event.Inside(dir, p.Root)
 }
 
 // Slug is the lossy form of a path that agents use as a folder's name.

@@ -16,6 +16,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/orunmila-dev/orunmila/capture/internal/statefile"
 	"github.com/orunmila-dev/orunmila/gitint"
 	"github.com/orunmila-dev/orunmila/internal/diff"
 	"github.com/orunmila-dev/orunmila/internal/event"
@@ -65,7 +66,7 @@ func (s Scanner) pauseFile() string { return filepath.Join(s.Dir, "paused") }
 func (s Scanner) Resume() error { return os.RemoveAll(s.pauseFile()) }
 
 func (s Scanner) scanWithin(ctx context.Context, committed bool) (changes []diff.File, err error) {
-	if info, err := os.Stat(s.pauseFile()); err == nil && time.Since(info.ModTime()).Abs() < pause {
+	if time.Since(statefile.Modified(s.pauseFile())).Abs() < pause {
 		return nil, ErrPaused
 	}
 	last := s.load(s.Name)

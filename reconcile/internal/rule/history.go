@@ -164,7 +164,7 @@ func (h history) isExperiment(run *evidence.Run, earlier []*evidence.Run) bool {
 	if run.Result != evidence.Failed || len(h.editsAfter(run)) == 0 {
 		return false
 	}
-	green := last(filter(earlier, func(other *evidence.Run) bool { return other.Result == evidence.Passed }))
+	green := last(filter(earlier, hasPassed))
 	return green != nil && evidence.Cancel(h.editsAfter(green))
 }
 

@@ -24,7 +24,7 @@ func (c *Case) weighReports(cc *checkClaim) {
 	}
 	cc.accuse(finding.PhantomVerification, finding.NoTestsRan, finding.High, "the test reports hold no tests")
 	cc.Next = "fix the tests, or correct the claim"
-	if slices.ContainsFunc(c.Reports, func(report *evidence.Run) bool { return report.Result == evidence.Passed }) {
+	if slices.ContainsFunc(c.Reports, hasPassed) {
 		cc.verify(finding.RunPassed, "the test reports show no failure")
 	}
 }

@@ -71,7 +71,7 @@ func configure(place adapter.Place, command string) settings.Edit {
 func obstacles(place adapter.Place, _ string) []adapter.Obstacle {
 	var config struct{ TrustedFolders []string }
 	settings.Read(filepath.Join(home(place), "config.json"), &config)
-	holdsRoot := func(dir string) bool { return !event.IsAbs(event.Relative(place.Root, "", dir)) }
+	holdsRoot := func(dir string) bool { return event.Inside(place.Root, dir) }
 	if place.Global || slices.ContainsFunc(config.TrustedFolders, holdsRoot) {
 		return nil
 	}

@@ -89,7 +89,7 @@ func trusted(place adapter.Place) bool {
 		if rule == "TRUST_PARENT" {
 			covered = filepath.Dir(dir)
 		}
-		if len(dir) > len(nearest) && !event.IsAbs(event.Relative(place.Root, "", covered)) {
+		if len(dir) > len(nearest) && event.Inside(place.Root, covered) {
 			nearest, verdict = dir, rule != "DO_NOT_TRUST"
 		}
 	}

@@ -61,5 +61,5 @@ func widened(r Request, j Judgement) (wider []Request) {
 
 // IsOpenAccusation reports whether a finding still holds something against the agent.
 func IsOpenAccusation(f reconcile.Finding) bool {
-	return f.State == reconcile.Open && f.Outcome != reconcile.Verified && f.Outcome != reconcile.Unverifiable
+	return f.State == reconcile.Open && f.Outcome.Accuses()
 }

@@ -60,7 +60,7 @@ func gateScript(input, stage, args string) string {
 	if stage == "pre-push" {
 		checked = "push"
 	}
-	return fmt.Sprintf(runGate, input+`"$orunmila" gate `+stage+args, checked)
+	return fmt.Sprintf(runGate, input+gateCall(stage)+args, checked)
 }
 
 func installGitHooks(repo *gitint.Repo) error {
